@@ -1,0 +1,26 @@
+import { PREAMBLE } from "../../../shared/model/item.ts";
+import type { Loop } from "../../../shared/model/loop.ts";
+import type { SessionSummary } from "../../../shared/model/session.ts";
+import type { Outline, OutlineItem } from "../../sources/outline.ts";
+import type { SessionPlace, Source } from "../../sources/source.ts";
+import type { BodyLoader } from "../reading/body-loader.ts";
+
+/** A session as features see it: up to date with its file at the moment it was opened. */
+export type OpenSession = {
+  summary: SessionSummary;
+  source: Source;
+  place: SessionPlace;
+  outline: Outline;
+  /** Differs whenever the file does. */
+  stamp: string;
+  /** A loop with its true status. */
+  loop: (index: number) => Loop | undefined;
+  /** The key of the sub-agent that a call started, if that session is in the catalog. */
+  childKeyOf: (item: OutlineItem) => string | undefined;
+  /** The caller disposes of it. */
+  openBodies: () => BodyLoader;
+};
+
+export function itemsOf(outline: Outline, loop: number): OutlineItem[] {
+  return (loop === PREAMBLE ? outline.preamble : outline.loops[loop]?.items) ?? [];
+}

@@ -1,0 +1,145 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { MAX_LINE_BYTES } from "../../shared/limits.ts";
+import { formatBytes } from "../../shared/text/format-count.ts";
+import { isObject, type JsonObject, parseJsonOrUndefined } from "./json-value.ts";
+import type { ByteRange, LogBytes } from "./log-bytes.ts";
+
+export type JsonLine = ByteRange & {
+  /** From 1. */
+  number: number;
+  text: string;
+  value: JsonObject;
+  /** Found glued to the end of a torn line. The agent itself skips such an entry. */
+  salvaged?: boolean;
+};
+export type BadLine = ByteRange & { number: number; cause: string };
+
+export type LineVisitor = { line: (line: JsonLine) => void; badLine: (line: BadLine) => void };
+
+/** Where a read stopped, and where the next one goes on. */
+export type LinePosition = {
+  offsetBytes: number;
+  /** Line ends passed so far. */
+  lineCount: number;
+  /** The last line was whole but had no line end yet. */
+  midLine: boolean;
+  /** A last line that is not whole. It was not visited, since it may still be growing. */
+  torn: BadLine | null;
+};
+
+export const START: LinePosition = { offsetBytes: 0, lineCount: 0, midLine: false, torn: null };
+
+const NEWLINE = 0x0a;
+const BOM = Buffer.from("\ufeff");
+const SLICE_BYTES = 1024 * 1024;
+const MAX_SALVAGE_TRIES = 64;
+
+// Slices are parsed without a pause, so reads that take turns can share one buffer.
+const sliceBuffer = Buffer.allocUnsafeSlow(SLICE_BYTES);
+
+/** Visits every line from a position on, pausing between slices so that the thread stays responsive. */
+export async function readJsonLines(
+  log: LogBytes,
+  visitor: LineVisitor,
+  from: LinePosition = START,
+  shouldStop?: () => boolean,
+): Promise<LinePosition> {
+  let { offsetBytes, lineCount, midLine } = from;
+  while (offsetBytes < log.sizeBytes && !shouldStop?.()) {
+    const slice = log.read({ offsetBytes, lengthBytes: SLICE_BYTES }, sliceBuffer);
+    let start = 0;
+    for (let end = slice.indexOf(NEWLINE); end !== -1; end = slice.indexOf(NEWLINE, start)) {
+      visit(slice, start, end, offsetBytes, ++lineCount, visitor);
+      start = end + 1;
+    }
+    if (start === 0) {
+      const end = findLineEnd(log, offsetBytes);
+      const range = { offsetBytes, lengthBytes: end - offsetBytes };
+      if (end === log.sizeBytes) return finishWithLastLine(log, range, lineCount, visitor);
+      visitLongLine(log, range, ++lineCount, visitor);
+      start = range.lengthBytes + 1;
+    }
+    offsetBytes += start;
+    midLine = false;
+    if (offsetBytes < log.sizeBytes) await breathe();
+  }
+  return { offsetBytes, lineCount, midLine, torn: null };
+}
+
+/** The offset of the next line end, or the log's size. */
+export function findLineEnd(log: LogBytes, fromBytes: number): number {
+  for (let offsetBytes = fromBytes; offsetBytes < log.sizeBytes; offsetBytes += SLICE_BYTES) {
+    const at = log.read({ offsetBytes, lengthBytes: SLICE_BYTES }, sliceBuffer).indexOf(NEWLINE);
+    if (at !== -1) return offsetBytes + at;
+  }
+  return log.sizeBytes;
+}
+
+function finishWithLastLine(
+  log: LogBytes,
+  range: ByteRange,
+  lineCount: number,
+  visitor: LineVisitor,
+): LinePosition {
+  const position: LinePosition = { offsetBytes: range.offsetBytes, lineCount, midLine: false, torn: null };
+  visitLongLine(log, range, lineCount + 1, {
+    line(line) {
+      if (position.torn) return;
+      visitor.line(line);
+      Object.assign(position, { offsetBytes: log.sizeBytes, midLine: true });
+    },
+    badLine(line) {
+      const cause = range.lengthBytes > MAX_LINE_BYTES ? line.cause : "it is cut short";
+      position.torn = { ...range, number: line.number, cause };
+    },
+  });
+  return position;
+}
+
+function visitLongLine(log: LogBytes, range: ByteRange, number: number, visitor: LineVisitor): void {
+  if (range.lengthBytes > MAX_LINE_BYTES) {
+    visitor.badLine({ ...range, number, cause: `it is over the limit of ${formatBytes(MAX_LINE_BYTES)}` });
+    return;
+  }
+  const bytes = log.read(range);
+  visit(bytes, 0, bytes.length, range.offsetBytes, number, visitor);
+}
+
+function visit(
+  bytes: Buffer,
+  from: number,
+  end: number,
+  baseBytes: number,
+  number: number,
+  visitor: LineVisitor,
+): void {
+  const start =
+    bytes[from] === BOM[0] && BOM.equals(bytes.subarray(from, from + BOM.length)) ? from + BOM.length : from;
+  const text = bytes.toString("utf8", start, end);
+  const value = parseJsonOrUndefined(text);
+  const offsetBytes = baseBytes + start;
+  const lengthBytes = end - start;
+  if (isObject(value)) return visitor.line({ offsetBytes, lengthBytes, number, text, value });
+  if (text.trim() === "") return;
+  const glued = value === undefined ? findGluedEntry(bytes.subarray(start, end)) : null;
+  if (!glued) {
+    const cause = value === undefined ? "it is not valid JSON" : "it is not a JSON object";
+    return visitor.badLine({ offsetBytes, lengthBytes, number, cause });
+  }
+  const cause = "it is cut short, and the next entry was written straight after it";
+  visitor.badLine({ offsetBytes, lengthBytes: glued.at, number, cause });
+  const range = { offsetBytes: offsetBytes + glued.at, lengthBytes: lengthBytes - glued.at };
+  visitor.line({ ...range, number, text: glued.text, value: glued.value, salvaged: true });
+}
+
+function findGluedEntry(line: Buffer): { at: number; text: string; value: JsonObject } | null {
+  let at = 0;
+  for (let tries = 0; tries < MAX_SALVAGE_TRIES && (at = line.indexOf('{"', at + 1)) !== -1; tries++) {
+    // After these an object is a part of the torn entry, not an entry of its own.
+    if (/[:,[] ?$/.test(line.toString("latin1", Math.max(0, at - 2), at))) continue;
+    const text = line.toString("utf8", at);
+    const value = parseJsonOrUndefined(text);
+    if (isObject(value)) return { at, text, value };
+  }
+  return null;
+}

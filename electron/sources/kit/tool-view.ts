@@ -1,0 +1,62 @@
+import type { ToolView } from "../../../shared/model/item.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+
+// Agents give their tools much the same names and arguments, so one table serves every source.
+const SHELL = /^(bash|shell|shell_command|local_shell|exec_command|powershell)$/i;
+const READ = /^(read|read_file)$/i;
+const WRITE = /^(write|write_file|create_file)$/i;
+const EDIT = /^(edit|edit_file|multiedit|notebookedit|str_replace)$/i;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const OTHER: ToolView = { kind: "other" };
+
+/** What kind of work a call does, told by its name and input. */
+export function viewOfTool(name: string, input: unknown): ToolView {
+  const fields = asObject(input);
+  if (SHELL.test(name)) return shellView(fields.command ?? fields.cmd);
+  if (name === "apply_patch") return patchView(asString(input) ?? asString(fields.input ?? fields.patch));
+  const todos = fields.todos ?? fields.plan;
+  if (Array.isArray(todos)) return { kind: "todo", todos: todos.map((todo) => toTodo(asObject(todo))) };
+
+  const path = asString(fields.file_path ?? fields.path ?? fields.notebook_path);
+  if (path === undefined) return OTHER;
+  if (READ.test(name)) return { kind: "read", path };
+  if (WRITE.test(name)) return { kind: "write", path, text: asString(fields.content ?? fields.text) ?? "" };
+  if (!EDIT.test(name)) return OTHER;
+  const edits = Array.isArray(fields.edits) ? fields.edits.map(asObject) : [fields];
+  return { kind: "edit", path, edits: edits.map(toEdit) };
+}
+
+export function filesWritten(view: ToolView): string[] | undefined {
+  if (view.kind === "edit" || view.kind === "write") return [view.path];
+  return view.kind === "patch" ? view.paths : undefined;
+}
+
+function shellView(command: unknown): ToolView {
+  if (typeof command === "string") return { kind: "shell", command };
+  const words = asArray(command).filter((word) => typeof word === "string");
+  if (words[0] === "apply_patch") return patchView(words[1]);
+  if (words.length === 0) return OTHER;
+  const script = words.length === 3 && /^-l?c$/.test(words[1] ?? "") ? words[2] : undefined;
+  return { kind: "shell", command: script ?? words.join(" ") };
+}
+
+function patchView(patch: string | undefined): ToolView {
+  if (patch === undefined) return OTHER;
+  return {
+    kind: "patch",
+    patch,
+    paths: Array.from(patch.matchAll(PATCHED_FILE), (match) => (match[1] ?? "").trim()),
+  };
+}
+
+function toEdit(edit: JsonObject): { before: string; after: string } {
+  return {
+    before: asString(edit.old_string ?? edit.oldText ?? edit.old_text ?? edit.old) ?? "",
+    after: asString(edit.new_string ?? edit.newText ?? edit.new_text ?? edit.new ?? edit.new_source) ?? "",
+  };
+}
+
+function toTodo(todo: JsonObject): { text: string; state: "open" | "active" | "done" } {
+  const state = todo.status === "completed" ? "done" : todo.status === "in_progress" ? "active" : "open";
+  return { text: asString(todo.content ?? todo.step ?? todo.text) ?? "", state };
+}

@@ -1,0 +1,77 @@
+import type { Body, ItemAddress, ItemFacts } from "../../shared/model/item.ts";
+import type { LoopFacts, Turn } from "../../shared/model/loop.ts";
+import type { CauseKind } from "../../shared/model/status.ts";
+import type { ByteRange } from "../files/log-bytes.ts";
+
+// An outline is plain JSON: it crosses threads and is stored in the index.
+
+/** The part number that stands for a line's own text. */
+export const RAW_LINE = -1;
+
+/** Points at one of the bodies that the source's `bodies` finds in a line. */
+export type LineRef = ByteRange & { part: number };
+
+/** For text that no single line holds. `raw` is the JSON behind it. */
+export type InlineBody = Body & { raw?: unknown };
+
+export type Content = LineRef | InlineBody;
+
+export type OutlineItem = ItemFacts & { content: Content; result?: Content };
+
+export type Ending = {
+  kind: "completed" | CauseKind;
+  /** The log's own words, such as an error text. Keep it short. */
+  detail?: string;
+  /** The item that proves it. */
+  item?: number;
+};
+
+export type OutlineLoop = LoopFacts & {
+  /** Null while the log has not ended it. Liveness then decides between running and cut off. */
+  ending: Ending | null;
+  /** May be running even though a later loop has started. */
+  concurrent?: boolean;
+  items: OutlineItem[];
+  turns: Turn[];
+};
+
+export type Header = {
+  id: string;
+  title: string | null;
+  agent: string | null;
+  createdBy: string | null;
+  project: string | null;
+  /** Unix milliseconds. The loops' times and then the file's stand in for missing ones. */
+  startedAt?: number;
+  updatedAt?: number;
+  /** Where the format records it; otherwise the time covered by the loops. */
+  uptimeSecs?: number;
+  /** For a sub-agent: its parent session, and whatever is known of the place that started it. */
+  parent?: { id: string; callId?: string; loopId?: string };
+  forkedFromId?: string;
+  statusNote?: string;
+  /** Read from a file that the agent doesn't resume from, so it yields the plain key to one that it does. */
+  secondary?: boolean;
+  /** For a journal: the file it is saved to. This outline includes that file's loops and stands in for it. */
+  savesTo?: string;
+  /** Small facts for the source's own later use. */
+  own?: Record<string, string | number | boolean | null>;
+};
+
+export type Outline = {
+  header: Header;
+  preamble: OutlineItem[];
+  /** In start order. */
+  loops: OutlineLoop[];
+  contextStart: ItemAddress | null;
+  /** Model calls that belong to no loop. */
+  otherTurns: Turn[];
+  /** Sentences without the file's name, such as "Line 7 is unreadable: it is not valid JSON." */
+  faults: string[];
+  faultCount: number;
+  unknownTypes: Record<string, number>;
+};
+
+export function isLineRef(content: Content): content is LineRef {
+  return "part" in content;
+}

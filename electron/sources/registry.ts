@@ -1,0 +1,10 @@
+import type { Source } from "./source.ts";
+
+/** The one place that names the sources. */
+export const SOURCES: Source[] = [];
+
+export function sourceNamed(name: string): Source {
+  const source = SOURCES.find((candidate) => candidate.name === name);
+  if (!source) throw new Error(`There is no source named ${name}.`);
+  return source;
+}

@@ -1,0 +1,44 @@
+import type { Alert } from "../model/attention.ts";
+import type { SearchHit } from "../model/search.ts";
+import type { FileProblem, SessionSummary, SourceInfo } from "../model/session.ts";
+import type { Settings } from "../model/settings.ts";
+
+export type Progress = { phase: "reading" | "indexing"; doneBytes: number; totalBytes: number };
+
+export type CatalogChanges = {
+  revision: number;
+  more: boolean;
+  sessions: SessionSummary[];
+  removedKeys: string[];
+  /** Null once every file is read and indexed. */
+  progress: Progress | null;
+  problems: FileProblem[];
+  folders: string[];
+  sources: SourceInfo[];
+};
+
+export type AppEvent =
+  /** `changes` has news; `keys` are the sessions that changed. */
+  | { type: "catalog-changed"; keys: string[] }
+  /** The service started afresh, so revisions count from 0 again. */
+  | { type: "service-restarted" }
+  | { type: "search-progress"; query: string; hits: SearchHit[]; doneBytes: number; totalBytes: number }
+  | { type: "settings-changed"; settings: Settings }
+  | { type: "dismissals-changed" }
+  | { type: "alert"; alert: Alert }
+  /** From a notification, or a file opened by dialog, drop or argument. */
+  | { type: "navigate"; key: string; loop?: number }
+  | { type: "message"; text: string }
+  /** From the native menu. */
+  | { type: "command"; id: string };
+
+/**
+ * The renderer's one door to the outside. Answers and events cross as JSON text, which the main process
+ * can pass on without copying an object graph.
+ */
+export type Bridge = {
+  /** Resolves to the JSON of a `Result`. */
+  call: (method: string, input: unknown) => Promise<string>;
+  /** Returns the function that unsubscribes. */
+  listen: (listener: (eventJson: string) => void) => () => void;
+};

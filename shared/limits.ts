@@ -1,0 +1,13 @@
+const MB = 1_000_000;
+
+export const MAX_LINE_BYTES = 250 * MB;
+export const MAX_LOG_BYTES = 16_000 * MB;
+/** A whole-document or compressed session has to fit in one string. */
+export const MAX_DOCUMENT_BYTES = 500 * MB;
+export const MAX_NESTING = 512;
+export const MAX_TITLE_CHARS = 1000;
+export const MAX_SUMMARY_CHARS = 1_000_000;
+export const MAX_QUERY_CHARS = 1000;
+
+/** Without proof of life or death, an open loop counts as running for this long after its last line. */
+export const QUIET_LIMIT_MS = 15 * 60_000;

@@ -1,0 +1,4 @@
+import type { Loop } from "./loop.ts";
+
+/** Why a loop stopped, what it left and what came next. */
+export type Inspection = { loop: Loop };

@@ -1,0 +1,15 @@
+import type { ItemAddress, ItemKind } from "./item.ts";
+
+export type Snippet = { text: string; /** Start and end of each match. */ marks: [number, number][] };
+
+export type SearchHit = {
+  key: string;
+  loopId: string | null;
+  /** Null for a hit on the session itself: its title, or a query of filters alone. */
+  address: ItemAddress | null;
+  kind: ItemKind | "title";
+  label?: string;
+  snippet: Snippet;
+};
+
+export type SearchResults = { hits: SearchHit[]; /** More hits exist than were asked for. */ more: boolean };

@@ -1,0 +1,11 @@
+import { z } from "zod";
+
+export const Settings = z.object({
+  /** Watched as well as each source's usual folder. */
+  folders: z.array(z.string().min(1)).default([]),
+  theme: z.enum(["system", "light", "dark"]).default("system"),
+  notifications: z.boolean().default(true),
+  /** A command line that reads a conversation and prints its summary. Empty drafts offline. */
+  summariser: z.string().max(4000).default(""),
+});
+export type Settings = z.infer<typeof Settings>;

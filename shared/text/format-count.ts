@@ -1,0 +1,19 @@
+/** "1 loop", "2,400 loops". */
+export function formatCount(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+/** "950", "12.4k", "1.2M". */
+export function formatTokens(count: number): string {
+  return scaled(count, ["", "k", "M", "G"]);
+}
+
+export function formatBytes(bytes: number): string {
+  return scaled(bytes, [" B", " kB", " MB", " GB"]);
+}
+
+function scaled(value: number, units: string[]): string {
+  const step = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, value)) / 3));
+  const amount = value / 1000 ** step;
+  return `${Number(amount.toFixed(amount < 100 ? 1 : 0))}${units[step]}`;
+}
