@@ -1,0 +1,17 @@
+import { attempt, showToast } from "../ui/toasts.ts";
+import { call, isDesktop } from "./client.ts";
+
+/** Copies, and confirms it as "Copied <what>". */
+export function copyText(text: string | Promise<string>, what: string): void {
+  attempt(async () => {
+    if (isDesktop) await call("copyText", { text: await text });
+    else await navigator.clipboard.writeText(await text);
+    showToast({ text: `Copied ${what}` });
+  });
+}
+
+/** Opens a web address in the person's browser. */
+export function openLink(url: string): void {
+  if (isDesktop) attempt(() => call("openLink", { url }));
+  else if (/^https?:\/\//i.test(url)) window.open(url, "_blank", "noopener,noreferrer");
+}

@@ -1,0 +1,75 @@
+import { create } from "zustand";
+import type { SessionDetail } from "../../shared/model/session.ts";
+import { type Problem, toProblem } from "../../shared/problem.ts";
+import { call, onEvent } from "../ipc/client.ts";
+import { coalesce } from "../ipc/coalesce.ts";
+import { useSelectedKey, useSelection } from "./selection.ts";
+
+type DetailsState = {
+  /** Of the selected session and of those unfolded in the tree. */
+  details: ReadonlyMap<string, SessionDetail>;
+  problems: ReadonlyMap<string, Problem>;
+};
+
+export const useDetails = create<DetailsState>(() => ({ details: new Map(), problems: new Map() }));
+
+/** Undefined while nothing is selected, and until the selected session has loaded. */
+export function useSelectedDetail(): SessionDetail | undefined {
+  const key = useSelectedKey();
+  return useDetails((state) => (key === undefined ? undefined : state.details.get(key)));
+}
+
+const holds = new Map<string, { count: number; refresh: () => void }>();
+
+function store(key: string, detail?: SessionDetail, problem?: Problem): void {
+  const details = new Map(useDetails.getState().details);
+  const problems = new Map(useDetails.getState().problems);
+  if (detail) details.set(key, detail);
+  else details.delete(key);
+  if (problem) problems.set(key, problem);
+  else problems.delete(key);
+  useDetails.setState({ details, problems });
+}
+
+async function fetchDetail(key: string): Promise<void> {
+  try {
+    const detail = await call("session", { key });
+    if (holds.has(key)) store(key, detail);
+  } catch (error) {
+    if (holds.has(key)) store(key, undefined, toProblem(error));
+  }
+}
+
+/** Fetches a session's detail and keeps it current until the returned function is called. */
+export function holdDetail(key: string): () => void {
+  const hold = holds.get(key) ?? { count: 0, refresh: coalesce(() => fetchDetail(key)) };
+  holds.set(key, hold);
+  if (hold.count++ === 0) hold.refresh();
+  return () => {
+    if (--hold.count > 0) return;
+    holds.delete(key);
+    store(key);
+  };
+}
+
+export function refreshDetail(key: string): void {
+  holds.get(key)?.refresh();
+}
+
+export function followDetails(): void {
+  let release: (() => void) | undefined;
+  const follow = (key: string | undefined): void => {
+    release?.();
+    release = undefined;
+    if (key === undefined) return;
+    // Asking again tells the service that this is now the session to follow closely.
+    refreshDetail(key);
+    release = holdDetail(key);
+  };
+  follow(useSelection.getState().selection?.key);
+  useSelection.subscribe(({ selection }, before) => {
+    if (selection?.key !== before.selection?.key) follow(selection?.key);
+  });
+  onEvent("catalog-changed", ({ keys }) => keys.forEach(refreshDetail));
+  onEvent("service-restarted", () => holds.forEach((hold) => hold.refresh()));
+}

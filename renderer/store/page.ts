@@ -1,0 +1,104 @@
+import { useLayoutEffect } from "react";
+import { create } from "zustand";
+import type { Item, ItemAddress } from "../../shared/model/item.ts";
+import type { Loop } from "../../shared/model/loop.ts";
+import { toProblem } from "../../shared/problem.ts";
+import { call } from "../ipc/client.ts";
+import { coalesce } from "../ipc/coalesce.ts";
+import { showProblem } from "../ui/toasts.ts";
+import { useDetails } from "./details.ts";
+
+const ROWS_PER_PAGE = 200;
+const MAX_CACHED_ROWS = 1500;
+
+type Row = { id: string; key: string; loop: number; item: number | undefined };
+type Entry = { revision: string; json: string; value: Loop | Item | null };
+
+/** Oldest first. */
+const cache = new Map<string, Entry>();
+const drawnRows = new Set<Row>();
+const loaders = new Map<string, () => void>();
+const useArrivals = create(() => 0);
+
+/** A loop's facts: undefined until loaded, null if it no longer exists. */
+export function useLoop(key: string, loop: number): Loop | null | undefined {
+  return useRow(key, loop, undefined) as Loop | null | undefined;
+}
+
+/** An item with its text: undefined until loaded, null if it no longer exists. */
+export function useItem(key: string, { loop, item }: ItemAddress): Item | null | undefined {
+  return useRow(key, loop, item) as Item | null | undefined;
+}
+
+/**
+ * All rows drawn in one render share one `page` call. When the session changes, a row keeps its value until
+ * the new one arrives, and keeps the very same object if nothing about it changed.
+ */
+function useRow(key: string, loop: number, item: number | undefined): Entry["value"] | undefined {
+  const id = `${loop}:${item}:${key}`;
+  useLayoutEffect(() => {
+    const row = { id, key, loop, item };
+    drawnRows.add(row);
+    requestRows(key);
+    return () => void drawnRows.delete(row);
+  }, [id, key, loop, item]);
+  return useArrivals(() => cache.get(id)?.value);
+}
+
+useDetails.subscribe(({ details }, before) => {
+  for (const key of loaders.keys()) {
+    if (!details.has(key)) loaders.delete(key);
+  }
+  for (const [key, detail] of details) {
+    if (detail.revision !== before.details.get(key)?.revision) requestRows(key);
+  }
+});
+
+function requestRows(key: string): void {
+  const load = loaders.get(key) ?? coalesce(() => loadRows(key));
+  loaders.set(key, load);
+  load();
+}
+
+async function loadRows(key: string): Promise<void> {
+  // The rest of this render's rows register first.
+  await Promise.resolve();
+  const revision = useDetails.getState().details.get(key)?.revision;
+  if (revision === undefined) return;
+  const stale = [...drawnRows].filter((row) => row.key === key && cache.get(row.id)?.revision !== revision);
+  if (stale.length === 0) return;
+  const rows = stale.slice(0, ROWS_PER_PAGE);
+  const loopRows = rows.filter((row) => row.item === undefined);
+  const itemRows = rows.filter((row): row is Row & ItemAddress => row.item !== undefined);
+  try {
+    const page = await call("page", {
+      key,
+      loops: loopRows.map((row) => row.loop),
+      items: itemRows.map(({ loop, item }) => ({ loop, item })),
+    });
+    loopRows.forEach((row, index) => remember(row.id, revision, page.loops[index] ?? null));
+    itemRows.forEach((row, index) => remember(row.id, revision, page.items[index] ?? null));
+    forgetOldest();
+    useArrivals.setState((count) => count + 1, true);
+    if (stale.length > rows.length) requestRows(key);
+  } catch (error) {
+    // A session that has just gone says so in its own pane.
+    if (toProblem(error).code !== "not-found") showProblem(error);
+  }
+}
+
+function remember(id: string, revision: string, value: Entry["value"]): void {
+  const json = JSON.stringify(value);
+  const known = cache.get(id);
+  cache.delete(id);
+  cache.set(id, known?.json === json ? { ...known, revision } : { revision, json, value });
+}
+
+function forgetOldest(): void {
+  if (cache.size <= MAX_CACHED_ROWS) return;
+  const drawn = new Set([...drawnRows].map((row) => row.id));
+  for (const id of cache.keys()) {
+    if (cache.size <= MAX_CACHED_ROWS) break;
+    if (!drawn.has(id)) cache.delete(id);
+  }
+}

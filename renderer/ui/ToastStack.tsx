@@ -1,0 +1,58 @@
+import "./toast-stack.css";
+import { CircleAlert, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { inert } from "../../shared/text/inert.ts";
+import { Button, IconButton } from "./Button.tsx";
+import { dismissToast, type Toast, useToasts } from "./toasts.ts";
+
+const BRIEF_MS = 3000;
+const READING_MS = 9000;
+
+export function ToastStack(): ReactNode {
+  const toasts = useToasts((state) => state.toasts);
+  return (
+    <section className="toast-stack" aria-label="Messages" aria-live="polite">
+      {toasts.map((toast) => (
+        <ToastCard key={toast.id} {...toast} />
+      ))}
+    </section>
+  );
+}
+
+function ToastCard({ id, text, detail, isFailure, action }: Toast & { id: number }): ReactNode {
+  const [held, setHeld] = useState(false);
+  const lifeMs = action || detail || text.length > 60 ? READING_MS : BRIEF_MS;
+  useEffect(() => {
+    if (isFailure || held) return undefined;
+    const timer = setTimeout(dismissToast, lifeMs, id);
+    return () => clearTimeout(timer);
+  }, [id, isFailure, held, lifeMs]);
+
+  return (
+    <div
+      className="toast"
+      role={isFailure ? "alert" : undefined}
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
+    >
+      {isFailure && <CircleAlert className="toast-failure" />}
+      <p>
+        {inert(text)}
+        {detail && <span className="toast-detail">{inert(detail)}</span>}
+      </p>
+      {action && (
+        <Button
+          onClick={() => {
+            dismissToast(id);
+            action.run();
+          }}
+        >
+          {action.label}
+        </Button>
+      )}
+      <IconButton icon={X} label="Dismiss message" onClick={() => dismissToast(id)} />
+    </div>
+  );
+}
