@@ -1,0 +1,38 @@
+export const FILTER_NAMES = ["status", "source", "project", "tool", "after", "before"] as const;
+export type FilterName = (typeof FILTER_NAMES)[number];
+
+export type Query = {
+  /** Words and phrases that all have to occur in one passage. */
+  terms: string[];
+  /** Several values of one filter mean any of them. */
+  filters: Record<FilterName, string[]>;
+};
+
+// A quote opens a phrase only at the start of a word or a filter's value, so `f("x")` is plain text.
+const TOKEN = new RegExp(`(?:(${FILTER_NAMES.join("|")}):)?(?:"([^]*?)(?:"(?=\\s|$)|$)|(\\S+))`, "gi");
+
+/** Any text is a query: what is not a filter is searched for. */
+export function parseQuery(text: string): Query {
+  const query: Query = { terms: [], filters: { status: [], source: [], project: [], tool: [], after: [], before: [] } };
+  for (const [token, prefix, phrase, word] of text.matchAll(TOKEN)) {
+    const name = FILTER_NAMES.find((candidate) => candidate === prefix?.toLowerCase());
+    const value = phrase ?? word ?? "";
+    const isDate = name === "after" || name === "before";
+    if (name && isDate && parseDay(value, 0) === null) query.terms.push(token);
+    else if (value !== "") (name ? query.filters[name] : query.terms).push(value);
+  }
+  return query;
+}
+
+const DAYS_PER_UNIT: Record<string, number> = { d: 1, w: 7 };
+
+/** The local start of 2027-01-02, 2027-01, 2027, today, yesterday, 3d (ago) or 2w, in Unix milliseconds. */
+export function parseDay(text: string, now: number): number | null {
+  const date = /^(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?$/.exec(text);
+  if (date) return new Date(Number(date[1]), Number(date[2] ?? 1) - 1, Number(date[3] ?? 1)).getTime();
+  const relative = /^(\d{1,4})([dw])$/.exec(text.toLowerCase().replace("today", "0d").replace("yesterday", "1d"));
+  if (!relative) return null;
+  const today = new Date(now);
+  const daysAgo = Number(relative[1]) * (DAYS_PER_UNIT[relative[2] ?? ""] ?? 1);
+  return new Date(today.getFullYear(), today.getMonth(), today.getDate() - daysAgo).getTime();
+}
