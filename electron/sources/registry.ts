@@ -1,7 +1,8 @@
+import { claudeCode } from "./claude-code/index.ts";
 import type { Source } from "./source.ts";
 
 /** The one place that names the sources. */
-export const SOURCES: Source[] = [];
+export const SOURCES: Source[] = [claudeCode];
 
 export function sourceNamed(name: string): Source {
   const source = SOURCES.find((candidate) => candidate.name === name);

@@ -1,0 +1,53 @@
+import type { Body } from "../../../shared/model/item.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { blocksOf, bodyOfBlocks } from "../kit/blocks.ts";
+import { isAttached, sortUserBlocks, sortUserText } from "./user-text.ts";
+
+const BLOCKED_PROMPT = "UserPromptSubmit operation blocked by hook";
+const ORIGINAL_PROMPT = "Original prompt:";
+
+/** A reply has a body for each block. A user line has its own words first, then one for each block. */
+export function bodiesOf(value: JsonObject): Body[] {
+  const blocks = blocksOf(asObject(value.message).content);
+  switch (value.type) {
+    case "assistant":
+      return blocks.map(replyBody);
+    case "user":
+      return [userBody(blocks), ...blocks.map((block) => bodyOfBlocks(blocksOf(block.content)))];
+    case "attachment":
+      return [userBody(blocksOf(asObject(value.attachment).prompt))];
+    default:
+      return systemTexts(value).map((text) => ({ text }));
+  }
+}
+
+/** The hook's reason and the prompt that it blocked, if that is what a system line reports. */
+export function blockedPrompt(value: JsonObject): [reason: string, prompt: string] | undefined {
+  const content = asString(value.content);
+  if (!content?.startsWith(BLOCKED_PROMPT)) return undefined;
+  const at = content.indexOf(ORIGINAL_PROMPT);
+  if (at === -1) return [content, ""];
+  return [content.slice(0, at).trim(), content.slice(at + ORIGINAL_PROMPT.length).trim()];
+}
+
+function replyBody(block: JsonObject): Body {
+  if (block.type === "tool_use") return { text: "", input: block.input };
+  return block.type === "thinking" ? { text: asString(block.thinking) ?? "" } : bodyOfBlocks([block]);
+}
+
+function userBody(blocks: JsonObject[]): Body {
+  return bodyOfBlocks([{ text: sortUserBlocks(blocks).text }, ...blocks.filter(isAttached)]);
+}
+
+function systemTexts(value: JsonObject): string[] {
+  if (value.subtype === "api_error") return [retryText(asObject(value.error))];
+  return blockedPrompt(value) ?? [sortUserText(asString(value.content) ?? "").text];
+}
+
+/** The provider's message is wrapped in up to two more errors. */
+function retryText(error: JsonObject): string {
+  const inner = asObject(error.error);
+  const message = asString(asObject(inner.error).message ?? inner.message ?? error.message);
+  if (message === undefined) return JSON.stringify(error);
+  return typeof error.status === "number" ? `${error.status} ${message}` : message;
+}

@@ -1,0 +1,76 @@
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import type { JsonLine } from "../../files/json-lines.ts";
+import { blocksOf } from "../kit/blocks.ts";
+import { type Link, type Noted, pathTo, pickLines } from "../kit/pick-lines.ts";
+import type { AgentContext, SessionPlace } from "../source.ts";
+import { preservedIds } from "./conversation.ts";
+import { CONVERSATION_TYPES } from "./line-types.ts";
+
+type Note = Link & { replyId?: string; isResult: boolean; isSummary: boolean; preserved: unknown[] };
+
+export async function loadContext({ path, header }: SessionPlace): Promise<AgentContext> {
+  const seen = new Set<unknown>();
+  const note = ({ value }: JsonLine): Note | undefined => {
+    const isOwn = header.parent !== undefined || value.isSidechain !== true;
+    if (!CONVERSATION_TYPES.has(value.type) || !isOwn || seen.has(value.uuid)) return undefined;
+    if (typeof value.uuid === "string") seen.add(value.uuid);
+    return noteOf(value);
+  };
+  const lines = await pickLines(path, note, (notes) => contextLines(notes, header.own?.leafId));
+  const meta = { sessionId: header.id, cwd: header.project, title: header.title };
+  return { meta, messages: toMessages(lines) };
+}
+
+function noteOf(value: JsonObject): Note {
+  const message = asObject(value.message);
+  return {
+    id: asString(value.uuid),
+    parentId:
+      value.subtype === "compact_boundary" || value.parentUuid === null ? null : asString(value.parentUuid),
+    replyId: asString(message.id),
+    isResult: blocksOf(message.content).some((block) => block.type === "tool_result"),
+    isSummary: value.isCompactSummary === true,
+    preserved: preservedIds(value),
+  };
+}
+
+function contextLines(notes: Noted<Note>[], leafId: unknown): Noted<Note>[] {
+  const leaf = notes.findLastIndex((note) => note.id === leafId);
+  const chain = pathTo(notes, leaf === -1 ? notes.length - 1 : leaf);
+  const onChain = new Set(chain);
+  const replyIds = new Set(chain.map((note) => note.replyId));
+  const start = chain[0]?.offsetBytes ?? 0;
+
+  // Parallel calls fork the chain, so a reply's other lines and their results hang beside it.
+  const replyLines = new Set<unknown>();
+  const lines = notes.filter((note) => {
+    if (note.offsetBytes < start) return false;
+    const isReply = note.replyId !== undefined && replyIds.has(note.replyId);
+    if (isReply || (note.isResult && replyLines.has(note.parentId))) replyLines.add(note.id);
+    return onChain.has(note) || replyLines.has(note.id);
+  });
+  const preserved = new Set(chain[0]?.preserved);
+  const kept = notes.filter((note) => note.offsetBytes < start && preserved.has(note.id));
+  const afterSummary = lines.findIndex((note) => note.isSummary) + 1;
+  return [...lines.slice(0, afterSummary), ...kept, ...lines.slice(afterSummary)];
+}
+
+/** The messages as the model gets them: one for each reply, however many lines it was written on. */
+function toMessages(lines: JsonObject[]): JsonObject[] {
+  const messages: JsonObject[] = [];
+  const replies = new Map<unknown, JsonObject[]>();
+  for (const line of lines) {
+    const { id, content } = asObject(line.message);
+    const attachment = asObject(line.attachment);
+    if (line.type === "user") messages.push({ role: "user", content });
+    else if (attachment.type === "queued_command")
+      messages.push({ role: "user", content: attachment.prompt });
+    else if (line.type === "assistant" && line.isApiErrorMessage !== true) {
+      const blocks = replies.get(id) ?? [];
+      if (!replies.has(id)) messages.push({ role: "assistant", content: blocks });
+      if (id !== undefined) replies.set(id, blocks);
+      for (const block of blocksOf(content)) blocks.push(block);
+    }
+  }
+  return messages;
+}

@@ -1,0 +1,198 @@
+import type { Turn } from "../../../shared/model/loop.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import type { JsonLine } from "../../files/json-lines.ts";
+import { asArray, asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asTime } from "../../files/timestamp.ts";
+import { blocksOf } from "../kit/blocks.ts";
+import { type Position, ROOT } from "../kit/branches.ts";
+import { refTo, Transcript } from "../kit/transcript.ts";
+import type { Outline, OutlineItem } from "../outline.ts";
+import { blockedPrompt } from "./bodies.ts";
+import { Loops, type Opener } from "./loops.ts";
+import { noticeOfSystemLine } from "./notices.ts";
+import { addReplyBlocks, endingOfError, endingOfReply, SYNTHETIC, updateTurn } from "./replies.ts";
+import { addResult } from "./results.ts";
+import { sortUserBlocks } from "./user-text.ts";
+
+/** One agent's conversation lines, in file order. */
+export class Conversation {
+  readonly transcript: Transcript;
+  readonly #loops: Loops;
+  readonly #positions = new Map<unknown, Position>();
+  readonly #turns = new Map<unknown, Turn>();
+  /** A compaction marker whose summary is still to come. */
+  #boundary: OutlineItem | undefined;
+  #leafId: string | null = null;
+
+  constructor(id: string) {
+    this.transcript = new Transcript(id);
+    this.#loops = new Loops(this.transcript);
+  }
+
+  has(uuid: unknown): boolean {
+    return this.#positions.has(uuid);
+  }
+
+  outline(): Outline {
+    const { outline } = this.transcript;
+    this.#loops.markCurrentPath();
+    outline.header.own = { ...outline.header.own, leafId: this.#leafId };
+    return outline;
+  }
+
+  line(line: JsonLine): void {
+    const { value } = line;
+    const at = asTime(value.timestamp);
+    const { header } = this.transcript.outline;
+    header.project ??= asString(value.cwd) ?? null;
+    header.startedAt ??= at;
+    if (at !== undefined && at > (header.updatedAt ?? 0)) header.updatedAt = at;
+
+    const before = this.#loops.tip;
+    const isWork = this.#read(line, at);
+    if (typeof value.uuid !== "string") return;
+    // Parallel calls and progress lines fork the chain without leaving their loop.
+    const followsTip = isWork || this.#loops.tip !== before;
+    this.#positions.set(value.uuid, followsTip ? this.#loops.tip : this.#under(value));
+    if (value.type !== "progress" && !line.salvaged) this.#leafId = value.uuid;
+  }
+
+  /** Returns whether the line is a step of the running loop, whatever its parent. */
+  #read(line: JsonLine, at?: number): boolean {
+    const { type } = line.value;
+    if (type === "user") return this.#user(line, at);
+    if (type === "assistant") this.#assistant(line, at);
+    else if (type === "system") this.#system(line, at);
+    else if (type === "attachment") this.#attachment(line, at);
+    return type === "assistant" || type === "progress";
+  }
+
+  #user(line: JsonLine, at?: number): boolean {
+    const blocks = blocksOf(asObject(line.value.message).content);
+    let hasResult = false;
+    for (const [index, block] of blocks.entries()) {
+      if (block.type !== "tool_result") continue;
+      hasResult = true;
+      const kind = addResult(this.transcript, line, block, index + 1, at);
+      if (kind !== "made-up") this.#loops.result(kind === "cancelled", at);
+    }
+    if (!hasResult || blocks.length > 1) this.#userText(line, blocks, hasResult, at);
+    return hasResult;
+  }
+
+  #userText(line: JsonLine, blocks: JsonObject[], hasResult: boolean, at?: number): void {
+    const { value } = line;
+    const content = refTo(line);
+    const sorted = sortUserBlocks(blocks);
+    const { kind, text } = sorted;
+    if (kind === "interrupt") {
+      this.transcript.add({ kind: "notice", label: "Interrupted", at, content });
+      this.#loops.interrupt(at);
+    } else if (value.isCompactSummary === true) {
+      if (this.#boundary) this.#boundary.content = content;
+      else this.#loops.compact({ at, content });
+      this.#boundary = undefined;
+    } else if (value.isMeta === true) {
+      return;
+    } else if (kind === "output" || hasResult) {
+      if (text) this.transcript.add({ kind: "notice", label: "Output", at, content });
+    } else if (kind === "hook-refusal") {
+      this.#loops.answer(idOf(line), at);
+      this.#refuse(line, text, at);
+    } else if (sorted.kind === "trigger") {
+      this.#loops.trigger(this.#opener(line, text, at), { kind: "notice", label: sorted.label, at, content });
+    } else {
+      this.#loops.prompt(this.#opener(line, text, at), { kind: "prompt", at, content });
+    }
+  }
+
+  #assistant(line: JsonLine, at?: number): void {
+    const { value } = line;
+    const message = asObject(value.message);
+    const blocks = blocksOf(message.content);
+    const isError = value.isApiErrorMessage === true;
+    if (message.model === SYNTHETIC && !isError) return this.#loops.resumed();
+
+    const loop = this.#loops.answer(idOf(line), at);
+    if (isError) {
+      const notice: OutlineItem = { kind: "notice", label: "Error", isError, at, content: refTo(line) };
+      return this.#loops.decide({ ...endingOfError(value, blocks), item: this.transcript.add(notice) });
+    }
+    const replyId = asString(message.id) ?? idOf(line);
+    let turn = this.#turns.get(replyId);
+    if (!turn) {
+      turn = { item: loop.items.length, at, model: asString(message.model) };
+      loop.turns.push(turn);
+      this.#turns.set(replyId, turn);
+    }
+    updateTurn(turn, value, at);
+    addReplyBlocks(this.transcript, line, blocks, at);
+    const ending = endingOfReply(value, blocks);
+    this.#loops.decide(ending, at, ending?.kind === "completed" && message.stop_reason === "end_turn");
+  }
+
+  #system(line: JsonLine, at?: number): void {
+    const { value } = line;
+    const [reason, prompt] = blockedPrompt(value) ?? [];
+    if (reason !== undefined) {
+      const item: OutlineItem | undefined = prompt
+        ? { kind: "prompt", at, content: refTo(line, 1) }
+        : undefined;
+      this.#loops.blockedPrompt(this.#opener(line, prompt ?? "", at), item);
+      this.#refuse(line, reason.slice(reason.lastIndexOf("]: ") + 1).replace(/^: /, ""), at);
+    } else if (value.subtype === "turn_duration" || value.subtype === "stop_hook_summary") {
+      this.#loops.endMarker(at);
+    } else if (value.subtype === "compact_boundary") {
+      this.#boundary = this.#loops.compact({ at, content: refTo(line) });
+      for (const uuid of preservedIds(value)) if (this.has(uuid)) this.#positions.set(uuid, this.#loops.tip);
+    } else {
+      const notice = noticeOfSystemLine(value);
+      if (notice) this.transcript.add({ kind: "notice", ...notice, at, content: refTo(line) });
+    }
+  }
+
+  #attachment(line: JsonLine, at?: number): void {
+    const attachment = asObject(line.value.attachment);
+    if (attachment.type === "max_turns_reached") {
+      const detail = `the most turns allowed (${asNumber(attachment.maxTurns) ?? "unknown"})`;
+      this.#loops.decide({ kind: "limit", detail }, at);
+    } else if (attachment.type === "queued_command") {
+      const sorted = sortUserBlocks(blocksOf(attachment.prompt));
+      const content = refTo(line);
+      if (sorted.kind === "trigger")
+        this.transcript.add({ kind: "notice", label: sorted.label, at, content });
+      else if (sorted.kind === "prompt") this.transcript.add({ kind: "prompt", steering: true, at, content });
+    }
+  }
+
+  #refuse(line: JsonLine, reason: string, at?: number): void {
+    const content = refTo(line);
+    const item = this.transcript.add({
+      kind: "notice",
+      label: "Blocked by a hook",
+      isError: true,
+      at,
+      content,
+    });
+    this.#loops.decide({ kind: "input-rejected", detail: excerpt(reason, 300), item }, at);
+  }
+
+  #opener(line: JsonLine, text: string, at?: number): Opener {
+    return { id: idOf(line), parentId: line.value.parentUuid, under: this.#under(line.value), text, at };
+  }
+
+  #under({ type, parentUuid }: JsonObject): Position {
+    // Only a prompt starts over from nothing: hooks write parentless lines whenever a session is reopened.
+    if (parentUuid === null && type === "user") return ROOT;
+    return this.#positions.get(parentUuid) ?? this.#loops.tip;
+  }
+}
+
+/** The lines from before a compaction that stay in the context. */
+export function preservedIds(boundary: JsonObject): unknown[] {
+  return asArray(asObject(asObject(boundary.compactMetadata).preservedMessages).uuids);
+}
+
+function idOf(line: JsonLine): string {
+  return asString(line.value.uuid) ?? `line-${line.number}`;
+}

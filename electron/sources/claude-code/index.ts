@@ -1,0 +1,23 @@
+import { resumeCommand } from "../kit/resume-command.ts";
+import type { Source } from "../source.ts";
+import { bodiesOf } from "./bodies.ts";
+import { loadContext } from "./context.ts";
+import { editing } from "./editing.ts";
+import { projectsFolder } from "./layout.ts";
+import { claimsLine } from "./line-types.ts";
+import { livenessOf } from "./liveness.ts";
+import { ClaudeCodeReader } from "./reader.ts";
+import { applySideFiles, sidePaths } from "./side-files.ts";
+
+export const claudeCode: Source = {
+  name: "claude-code",
+  label: "Claude Code",
+  folders: (host) => [projectsFolder(host)],
+  neverRead: /\.key$|^\.credentials\.json$|^\.claude\.json/,
+  lines: { claims: claimsLine, reader: (path) => new ClaudeCodeReader(path), bodies: bodiesOf },
+  side: { paths: sidePaths, apply: applySideFiles },
+  liveness: livenessOf,
+  context: loadContext,
+  resume: ({ header }) => (header.parent ? null : resumeCommand(["claude", "--resume"], header.id)),
+  editing,
+};

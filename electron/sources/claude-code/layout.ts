@@ -1,0 +1,34 @@
+import { basename, dirname, join } from "node:path";
+import { type Host, pathsOf } from "../../files/host.ts";
+
+const EXTENSION = /(\.(jsonl|ndjson|json))?(\.zst)?$/i;
+const UNDER_PROJECTS = /^(.*)[\\/]projects[\\/][^\\/]+[\\/](?:[^\\/]+[\\/]subagents[\\/].+|[^\\/]+)$/;
+const UNDER_SUBAGENTS = /([^\\/]+)[\\/]subagents[\\/](?:workflows[\\/][^\\/]+[\\/])?[^\\/]+$/;
+
+export function projectsFolder({ platform, env, homeDir }: Host): string {
+  const paths = pathsOf(platform);
+  return paths.resolve(env.CLAUDE_CONFIG_DIR || paths.join(homeDir, ".claude"), "projects");
+}
+
+/** The file's name is the id: lines copied from another session can still carry that one's. */
+export function idOfFile(path: string): string {
+  return basename(path).replace(EXTENSION, "");
+}
+
+export function parentIdOfFile(path: string): string | undefined {
+  return UNDER_SUBAGENTS.exec(path)?.[1];
+}
+
+/** Where the running processes of the log's own installation are listed. */
+export function processFolder(path: string): string | undefined {
+  const root = UNDER_PROJECTS.exec(path)?.[1];
+  return root === undefined ? undefined : join(root, "sessions");
+}
+
+export function titleFile(path: string): string {
+  return join(dirname(path), idOfFile(path), "custom-title.json");
+}
+
+export function subagentMetaFile(path: string): string {
+  return join(dirname(path), `${idOfFile(path)}.meta.json`);
+}

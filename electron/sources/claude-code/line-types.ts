@@ -1,0 +1,34 @@
+import { asObject, isObject, type JsonObject } from "../../files/json-value.ts";
+
+/** The lines that make up the chain of a conversation. */
+export const CONVERSATION_TYPES = new Set<unknown>(["user", "assistant", "system", "attachment", "progress"]);
+
+/** Bookkeeping that says nothing to a reader, or repeats the conversation. */
+export const HIDDEN_TYPES = new Set<unknown>([
+  "api-request",
+  "api-request-blob",
+  "api-request-route",
+  "api-request-shape",
+  "atis-latch",
+  "bridge-session",
+  "call-started",
+  "cost-state",
+  "declined-call",
+  "file-history-snapshot",
+  "last-prompt",
+  "mode",
+  "permission-mode",
+  "pr-link",
+  "queue-operation",
+  "saved_hook_context",
+  "tools-used",
+]);
+
+export function claimsLine(value: JsonObject): boolean {
+  if (value.type === "summary") return typeof value.leafUuid === "string";
+  if (value.type === "file-history-snapshot") return isObject(value.snapshot);
+  if (!CONVERSATION_TYPES.has(value.type)) return false;
+  if (typeof value.uuid === "string" && "parentUuid" in value) return true;
+  const isNamed = typeof value.uuid === "string" || typeof value.sessionId === "string";
+  return isNamed && asObject(value.message).role === value.type;
+}

@@ -1,0 +1,122 @@
+import type { ItemAddress } from "../../../shared/model/item.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import { Branches, type Position, ROOT } from "../kit/branches.ts";
+import { touch, type Transcript } from "../kit/transcript.ts";
+import type { Ending, OutlineItem, OutlineLoop } from "../outline.ts";
+
+/** A line that may open a loop. */
+export type Opener = { id: string; parentId: unknown; under: Position; text: string; at?: number };
+
+/** Decides where Claude Code's loops begin and how they stand. Only the last loop ever changes. */
+export class Loops {
+  /** Where the agent is. */
+  tip: Position = ROOT;
+  readonly #transcript: Transcript;
+  readonly #branches: Branches;
+  /** The latest prompt, until anything answers it. */
+  #unanswered: Opener | null = null;
+  /** A command or notification, shown as a notice unless a reply follows. */
+  #trigger: { opener: Opener; item: OutlineItem; address: ItemAddress } | null = null;
+  #hasReply = false;
+  /** The log has said outright that the loop is over, so that a stray interrupt changes nothing. */
+  #isSettled = false;
+
+  constructor(transcript: Transcript) {
+    this.#transcript = transcript;
+    this.#branches = new Branches(transcript);
+  }
+
+  /** A typed prompt opens a loop, or joins one that nothing has answered yet. */
+  prompt(opener: Opener, item?: OutlineItem): OutlineLoop {
+    const loop = this.#loopFor(opener);
+    if (item) loop.items.push(item);
+    this.#unanswered = opener;
+    return loop;
+  }
+
+  /** A prompt that a hook has blocked is a loop by itself. */
+  blockedPrompt(opener: Opener, item?: OutlineItem): void {
+    this.#unanswered = null;
+    this.prompt(opener, item);
+  }
+
+  trigger(opener: Opener, item: OutlineItem): void {
+    const address = { loop: this.tip.loop, item: this.#transcript.add(item) };
+    this.#trigger = { opener: { ...opener, text: excerpt(opener.text) }, item, address };
+  }
+
+  /** The loop that an answer belongs to. */
+  answer(id: string, at?: number): OutlineLoop {
+    const trigger = this.#trigger;
+    if (trigger) {
+      Object.assign(trigger.item, { kind: "prompt", label: undefined });
+      this.#loopFor(trigger.opener);
+      if (this.tip.loop !== trigger.address.loop) this.#branches.moveTail(trigger.address, this.tip);
+    }
+    const loop =
+      this.#transcript.lastLoop ?? this.prompt({ id, parentId: undefined, under: this.tip, text: "", at });
+    this.#unanswered = null;
+    this.#hasReply = true;
+    touch(loop, at);
+    return loop;
+  }
+
+  /** Sets how the last loop stands; null is open. */
+  decide(ending: Ending | null, at?: number, isSettled = false): void {
+    const loop = this.#transcript.lastLoop;
+    if (!loop) return;
+    loop.ending = ending;
+    touch(loop, at);
+    this.#isSettled = isSettled;
+    this.#unanswered = this.#trigger = null;
+  }
+
+  result(isCancelled: boolean, at?: number): void {
+    const staysCancelled = isCancelled || this.#transcript.lastLoop?.ending?.kind === "cancelled";
+    this.decide(staysCancelled ? { kind: "cancelled" } : null, at);
+  }
+
+  interrupt(at?: number): void {
+    const isOver = this.#isSettled || (this.#trigger && this.#transcript.lastLoop?.ending);
+    if (!isOver) this.decide({ kind: "cancelled" }, at);
+  }
+
+  endMarker(at?: number): void {
+    if (!this.#hasReply || this.#trigger) return;
+    const ending = this.#transcript.lastLoop?.ending ?? { kind: "completed" };
+    this.decide(ending, at, ending.kind === "completed");
+  }
+
+  /** The session was reopened, so a prompt still unanswered belongs to the run that died. */
+  resumed(): void {
+    this.#unanswered = null;
+  }
+
+  compact(marker: Omit<OutlineItem, "kind">): OutlineItem | undefined {
+    this.tip = this.#branches.compact(marker, this.tip);
+    if (this.#trigger) this.#trigger.opener.under = this.tip;
+    return this.#branches.itemsAt(this.tip).at(-1);
+  }
+
+  markCurrentPath(): void {
+    this.#branches.markPathTo(this.tip);
+  }
+
+  #loopFor(opener: Opener): OutlineLoop {
+    const last = this.#transcript.lastLoop;
+    this.#trigger = null;
+    if (last && this.#unanswered) {
+      const isSibling = opener.parentId !== undefined && opener.parentId === this.#unanswered.parentId;
+      if (!isSibling && opener.under.loop === this.tip.loop) {
+        touch(last, opener.at);
+        return last;
+      }
+      last.ending = { kind: "unknown", detail: "the prompt was withdrawn" };
+    }
+    const facts = { id: opener.id, prompt: opener.text, startedAt: opener.at };
+    const { loop, inside } = this.#branches.open(facts, opener.under);
+    this.tip = inside;
+    this.#hasReply = this.#isSettled = false;
+    return loop;
+  }
+}

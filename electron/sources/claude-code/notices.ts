@@ -1,0 +1,22 @@
+import { asNumber, asString, type JsonObject } from "../../files/json-value.ts";
+import { sortUserText } from "./user-text.ts";
+
+/** The heading of a system line that is worth showing. */
+export function noticeOfSystemLine(value: JsonObject): { label: string; isError?: boolean } | undefined {
+  if (value.subtype === "api_error") {
+    const [attempt, most] = [asNumber(value.retryAttempt), asNumber(value.maxRetries)];
+    return { label: attempt && most ? `Retry ${attempt} of ${most}` : "Retry", isError: true };
+  }
+  const sorted = sortUserText(asString(value.content) ?? "");
+  if (sorted.text === "") return undefined;
+  switch (value.subtype) {
+    case "local_command":
+      return { label: sorted.kind === "output" ? "Output" : "Command" };
+    case "informational":
+      return { label: "Note" };
+    case "away_summary":
+      return { label: "Recap" };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,93 @@
+import type { BadLine, JsonLine } from "../../files/json-lines.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asTime } from "../../files/timestamp.ts";
+import type { Outline } from "../outline.ts";
+import type { LineReader } from "../source.ts";
+import { Conversation } from "./conversation.ts";
+import { InlineAgents } from "./inline-agents.ts";
+import { idOfFile, parentIdOfFile } from "./layout.ts";
+import { CONVERSATION_TYPES, HIDDEN_TYPES } from "./line-types.ts";
+
+/** Hands each line of a file to the conversation it belongs to, and gathers what describes the session. */
+export class ClaudeCodeReader implements LineReader {
+  readonly #path: string;
+  readonly #main: Conversation;
+  readonly #inline: InlineAgents;
+  #isSubagent = false;
+  #latest: JsonObject | null = null;
+  #customTitle = "";
+  #aiTitle = "";
+  #hasAgentName = false;
+  readonly #summaries: { text: string; leafId: unknown }[] = [];
+
+  constructor(path: string) {
+    this.#path = path;
+    this.#main = new Conversation(idOfFile(path));
+    this.#inline = new InlineAgents(this.#main);
+  }
+
+  line(line: JsonLine): void {
+    const { value } = line;
+    if (!CONVERSATION_TYPES.has(value.type)) return this.#otherLine(line);
+    if (!this.#latest) this.#begin(value);
+    if (value.isSidechain === true && !this.#isSubagent) return this.#inline.line(line);
+    if (this.#main.has(value.uuid)) return;
+    this.#latest = value;
+    this.#main.line(line);
+    if (value.type === "assistant") this.#inline.noteCalls(value);
+  }
+
+  badLine(line: BadLine): void {
+    this.#main.transcript.addBadLine(line);
+  }
+
+  outlines(): Outline[] {
+    // Files that hold only summaries or snapshots of other sessions are common.
+    if (!this.#latest) return [];
+    const outline = this.#main.outline();
+    const { header } = outline;
+    const summary = (): string | undefined =>
+      this.#summaries.findLast(({ leafId }) => this.#main.has(leafId))?.text;
+    header.title = this.#customTitle || this.#aiTitle || summary() || null;
+    header.own = {
+      ...header.own,
+      hasCustomTitle: this.#customTitle !== "",
+      hasAgentName: this.#hasAgentName,
+      cwd: asString(this.#latest.cwd) ?? null,
+      version: asString(this.#latest.version) ?? null,
+      userType: asString(this.#latest.userType) ?? null,
+    };
+    return [outline, ...this.#inline.outlines()];
+  }
+
+  #begin(value: JsonObject): void {
+    const { header } = this.#main.transcript.outline;
+    this.#latest = value;
+    this.#isSubagent =
+      value.isSidechain === true && (header.id.startsWith("agent-") || typeof value.agentId === "string");
+    const parentId = parentIdOfFile(this.#path) ?? asString(value.sessionId);
+    if (this.#isSubagent && parentId) header.parent = { id: parentId };
+    header.forkedFromId = asString(asObject(value.forkedFrom).sessionId);
+  }
+
+  #otherLine(line: JsonLine): void {
+    const { value } = line;
+    if (HIDDEN_TYPES.has(value.type)) return;
+    switch (value.type) {
+      case "custom-title":
+        this.#customTitle = asString(value.customTitle)?.trim() ?? this.#customTitle;
+        break;
+      case "ai-title":
+        this.#aiTitle = asString(value.aiTitle)?.trim() ?? this.#aiTitle;
+        break;
+      case "summary":
+        this.#summaries.push({ text: asString(value.summary)?.trim() ?? "", leafId: value.leafUuid });
+        break;
+      case "agent-name":
+        this.#hasAgentName = true;
+        break;
+      default:
+        this.#main.transcript.addUnknown(asString(value.type) ?? "untyped", line, asTime(value.timestamp));
+    }
+  }
+}

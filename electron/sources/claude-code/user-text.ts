@@ -1,0 +1,89 @@
+import { asString, type JsonObject } from "../../files/json-value.ts";
+
+// Most user lines are not typed by a person. These tell them apart by how their text starts, since people
+// also quote these strings.
+
+export const INTERRUPT_MARKER = "[Request interrupted by user";
+
+const INJECTED = /^\s*<(system-reminder|ide_opened_file|ide_selection|local-command-caveat)>/;
+const OUTPUT = /^<(local-command-[\w-]+|bash-stdout|bash-stderr)>/;
+const OUTPUT_TAGS = /<\/?(local-command-[\w-]+|bash-stdout|bash-stderr)>/g;
+const REMINDER = ["<system-reminder>", "</system-reminder>"] as const;
+const TRIGGER_LABELS = new Map([
+  ["command-name", "Command"],
+  ["command-message", "Command"],
+  ["bash-input", "Shell command"],
+  ["task-notification", "Background task"],
+  ["teammate-message", "Teammate"],
+]);
+
+export type UserText =
+  | { kind: "prompt" | "interrupt" | "hook-refusal" | "output"; text: string }
+  /** Starts a loop only if the model answers it. */
+  | { kind: "trigger"; text: string; label: string };
+
+/** What a text is, and the part of it that is worth showing. */
+export function sortUserText(whole: string): UserText {
+  const text = withoutInjected(whole);
+  if (text.startsWith(INTERRUPT_MARKER)) return { kind: "interrupt", text };
+  if (text.startsWith("Operation stopped by hook")) return { kind: "hook-refusal", text };
+  if (/^\/compact(\s|$)/.test(text)) return { kind: "trigger", text, label: "Command" };
+  if (!text.startsWith("<")) return { kind: "prompt", text };
+  if (OUTPUT.test(text)) return { kind: "output", text: text.replace(OUTPUT_TAGS, "\n").trim() };
+  const tag = /^<([\w-]+)[\s>]/.exec(text)?.[1] ?? "";
+  const label = TRIGGER_LABELS.get(tag);
+  return label ? { kind: "trigger", text: triggerText(tag, text), label } : { kind: "prompt", text };
+}
+
+/** The same for a whole message. An image makes a prompt even without a word. */
+export function sortUserBlocks(blocks: JsonObject[]): UserText {
+  const parts = blocks
+    .map((block) => sortUserText(asString(block.text) ?? ""))
+    .filter((part) => part.text !== "");
+  const leading =
+    parts.find((part) => part.kind === "interrupt") ??
+    parts.find((part) => part.kind !== "output") ??
+    parts[0];
+  if (leading) return { ...leading, text: parts.map((part) => part.text).join("\n\n") };
+  return { kind: blocks.some(isAttached) ? "prompt" : "output", text: "" };
+}
+
+export function isAttached(block: JsonObject): boolean {
+  return block.type !== "tool_result" && block.type !== "text";
+}
+
+function withoutInjected(whole: string): string {
+  let text = whole;
+  for (let tag = INJECTED.exec(text); tag; tag = INJECTED.exec(text)) {
+    const closing = `</${tag[1]}>`;
+    const end = text.indexOf(closing);
+    if (end === -1) break;
+    text = text.slice(end + closing.length);
+  }
+  text = text.trim();
+  // A reminder is appended on a line of its own; one in mid-sentence is the person's own quotation.
+  while (text.endsWith(REMINDER[1])) {
+    const start = text.lastIndexOf(`\n${REMINDER[0]}`);
+    if (start === -1) break;
+    text = text.slice(0, start).trimEnd();
+  }
+  return text;
+}
+
+function triggerText(tag: string, text: string): string {
+  const words =
+    tag === "task-notification"
+      ? [element(text, "summary"), element(text, "result")].join("\n\n")
+      : tag === "bash-input"
+        ? `! ${element(text, tag)}`
+        : tag === "teammate-message"
+          ? element(text, tag)
+          : `${element(text, "command-name") || element(text, "command-message")} ${element(text, "command-args")}`;
+  return words.trim() || text;
+}
+
+function element(text: string, tag: string): string {
+  const opening = text.indexOf(`<${tag}`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return opening === -1 || end === -1 ? "" : text.slice(text.indexOf(">", opening) + 1, end).trim();
+}
