@@ -44,6 +44,24 @@ export async function readJsonLines(
   from: LinePosition = START,
   shouldStop?: () => boolean,
 ): Promise<LinePosition> {
+  const slices = visitSlices(log, visitor, from, shouldStop);
+  for (let step = slices.next(); ; step = slices.next()) {
+    if (step.done) return step.value;
+    await breathe();
+  }
+}
+
+/** The same without pauses, for the synchronous library calls. */
+export function readJsonLinesSync(log: LogBytes, visitor: LineVisitor, from: LinePosition = START): void {
+  Array.from(visitSlices(log, visitor, from));
+}
+
+function* visitSlices(
+  log: LogBytes,
+  visitor: LineVisitor,
+  from: LinePosition,
+  shouldStop?: () => boolean,
+): Generator<void, LinePosition> {
   let { offsetBytes, lineCount, midLine } = from;
   while (offsetBytes < log.sizeBytes && !shouldStop?.()) {
     const slice = log.read({ offsetBytes, lengthBytes: SLICE_BYTES }, sliceBuffer);
@@ -61,7 +79,7 @@ export async function readJsonLines(
     }
     offsetBytes += start;
     midLine = false;
-    if (offsetBytes < log.sizeBytes) await breathe();
+    if (offsetBytes < log.sizeBytes) yield;
   }
   return { offsetBytes, lineCount, midLine, torn: null };
 }

@@ -1,0 +1,17 @@
+import { pathsOf } from "../../files/host.ts";
+import type { Source } from "../source.ts";
+import { editing } from "./editing.ts";
+import { loadContext } from "./reading/context.ts";
+import { folderFormat } from "./reading/folder-format.ts";
+import { lineFormat } from "./reading/line-format.ts";
+
+export const crabtalk: Source = {
+  name: "crabtalk",
+  label: "crabtalk",
+  folders: (host) => [pathsOf(host.platform).join(host.homeDir, ".crabtalk", "sessions")],
+  idsAreLocal: true,
+  lines: lineFormat,
+  folder: folderFormat,
+  context: ({ path }) => loadContext(path),
+  editing,
+};

@@ -1,0 +1,45 @@
+import { asString } from "../../../files/json-value.ts";
+import { isLineRef, type Outline, RAW_LINE } from "../../outline.ts";
+import type { WholeFormat } from "../../source.ts";
+import { isMeta, META_FILE } from "../meta.ts";
+import { isStepName, readStep, type Step, stepNames } from "../steps.ts";
+import { Conversation } from "./conversation.ts";
+import { bodiesOf } from "./message-parts.ts";
+
+export const folderFormat: WholeFormat<string[]> = {
+  claims: (names, path) =>
+    names.includes(META_FILE) && (names.some(isStepName) || (names.length === 1 && /_\d+$/.test(path))),
+  read,
+};
+
+function read(folder: string): Outline[] {
+  const meta = readStep(folder, META_FILE);
+  const names = stepNames(folder);
+  const isForeign = meta.value ? !isMeta(meta.value) : !/_\d+$/.test(folder);
+  if (isForeign) return [];
+
+  const conversation = new Conversation(folder);
+  addStep(conversation, meta);
+  for (const name of names) addStep(conversation, readStep(folder, name));
+  showLatestSummary(conversation.outline, asString(meta.value?.summary));
+  return [conversation.outline];
+}
+
+function addStep(conversation: Conversation, { name, text, value }: Step): void {
+  if (value) {
+    conversation.add(value, (part, body) =>
+      part === RAW_LINE ? { text, raw: value } : { text: "", ...(body ?? bodiesOf(value)[part]), raw: value },
+    );
+    return;
+  }
+  const label = `Its file ${name} is unreadable: it is not a JSON object.`;
+  conversation.transcript.addFault(label);
+  conversation.transcript.add({ kind: "unreadable", label, content: { text } });
+}
+
+/** A marker only names its summary, but 0.0.22 repeats the latest one in `meta`. */
+function showLatestSummary({ contextStart, loops, preamble }: Outline, summary: string | undefined): void {
+  if (!contextStart || !summary) return;
+  const marker = (loops[contextStart.loop]?.items ?? preamble)[contextStart.item];
+  if (marker && !isLineRef(marker.content)) marker.content.text = summary;
+}
