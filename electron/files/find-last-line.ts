@@ -12,7 +12,7 @@ export function findLastLine(
   clue: string,
   accept: (value: JsonObject) => boolean,
 ): (ByteRange & { value: JsonObject }) | null {
-  for (let at = lastIndexOf(log, clue, log.sizeBytes); at !== -1; ) {
+  for (let at = lastIndexOf(log, clue, log.sizeBytes); at !== -1;) {
     const offsetBytes = lastIndexOf(log, "\n", at) + 1;
     const range = { offsetBytes, lengthBytes: findLineEnd(log, at) - offsetBytes };
     if (range.lengthBytes <= MAX_LINE_BYTES) {

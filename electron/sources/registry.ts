@@ -1,8 +1,9 @@
 import { claudeCode } from "./claude-code/index.ts";
+import { crabtalk } from "./crabtalk/index.ts";
 import type { Source } from "./source.ts";
 
 /** The one place that names the sources. */
-export const SOURCES: Source[] = [claudeCode];
+export const SOURCES: Source[] = [crabtalk, claudeCode];
 
 export function sourceNamed(name: string): Source {
   const source = SOURCES.find((candidate) => candidate.name === name);

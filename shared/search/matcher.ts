@@ -30,6 +30,9 @@ export function matcherOf(terms: string[]): (text: string) => Snippet | null {
       .trim();
     const snippet = `${start > 0 ? "…" : ""}${shown}${end < text.length ? "…" : ""}`;
     const matches = terms.length > 0 ? snippet.matchAll(anyTerm) : [];
-    return { text: snippet, marks: Array.from(matches, (match) => [match.index, match.index + match[0].length]) };
+    return {
+      text: snippet,
+      marks: Array.from(matches, (match) => [match.index, match.index + match[0].length]),
+    };
   };
 }

@@ -13,7 +13,10 @@ const TOKEN = new RegExp(`(?:(${FILTER_NAMES.join("|")}):)?(?:"([^]*?)(?:"(?=\\s
 
 /** Any text is a query: what is not a filter is searched for. */
 export function parseQuery(text: string): Query {
-  const query: Query = { terms: [], filters: { status: [], source: [], project: [], tool: [], after: [], before: [] } };
+  const query: Query = {
+    terms: [],
+    filters: { status: [], source: [], project: [], tool: [], after: [], before: [] },
+  };
   for (const [token, prefix, phrase, word] of text.matchAll(TOKEN)) {
     const name = FILTER_NAMES.find((candidate) => candidate === prefix?.toLowerCase());
     const value = phrase ?? word ?? "";
@@ -30,7 +33,9 @@ const DAYS_PER_UNIT: Record<string, number> = { d: 1, w: 7 };
 export function parseDay(text: string, now: number): number | null {
   const date = /^(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?$/.exec(text);
   if (date) return new Date(Number(date[1]), Number(date[2] ?? 1) - 1, Number(date[3] ?? 1)).getTime();
-  const relative = /^(\d{1,4})([dw])$/.exec(text.toLowerCase().replace("today", "0d").replace("yesterday", "1d"));
+  const relative = /^(\d{1,4})([dw])$/.exec(
+    text.toLowerCase().replace("today", "0d").replace("yesterday", "1d"),
+  );
   if (!relative) return null;
   const today = new Date(now);
   const daysAgo = Number(relative[1]) * (DAYS_PER_UNIT[relative[2] ?? ""] ?? 1);

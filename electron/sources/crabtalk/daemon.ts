@@ -10,7 +10,9 @@ const PATIENCE_MS = 500;
 export async function daemonIsUp(sessionPath: string, homeDir: string): Promise<boolean> {
   const beside = [sessionPath, realpathSync(sessionPath)].map((path) => dirname(dirname(path)));
   const roots = new Set([join(homeDir, ".crabtalk"), ...beside]);
-  const answers = await Promise.all([...roots].flatMap((root) => addressesIn(join(root, "run"))).map(accepts));
+  const answers = await Promise.all(
+    [...roots].flatMap((root) => addressesIn(join(root, "run"))).map(accepts),
+  );
   return answers.includes(true);
 }
 

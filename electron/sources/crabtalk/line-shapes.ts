@@ -46,7 +46,11 @@ export function flatMessage(from: JsonObject): JsonObject {
 /** `arguments` is always there: 0.0.18 leaves out empty ones and then cannot read its own line. */
 export function toolCall({ id, type, function: called }: JsonObject): JsonObject {
   const { name, arguments: input } = asObject(called);
-  return { ...(id ? { id } : {}), type: type ?? "", function: { ...(name ? { name } : {}), arguments: input ?? "" } };
+  return {
+    ...(id ? { id } : {}),
+    type: type ?? "",
+    function: { ...(name ? { name } : {}), arguments: input ?? "" },
+  };
 }
 
 function isValidFlat(message: JsonObject): boolean {

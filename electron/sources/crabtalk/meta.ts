@@ -4,7 +4,13 @@ import { MAX_LINE_BYTES } from "../../../shared/limits.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { fileProblem } from "../../files/file-errors.ts";
 import { findLineEnd } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, type JsonObject, parseJsonOrUndefined } from "../../files/json-value.ts";
+import {
+  asNumber,
+  asObject,
+  asString,
+  type JsonObject,
+  parseJsonOrUndefined,
+} from "../../files/json-value.ts";
 import { type LogBytes, openLog } from "../../files/log-bytes.ts";
 
 /** The file that holds the meta line of a session that is a folder. */
@@ -55,13 +61,14 @@ export function readMeta(path: string): MetaLine {
 }
 
 export function metaLineOf(log: LogBytes, path: string): MetaLine {
-  for (let offsetBytes = 0; offsetBytes < log.sizeBytes; ) {
+  for (let offsetBytes = 0; offsetBytes < log.sizeBytes;) {
     const end = path.endsWith(META_FILE) ? log.sizeBytes : findLineEnd(log, offsetBytes);
     const bytes = log.read({ offsetBytes, lengthBytes: Math.min(end - offsetBytes, MAX_LINE_BYTES) });
     const text = new TextDecoder().decode(bytes);
     const meta = toMeta(asObject(parseJsonOrUndefined(text)));
     if (meta) return { meta, offsetBytes, bytes };
-    if (text.trim()) throw new ProblemError("unreadable", `${path} does not start with a whole crabtalk meta line.`);
+    if (text.trim())
+      throw new ProblemError("unreadable", `${path} does not start with a whole crabtalk meta line.`);
     offsetBytes = end + 1;
   }
   throw new ProblemError("unreadable", `${path} is empty.`);

@@ -37,7 +37,12 @@ test.each([
 
 test("the id leaves out title slugs, and the rest comes from the meta line", async () => {
   const { header } = await read(golden("v0.0.18/crab_user_7_docker-question_shrink-the-image.jsonl"));
-  expect(header).toMatchObject({ id: "crab_user_7", title: "Shrink the image", agent: "crab", createdBy: "user" });
+  expect(header).toMatchObject({
+    id: "crab_user_7",
+    title: "Shrink the image",
+    agent: "crab",
+    createdBy: "user",
+  });
   expect((await read(golden("v0.0.18/Code_Reviewer_ana-maría_1.jsonl"))).header).toMatchObject({
     id: "Code_Reviewer_ana-maría_1",
     title: null,
@@ -49,13 +54,17 @@ test.each(["v0.0.20/crab_user_2_fix-flaky-date-test.jsonl", "v0.0.21/sessions/cr
   async (name) => {
     const [loop] = (await read(golden(name))).loops;
     const calls = loop!.items.filter((item) => item.tool);
-    expect(calls.map((call) => [call.label, call.tool!.endedAt! - call.at!, call.output!.text.slice(0, 4)])).toEqual([
+    expect(
+      calls.map((call) => [call.label, call.tool!.endedAt! - call.at!, call.output!.text.slice(0, 4)]),
+    ).toEqual([
       ["bash", 4210, "FAIL"],
       ["read", 3, "expo"],
       ["edit", 6, "ok"],
     ]);
     expect(calls[2]!.tool).toMatchObject({ state: "returned", writes: ["src/dates.ts"] });
-    expect(loop!.turns.map((turn) => turn.tokens)).toEqual([{ input: 600, output: 185, cacheRead: 2983, cacheWrite: 0 }]);
+    expect(loop!.turns.map((turn) => turn.tokens)).toEqual([
+      { input: 600, output: 185, cacheRead: 2983, cacheWrite: 0 },
+    ]);
   },
 );
 
@@ -71,7 +80,9 @@ test("steering messages join their loop when the run's events arrive", async () 
   const steered = (content: string) => ({ event: "user_steered", content });
   appendFileSync(path, jsonLines(steered("left"), steered("go"), DONE, user("next")));
   const { loops } = (await reader.read()).outlines[0]!;
-  expect(loops.map((loop) => [loop.id, loop.prompt, loop.items.filter((item) => item.steering).length])).toEqual([
+  expect(
+    loops.map((loop) => [loop.id, loop.prompt, loop.items.filter((item) => item.steering).length]),
+  ).toEqual([
     ["1", "go", 0],
     ["2", "start", 2],
     ["3", "next", 0],
@@ -80,19 +91,29 @@ test("steering messages join their loop when the run's events arrive", async () 
 
 test("a reply after a marker opens a loop, since its run's prompt was never written", async () => {
   const outline = await read(fileOf(user("a"), reply("b"), { compact: "So far" }, reply("c"), DONE));
-  expect(outline.loops.map((loop) => loop.items.map((item) => item.text))).toEqual([["a", "b", "So far"], ["c"]]);
+  expect(outline.loops.map((loop) => loop.items.map((item) => item.text))).toEqual([
+    ["a", "b", "So far"],
+    ["c"],
+  ]);
   expect(outline.contextStart).toEqual({ loop: 0, item: 2 });
 });
 
 test("a message glued to a torn line shows in the history", async () => {
   const { loops, faultCount } = await read(golden("v0.0.18-damaged/crab_user_2.jsonl"));
-  expect([loops.map((loop) => loop.prompt), faultCount]).toEqual([["Which port is Redis on?", "And Postgres?"], 1]);
+  expect([loops.map((loop) => loop.prompt), faultCount]).toEqual([
+    ["Which port is Redis on?", "And Postgres?"],
+    1,
+  ]);
 });
 
 test("a torn meta line hides none of the messages", async () => {
   const path = fileOf(user("a"), reply("b"));
   writeFileSync(path, readFileSync(path, "utf8").replace('+00:00"}', ""));
-  expect(await read(path)).toMatchObject({ header: { id: "crab_user_1" }, faultCount: 1, loops: [{ prompt: "a" }] });
+  expect(await read(path)).toMatchObject({
+    header: { id: "crab_user_1" },
+    faultCount: 1,
+    loops: [{ prompt: "a" }],
+  });
 });
 
 test("images, guests and unknown lines are kept", async () => {

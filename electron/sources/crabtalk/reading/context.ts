@@ -1,5 +1,11 @@
 import { findLastLine } from "../../../files/find-last-line.ts";
-import { type LinePosition, type LineVisitor, readJsonLines, readJsonLinesSync, START } from "../../../files/json-lines.ts";
+import {
+  type LinePosition,
+  type LineVisitor,
+  readJsonLines,
+  readJsonLinesSync,
+  START,
+} from "../../../files/json-lines.ts";
 import { asString, type JsonObject } from "../../../files/json-value.ts";
 import { type LogBytes, openLog } from "../../../files/log-bytes.ts";
 import { asLoaded, isMarker, type Shape, shapeOf } from "../line-shapes.ts";
@@ -37,7 +43,10 @@ export function summaryMessage(summary: string, shape: Shape): JsonObject {
 }
 
 /** Looks for the last marker from the end, so that nothing before it is read. */
-function startContext(log: LogBytes, path: string): { context: Context; visitor: LineVisitor; from: LinePosition } {
+function startContext(
+  log: LogBytes,
+  path: string,
+): { context: Context; visitor: LineVisitor; from: LinePosition } {
   const { meta } = metaLineOf(log, path);
   const shape = shapeOf(log);
   const marker = findLastLine(log, 'compact"', (line) => typeof line.compact === "string");

@@ -68,7 +68,10 @@ export class Conversation {
   #addMarker(line: JsonObject, locate: Locate): void {
     const at = asTime(line.archived_at);
     const archive = asString(line.archive_name);
-    const stored = archive === undefined ? undefined : { text: `The summary is in crabtalk's memory store, as ${archive}.` };
+    const stored =
+      archive === undefined
+        ? undefined
+        : { text: `The summary is in crabtalk's memory store, as ${archive}.` };
     this.#cover(at);
     this.transcript.addCompaction({ at, content: locate(0, stored) });
     this.#run = new Run(this.transcript);

@@ -1,5 +1,11 @@
 import type { Body, Image } from "../../../../shared/model/item.ts";
-import { asArray, asObject, asString, type JsonObject, parseJsonOrUndefined } from "../../../files/json-value.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  type JsonObject,
+  parseJsonOrUndefined,
+} from "../../../files/json-value.ts";
 import { isMarker, messageOf } from "../line-shapes.ts";
 
 export type Part =
@@ -27,7 +33,9 @@ export function partsOf(message: JsonObject): Part[] {
   for (const call of asArray(message.tool_calls)) {
     const { id, function: called } = asObject(call);
     const { name, arguments: input } = asObject(called);
-    parts.push(callPart(id, name, typeof input === "string" ? (parseJsonOrUndefined(input || "{}") ?? input) : input));
+    parts.push(
+      callPart(id, name, typeof input === "string" ? (parseJsonOrUndefined(input || "{}") ?? input) : input),
+    );
   }
   return parts.length > 0 ? parts : [{ kind: "text", body: { text: "" } }];
 }
@@ -46,13 +54,21 @@ function addBlock(parts: Part[], raw: unknown): void {
   } else if (block.type === "tool_use") {
     parts.push(callPart(block.id, block.name, block.input));
   } else if (block.type === "tool_result") {
-    parts.push({ kind: "result", callId: asString(block.tool_use_id) ?? "", body: joinedBody(block.content) });
+    parts.push({
+      kind: "result",
+      callId: asString(block.tool_use_id) ?? "",
+      body: joinedBody(block.content),
+    });
   } else if (typeof raw === "string" || typeof block.text === "string" || imageOf(block)) {
     const last = parts.at(-1);
     if (last?.kind === "text") extend(last.body, raw);
     else parts.push({ kind: "text", body: joinedBody([raw]) });
   } else {
-    parts.push({ kind: "unknown", type: asString(block.type) ?? "block", body: { text: JSON.stringify(raw) } });
+    parts.push({
+      kind: "unknown",
+      type: asString(block.type) ?? "block",
+      body: { text: JSON.stringify(raw) },
+    });
   }
 }
 

@@ -9,7 +9,8 @@ import type { Ending } from "../../outline.ts";
 export function endingOf(done: JsonObject): Ending {
   const reason = asString(done.stop_reason) ?? "";
   if (reason === "text_response") return { kind: "completed" };
-  if (reason === "no_action") return { kind: "provider-error", detail: "the model sent neither text nor a tool call" };
+  if (reason === "no_action")
+    return { kind: "provider-error", detail: "the model sent neither text nor a tool call" };
   if (reason === "max_iterations") {
     const steps = asNumber(done.iterations);
     return { kind: "limit", detail: `the maximum of ${steps ? formatCount(steps, "step") : "steps"}` };

@@ -58,7 +58,8 @@ export class Run {
     touch(this.loop, at);
     const call = this.#started.get(asString(event.call_id) ?? "");
     const durationMs = asNumber(event.duration_ms);
-    if (call?.tool) call.tool.endedAt = call.at === undefined || durationMs === undefined ? at : call.at + durationMs;
+    if (call?.tool)
+      call.tool.endedAt = call.at === undefined || durationMs === undefined ? at : call.at + durationMs;
   }
 
   /** The steering message was taken for a prompt, so its loop now joins the one before. */

@@ -9,7 +9,11 @@ const MARKER_TITLE_BYTES = 60;
 export type Rewrite = Extract<Change, { kind: "rewrite" }>;
 
 /** A new title, and with it the slug in a file's name. crabtalk never renames a folder. */
-export function titleChange(path: string, title: string, otherFields: Record<string, string | number> = {}): Rewrite {
+export function titleChange(
+  path: string,
+  title: string,
+  otherFields: Record<string, string | number> = {},
+): Rewrite {
   const line = readMeta(path);
   const splices = metaSplices(line, { ...otherFields, title });
   if (isFolderSession(path)) return { kind: "rewrite", splices, file: META_FILE };

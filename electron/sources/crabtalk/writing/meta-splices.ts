@@ -17,7 +17,11 @@ export function metaSplices(line: MetaLine, fields: Record<string, string | numb
       const span = spans.get(`"${key}"`);
       const { start, end } = span ?? { start: closing, end: closing };
       const json = JSON.stringify(typeof value === "string" ? value.toWellFormed() : value);
-      return { offsetBytes: line.offsetBytes + start, lengthBytes: end - start, text: span ? json : `,"${key}":${json}` };
+      return {
+        offsetBytes: line.offsetBytes + start,
+        lengthBytes: end - start,
+        text: span ? json : `,"${key}":${json}`,
+      };
     });
 }
 
