@@ -1,0 +1,13 @@
+import { hasDisplay } from "../../electron/cli/display.ts";
+import { findElectron } from "../../electron/runtime/find-electron.ts";
+import { findChromium, findProgram } from "../../test/support/programs.ts";
+import { npm } from "../set-up/checkout.js";
+import { installPackages, missingLibraries } from "../set-up/system-packages.js";
+
+const needed = [...missingLibraries(), ...(hasDisplay(process) || findProgram("Xvfb") ? [] : ["xvfb"])];
+// Without a browser only the tests of `serve` are skipped.
+const installed = installPackages([...needed, ...(findChromium() ? [] : ["chromium"])]);
+if (!installed && needed.length > 0) process.exit(1);
+await findElectron();
+
+for (const script of ["lint", "types", "unit", "e2e"]) npm(["run", script]);

@@ -1,0 +1,37 @@
+import { _electron, test as base, type ElectronApplication, expect, type Page } from "playwright/test";
+import { PACKAGE_ROOT } from "../../../electron/files/package-root.ts";
+import { findElectron } from "../../../electron/runtime/find-electron.ts";
+import { scratchDir, scratchEnv } from "../../support/scratch.ts";
+
+type LaunchOptions = { home?: string; env?: Record<string, string> };
+export type Launched = { app: ElectronApplication; page: Page; home: string };
+
+/**
+ * `launch(["--dir", folder])` opens the built app under a scratch HOME; pass an earlier `home` to restart it.
+ * An uncaught error in the page fails the test, and whatever is still open is closed after it.
+ */
+export const test = base.extend<{ launch: (args?: string[], options?: LaunchOptions) => Promise<Launched> }>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  launch: async ({}, provide) => {
+    const apps: ElectronApplication[] = [];
+    const pageErrors: Error[] = [];
+    await provide(async (args = [], { home = scratchDir(), env } = {}) => {
+      const app = await _electron.launch({
+        executablePath: await findElectron(),
+        args: [PACKAGE_ROOT, ...args],
+        env: { ...scratchEnv(home), ...env },
+        chromiumSandbox: false,
+        colorScheme: null,
+      });
+      apps.push(app);
+      const page = await app.firstWindow();
+      page.on("pageerror", (error) => pageErrors.push(error));
+      await page.waitForURL("loopscope://app/");
+      return { app, page, home };
+    });
+    for (const app of apps) await app.close();
+    expect(pageErrors).toEqual([]);
+  },
+});
+
+export { expect };

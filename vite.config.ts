@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+const at = (path: string) => join(import.meta.dirname, path);
+
+const NODE_ENTRIES = {
+  main: at("electron/main.ts"),
+  bin: at("electron/cli/bin.ts"),
+  "service-worker": at("electron/service/service-worker.ts"),
+  "pool-worker": at("electron/catalog/pool/pool-worker.ts"),
+  recorder: at("electron/recorder/index.ts"),
+  crabtalk: at("electron/sources/crabtalk/library.ts"),
+};
+
+// Everything is bundled, so that no package has to be installed beside the build.
+const bundled = {
+  consumer: "server",
+  resolve: { noExternal: true, external: ["electron"] as string[] },
+} as const;
+
+export default defineConfig(({ mode }) => {
+  // Flat and two folders below the package root: workers find each other as siblings, built or not.
+  const nodeDir = at(mode === "development" ? "dist/dev" : "dist/node");
+  return {
+    root: at("renderer"),
+    cacheDir: at("node_modules/.vite"),
+    base: "./",
+    plugins: [react()],
+    worker: { format: "es" },
+    define: { DEV_SERVER_URL: "null" },
+    build: { target: "esnext", reportCompressedSize: false },
+    environments: {
+      client: {
+        build: {
+          outDir: at("dist/renderer"),
+          emptyOutDir: true,
+          modulePreload: { polyfill: false },
+          chunkSizeWarningLimit: 1000,
+        },
+      },
+      node: {
+        ...bundled,
+        build: {
+          outDir: nodeDir,
+          emptyOutDir: true,
+          rolldownOptions: {
+            input: Object.fromEntries(Object.entries(NODE_ENTRIES).filter(([, path]) => existsSync(path))),
+            output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+          },
+        },
+      },
+      preload: {
+        ...bundled,
+        build: {
+          outDir: nodeDir,
+          emptyOutDir: false,
+          // A sandboxed preload cannot be an ES module.
+          rolldownOptions: {
+            input: at("electron/preload.ts"),
+            output: { format: "cjs", entryFileNames: "preload.cjs" },
+          },
+        },
+      },
+    },
+    builder: {
+      async buildApp(builder) {
+        await builder.build(builder.environments.node);
+        await builder.build(builder.environments.preload);
+        if (mode !== "development") await builder.build(builder.environments.client);
+      },
+    },
+  };
+});
