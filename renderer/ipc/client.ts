@@ -1,6 +1,7 @@
 import type { Input, Method, Output } from "../../shared/ipc/contract.ts";
 import type { AppEvent, Bridge } from "../../shared/ipc/events.ts";
 import { type Result, unwrap } from "../../shared/problem.ts";
+import { browserBridge } from "./browser-bridge.ts";
 
 declare global {
   interface Window {
@@ -11,12 +12,7 @@ declare global {
 
 export const isDesktop = window.loopscope?.desktop === true;
 
-function connect(): Bridge {
-  if (!window.loopscope) throw new Error("This page has no connection to Loopscope.");
-  return window.loopscope;
-}
-
-const bridge = connect();
+const bridge = window.loopscope ?? browserBridge();
 
 /** Rejects with a `ProblemError` when the call is refused or fails. */
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
