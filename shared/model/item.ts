@@ -39,6 +39,8 @@ export type ItemFacts = {
   steering?: boolean;
   /** A notice that reports an error. */
   isError?: boolean;
+  /** A name that the person gave this place in the agent's own tool. */
+  bookmark?: string;
   tool?: ToolFacts;
 };
 
