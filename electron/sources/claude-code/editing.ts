@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { CompactPlan, Editing, EditTarget, RenamePlan } from "../editing.ts";
 import { asLines } from "../kit/as-lines.ts";
+import { lastContextTokens } from "../kit/context-size.ts";
 import { livenessOf } from "./liveness.ts";
 
 // The summary reaches the model as it stands, so it has to say what it is.
@@ -43,7 +44,6 @@ function planCompact({ header, outline }: EditTarget, summary: string): CompactP
     version: own.version ?? undefined,
     userType: own.userType ?? undefined,
   };
-  const lastTurn = outline.loops.findLast((loop) => loop.turns.length > 0)?.turns.at(-1);
   const boundary = {
     type: "system",
     subtype: "compact_boundary",
@@ -52,7 +52,7 @@ function planCompact({ header, outline }: EditTarget, summary: string): CompactP
     logicalParentUuid: own.leafId,
     content: "Conversation compacted",
     level: "info",
-    compactMetadata: { trigger: "manual", preTokens: lastTurn?.contextTokens ?? 0 },
+    compactMetadata: { trigger: "manual", preTokens: lastContextTokens(outline) },
     ...shared,
   };
   const message = { role: "user", content: `${SUMMARY_LEAD}\n\n${summary}` };

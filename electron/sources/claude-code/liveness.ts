@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../../files/file-errors.ts";
 import { asNumber, asString, type JsonObject } from "../../files/json-value.ts";
-import { readSideObject } from "../kit/side-file.ts";
+import { namesIn, readSideObject } from "../kit/side-file.ts";
 import type { Liveness, SessionPlace } from "../source.ts";
 import { parentIdOfFile, processFolder } from "./layout.ts";
 
@@ -34,13 +34,8 @@ export function livenessOf({ path, header, host }: SessionPlace): Liveness {
 function processRecords(path: string): JsonObject[] | undefined {
   const folder = processFolder(path);
   if (folder === undefined) return undefined;
-  try {
-    const names = readdirSync(folder).filter((name) => PROCESS_FILE.test(name));
-    return names.map((name) => readSideObject(join(folder, name))).filter((record) => record !== undefined);
-  } catch (error) {
-    if (errorCode(error)) return undefined;
-    throw error;
-  }
+  const names = namesIn(folder)?.filter((name) => PROCESS_FILE.test(name));
+  return names?.map((name) => readSideObject(join(folder, name)) ?? {});
 }
 
 function isAlive({ pid, procStart }: JsonObject, platform: NodeJS.Platform): boolean {

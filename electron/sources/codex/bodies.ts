@@ -1,0 +1,77 @@
+import type { Body } from "../../../shared/model/item.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  type JsonObject,
+  parseJsonOrUndefined,
+} from "../../files/json-value.ts";
+import { blocksOf, bodyOfBlocks, textsOf } from "../kit/blocks.ts";
+import { CALL_TYPES, OUTPUT_TYPES, unwrap } from "./line-types.ts";
+
+const INJECTED =
+  /^\s*(<(environment_context|user_instructions|turn_aborted|subagent_notification|skill|user_shell_command)>|# AGENTS\.md instructions)/;
+const IMAGE_TAG = /^<\/?image\b[^>]*>$/;
+const REQUEST_HEADING = "## My request for Codex:";
+
+/** One body a line. A generated image is its call's second. */
+export function bodiesOf(value: JsonObject): Body[] {
+  const { payload } = unwrap(value);
+  if (CALL_TYPES.has(payload.type)) {
+    const call = { text: "", input: inputOf(payload) };
+    const base64 = asString(payload.result);
+    return base64 ? [call, { text: "", images: [{ mediaType: "image/png", base64 }] }] : [call];
+  }
+  if (OUTPUT_TYPES.has(payload.type)) return [outputOf(payload).body];
+  if (payload.type === "reasoning") return [{ text: thoughtOf(payload) }];
+  const prompt = promptOf(payload);
+  if (prompt) return [prompt];
+  if (payload.content !== undefined) return [bodyOfBlocks(blocksOf(payload.content))];
+  return [{ text: asString(payload.message ?? asObject(payload.error).message) ?? "" }];
+}
+
+/** What the person wrote, if this event or item is a user's message. */
+export function promptOf(payload: JsonObject): Body | undefined {
+  if (payload.type === "user_message") {
+    const images = asArray(payload.images).map((url) => ({ type: "input_image", image_url: url }));
+    return promptBody([...blocksOf(payload.message), ...images]);
+  }
+  const item = asObject(payload.item);
+  if (item.type === "UserMessage") {
+    const blocks = blocksOf(item.content).filter((block) => block.type === "text");
+    return promptBody(blocks);
+  }
+  return payload.role === "user" ? promptBody(blocksOf(payload.content)) : undefined;
+}
+
+export function isInjected(text: string): boolean {
+  return INJECTED.test(text);
+}
+
+export function inputOf(call: JsonObject): unknown {
+  const given = call.arguments ?? call.input ?? call.action ?? call.revised_prompt;
+  return call.type === "function_call" && typeof given === "string"
+    ? (parseJsonOrUndefined(given) ?? given)
+    : given;
+}
+
+/** `wrapper` is the JSON that some outputs hold in a string. */
+export function outputOf({ output }: JsonObject): { body: Body; wrapper: JsonObject } {
+  const wrapper = asObject(
+    typeof output === "string" && output.startsWith("{") ? parseJsonOrUndefined(output) : output,
+  );
+  const isWrapped = typeof wrapper.output === "string" && "metadata" in wrapper;
+  const content = isWrapped ? wrapper.output : wrapper === output ? (wrapper.content ?? [wrapper]) : output;
+  return { body: bodyOfBlocks(blocksOf(content)), wrapper };
+}
+
+export function thoughtOf(reasoning: JsonObject): string {
+  return textsOf([...blocksOf(reasoning.summary), ...blocksOf(reasoning.content)]).join("\n\n");
+}
+
+function promptBody(blocks: JsonObject[]): Body {
+  const body = bodyOfBlocks(blocks.filter((block) => !IMAGE_TAG.test(asString(block.text) ?? "")));
+  // An editor's preamble is a run of headings, and the person's own words follow the last one.
+  const heading = /^\s*#/.test(body.text) ? body.text.indexOf(REQUEST_HEADING) : -1;
+  return { ...body, text: body.text.slice(heading === -1 ? 0 : heading + REQUEST_HEADING.length).trim() };
+}

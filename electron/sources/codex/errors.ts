@@ -1,0 +1,23 @@
+import type { CauseKind } from "../../../shared/model/status.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { errorKind } from "../kit/error-kind.ts";
+import type { Ending } from "../outline.ts";
+
+const REFUSALS = /^(cyber_policy|bio_policy|misalignment_policy_violation|inference_hook_denied)$/;
+
+export function endingOfError(error: JsonObject, item?: number): Ending {
+  const detail = excerpt(asString(error.message) ?? "", 300);
+  return { kind: kindOf(error.codex_error_info) ?? errorKind(detail), detail, item };
+}
+
+/** The info is a name, or an object whose one key is the name. */
+function kindOf(info: unknown): CauseKind | undefined {
+  const [name, fields] = typeof info === "string" ? [info] : (Object.entries(asObject(info))[0] ?? []);
+  if (name === undefined) return undefined;
+  if (name === "context_window_exceeded") return "context-overflow";
+  if (name === "session_budget_exceeded") return "limit";
+  if (/(usage|rate|spend)_limit_exceeded$/.test(name) || asObject(fields).http_status_code === 429)
+    return "rate-limit";
+  return REFUSALS.test(name) ? "input-rejected" : "provider-error";
+}

@@ -1,0 +1,23 @@
+import { resumeCommand } from "../kit/resume-command.ts";
+import type { Source } from "../source.ts";
+import { bodiesOf } from "./bodies.ts";
+import { loadContext } from "./context.ts";
+import { editing } from "./editing.ts";
+import { sessionFolders } from "./layout.ts";
+import { claimsLine } from "./line-types.ts";
+import { livenessOf } from "./liveness.ts";
+import { CodexReader } from "./reader.ts";
+import { applySideFiles, sidePaths } from "./side-files.ts";
+
+export const codex: Source = {
+  name: "codex",
+  label: "Codex",
+  folders: sessionFolders,
+  neverRead: /^auth\.json$/,
+  lines: { claims: claimsLine, reader: (path) => new CodexReader(path), bodies: bodiesOf },
+  side: { paths: sidePaths, apply: applySideFiles },
+  liveness: livenessOf,
+  context: loadContext,
+  resume: ({ header }) => resumeCommand(["codex", "resume"], header.id),
+  editing,
+};

@@ -1,0 +1,48 @@
+import { type BigIntStats, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode } from "../../files/file-errors.ts";
+import { asString } from "../../files/json-value.ts";
+import { namesIn } from "../kit/side-file.ts";
+import type { Liveness, SessionPlace } from "../source.ts";
+import { rootOf } from "./layout.ts";
+
+const FLOCK_ROW = /^\d+: FLOCK +\w+ +WRITE +-?\d+ ([\da-f]+):([\da-f]+):(\d+) /gm;
+/** The last 0.x release whose logs show no sign of writer locks. */
+const LAST_WITHOUT_LOCKS = 142;
+
+/** Never takes the lock to test it: Codex would refuse the thread if it came at that moment. */
+export function livenessOf({ path, header, host }: SessionPlace): Liveness {
+  if (header.secondary) return { state: "closed" };
+  const root = rootOf(path);
+  if (root === undefined) return { state: "unknown" };
+  const folder = join(root, "thread-writer-locks");
+  const name = `${header.id}.lock`;
+  const names = namesIn(folder);
+  if (!names) return { state: "unknown" };
+  if (!names.includes(name))
+    return { state: takesLocks(asString(header.own?.version)) ? "closed" : "unknown" };
+  if (host.platform !== "linux") return { state: "unknown" };
+  try {
+    return stateOfLock(statSync(join(folder, name), { bigint: true }), readFileSync("/proc/locks", "latin1"));
+  } catch (error) {
+    if (errorCode(error)) return { state: "unknown" };
+    throw error;
+  }
+}
+
+/** An older Codex can share a root with a newer one. */
+function takesLocks(version = ""): boolean {
+  return !(Number(/^0\.(\d+)/.exec(version)?.[1]) <= LAST_WITHOUT_LOCKS);
+}
+
+function stateOfLock({ dev, ino }: BigIntStats, locks: string): Liveness {
+  const major = Number((dev >> 8n) & 0xfffn);
+  const minor = Number((dev & 0xffn) | ((dev >> 12n) & 0xfff00n));
+  const rows = [...locks.matchAll(FLOCK_ROW)].filter((row) => row[3] === String(ino));
+  if (rows.length === 0) return { state: "closed" };
+  const isHeld = rows.some(
+    (row) => parseInt(row[1] ?? "", 16) === major && parseInt(row[2] ?? "", 16) === minor,
+  );
+  // Btrfs and overlays give a file one device in stat and another in the lock table.
+  return { state: isHeld ? "working" : "unknown" };
+}

@@ -1,0 +1,173 @@
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import type { BadLine, JsonLine } from "../../files/json-lines.ts";
+import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asTime } from "../../files/timestamp.ts";
+import { refTo, Transcript } from "../kit/transcript.ts";
+import type { LineRef, Outline } from "../outline.ts";
+import type { LineReader } from "../source.ts";
+import { isInjected, promptOf, thoughtOf } from "./bodies.ts";
+import { addCall, addOutput, noteCallEvent } from "./calls.ts";
+import { CopiedHistory } from "./copied-history.ts";
+import { idOfFile } from "./layout.ts";
+import {
+  CALL_TYPES,
+  HIDDEN_EVENTS,
+  HIDDEN_ITEMS,
+  HIDDEN_LINES,
+  isTurnStart,
+  OUTPUT_TYPES,
+  unwrap,
+} from "./line-types.ts";
+import { Loops } from "./loops.ts";
+import { applyMeta, projectIn } from "./meta.ts";
+import { ModelCalls } from "./model-calls.ts";
+
+/** Codex writes nearly everything twice. Prompts are taken from events, and all else from response items. */
+export class CodexReader implements LineReader {
+  readonly #transcript: Transcript;
+  readonly #loops: Loops;
+  readonly #calls: ModelCalls;
+  #copied: CopiedHistory | undefined;
+  /** Only the response item of a prompt has its images, and it comes just before the event. */
+  #withImages: { start: string; content: LineRef } | undefined;
+  /** Some versions announce a prompt with both kinds of event. */
+  #lastPrompt: { start: string; eventType: unknown } | undefined;
+  #hasWorked = false;
+
+  constructor(path: string) {
+    this.#transcript = new Transcript(idOfFile(path));
+    this.#loops = new Loops(this.#transcript);
+    this.#calls = new ModelCalls(this.#transcript.outline);
+  }
+
+  line(line: JsonLine): void {
+    const { type, payload, isBare } = unwrap(line.value);
+    if (this.#copied?.holds(line.value, payload)) return this.#calls.skip(asObject(payload.info));
+    const at = asTime(line.value.timestamp);
+    switch (type) {
+      case "session_meta":
+        if (this.#copied) return;
+        applyMeta(this.#transcript.outline.header, payload);
+        this.#copied = new CopiedHistory(payload, at);
+        return;
+      case "turn_context":
+        this.#calls.model = asString(payload.model) ?? this.#calls.model;
+        return;
+      case "response_item":
+        return this.#item(line, payload, isBare, at);
+      case "event_msg":
+        return this.#event(line, payload, at);
+      case "token_usage_record":
+        return this.#calls.record(payload, this.#loops.current, at);
+      case "compacted":
+        this.#calls.interrupt();
+        return this.#loops.compact({
+          at,
+          label: payload.message ? undefined : "Encrypted summary",
+          content: refTo(line),
+        });
+      default:
+        if (!HIDDEN_LINES.has(type)) this.#transcript.addUnknown(asString(type) ?? "untyped", line, at);
+    }
+  }
+
+  badLine(line: BadLine): void {
+    this.#transcript.addBadLine(line);
+  }
+
+  outlines(): Outline[] {
+    this.#loops.markCurrentPath();
+    return [this.#transcript.outline];
+  }
+
+  #item(line: JsonLine, item: JsonObject, isBare: boolean, at?: number): void {
+    const transcript = this.#transcript;
+    const content = refTo(line);
+    if (item.type === "message") {
+      if (item.role === "user") return this.#userItem(line, item, isBare);
+      if (item.role !== "assistant") return;
+      if (asObject(line.value.metadata).compaction_output) return this.#calls.compacting();
+      this.#work(line, item, at);
+      transcript.add({ kind: "reply", at, content });
+    } else if (item.type === "reasoning") {
+      this.#work(line, item, at);
+      if (thoughtOf(item)) transcript.add({ kind: "thinking", at, content });
+    } else if (CALL_TYPES.has(item.type)) {
+      this.#work(line, item, at);
+      addCall(transcript, line, item, at);
+    } else if (OUTPUT_TYPES.has(item.type) || item.type === "tool_search_output") {
+      this.#calls.interrupt();
+      this.#loops.touch(at);
+      addOutput(transcript, line, item, at);
+    } else if (item.type === "agent_message") {
+      transcript.add({ kind: "notice", label: "Message between agents", at, content });
+    } else if (!HIDDEN_ITEMS.has(item.type)) {
+      transcript.addUnknown(asString(item.type) ?? "untyped", line, at);
+    }
+  }
+
+  #userItem(line: JsonLine, item: JsonObject, isBare: boolean): void {
+    const { text = "", images } = promptOf(item) ?? {};
+    if (images) this.#withImages = { start: excerpt(text), content: refTo(line) };
+    if (!isBare) return;
+    if (isInjected(text)) this.#transcript.outline.header.project ??= projectIn(text);
+    else this.#loops.prompt(line, text, { content: refTo(line) });
+  }
+
+  #work(line: JsonLine, item: JsonObject, at?: number): void {
+    this.#calls.produced(this.#loops.work(line, item, at), at);
+    this.#withImages = this.#lastPrompt = undefined;
+    this.#hasWorked = true;
+  }
+
+  #event(line: JsonLine, event: JsonObject, at?: number): void {
+    const prompt = promptOf(event);
+    if (prompt) return this.#prompt(line, event.type, prompt.text, at);
+    if (isTurnStart(event)) {
+      this.#lastPrompt = undefined;
+      return this.#loops.start(event, at);
+    }
+    switch (event.type) {
+      case "task_complete":
+      case "turn_complete":
+        return this.#loops.complete(line, event, at);
+      case "turn_aborted":
+        return this.#loops.abort(event, at);
+      case "error":
+        return this.#loops.error(line, event, at);
+      case "token_count":
+        return this.#tokenCount(asObject(event.info), at);
+      case "item_completed":
+        return noteCallEvent(this.#transcript, asObject(event.item), at);
+      case "thread_rolled_back":
+        return this.#loops.rollBack(asNumber(event.num_turns) ?? 0);
+      case "thread_name_updated":
+        this.#transcript.outline.header.title = asString(event.thread_name)?.trim() || null;
+        return;
+      default: {
+        const type = asString(event.type) ?? "untyped";
+        if (!HIDDEN_EVENTS.test(type)) this.#transcript.addUnknown(type, line, at);
+        else if (type.endsWith("_end")) noteCallEvent(this.#transcript, event, at);
+      }
+    }
+  }
+
+  #prompt(line: JsonLine, eventType: unknown, text: string, at?: number): void {
+    const start = excerpt(text);
+    const isRepeat = this.#lastPrompt?.start === start && this.#lastPrompt.eventType !== eventType;
+    this.#lastPrompt = isRepeat ? undefined : { start, eventType };
+    if (isRepeat) return;
+    const content = this.#withImages?.start === start ? this.#withImages.content : refTo(line);
+    this.#withImages = undefined;
+    this.#calls.interrupt();
+    this.#loops.prompt(line, text, { at, content });
+  }
+
+  #tokenCount(info: JsonObject, at?: number): void {
+    const loop = this.#loops.current;
+    if (loop) loop.contextWindowTokens = asNumber(info.model_context_window) ?? loop.contextWindowTokens;
+    // A fork starts from its parent's total.
+    if (this.#transcript.outline.header.own?.inheritsHistory && !this.#hasWorked) this.#calls.skip(info);
+    else this.#calls.count(info, loop, at);
+  }
+}

@@ -1,0 +1,22 @@
+import type { Body } from "../../../shared/model/item.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { blocksOf, bodyOfBlocks } from "../kit/blocks.ts";
+
+/** A reply has a body for each block and then one for its error. Every other entry has one. */
+export function bodiesOf(entry: JsonObject): Body[] {
+  const message = entry.type === "message" ? asObject(entry.message) : entry;
+  const blocks = blocksOf(message.content);
+  if (message.role === "assistant") return [...blocks.map(replyBody), textOf(message.errorMessage)];
+  if (message.role === "bashExecution") return [textOf(message.command, message.output)];
+  if (message.content !== undefined) return [bodyOfBlocks(blocks)];
+  return [textOf(entry.summary ?? entry.modelId ?? entry.thinkingLevel)];
+}
+
+function replyBody(block: JsonObject): Body {
+  if (block.type === "toolCall") return { text: "", input: block.arguments };
+  return block.type === "thinking" ? textOf(block.thinking) : bodyOfBlocks([block]);
+}
+
+function textOf(...parts: unknown[]): Body {
+  return { text: parts.map(asString).filter(Boolean).join("\n\n") };
+}

@@ -1,0 +1,26 @@
+import { resolve } from "node:path";
+import { asObject, type JsonObject } from "../../files/json-value.ts";
+import type { Source } from "../source.ts";
+import { bodiesOf } from "./bodies.ts";
+import { loadContext } from "./context.ts";
+import { editing } from "./editing.ts";
+import { sessionFolders } from "./layout.ts";
+import { PiReader } from "./reader.ts";
+
+export const pi: Source = {
+  name: "pi",
+  label: "pi",
+  folders: sessionFolders,
+  neverRead: /^auth\.json$/,
+  lines: { claims: claimsLine, reader: (path) => new PiReader(path), bodies: bodiesOf },
+  context: loadContext,
+  // By path, since two files can share an id. An absolute one cannot be taken for an option.
+  resume: ({ path }) => ["pi", "--session", resolve(path)],
+  editing,
+};
+
+function claimsLine(value: JsonObject): boolean {
+  if (typeof value.id !== "string") return false;
+  if (value.type === "session") return typeof value.cwd === "string" || typeof value.version === "number";
+  return value.type === "message" && "parentId" in value && typeof asObject(value.message).role === "string";
+}

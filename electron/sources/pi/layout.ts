@@ -1,0 +1,20 @@
+import { type Host, pathsOf } from "../../files/host.ts";
+import { asString } from "../../files/json-value.ts";
+import { readSideObject } from "../kit/side-file.ts";
+
+/** An override applies only to the pi that was started with it, so the usual folder is always listed too. */
+export function sessionFolders({ platform, env, homeDir }: Host): string[] {
+  const paths = pathsOf(platform);
+  const expand = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homeDir);
+  const agentDir = paths.resolve(expand(env.PI_CODING_AGENT_DIR || paths.join(homeDir, ".pi", "agent")));
+  const setting = readSideObject(paths.join(agentDir, "settings.json"))?.sessionDir;
+  const other = expand(env.PI_CODING_AGENT_SESSION_DIR || (asString(setting) ?? ""));
+  // A relative one is relative to each project, so it names no one folder.
+  return [paths.join(agentDir, "sessions"), ...(paths.isAbsolute(other) ? [paths.resolve(other)] : [])];
+}
+
+/** The id in a session's file name. The path may be another machine's. */
+export function idOfFile(path: string): string {
+  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  return name.replace(/^\d{4}-\d\d-\d\dT[\d-]+Z_|\.jsonl$/g, "");
+}

@@ -1,0 +1,108 @@
+import type { Turn } from "../../../shared/model/loop.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import type { JsonLine } from "../../files/json-lines.ts";
+import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asTime } from "../../files/timestamp.ts";
+import { blocksOf, textsOf } from "../kit/blocks.ts";
+import { errorKind } from "../kit/error-kind.ts";
+import { refTo, touch, type Transcript } from "../kit/transcript.ts";
+import type { Ending, OutlineLoop } from "../outline.ts";
+
+const WAS_ABORTED = /\b(operation|request)( was)? aborted/i;
+
+/** `at` is when the entry was written, which is when the reply ended. */
+export function addReply(transcript: Transcript, loop: OutlineLoop, line: JsonLine, at?: number): void {
+  const message = asObject(line.value.message);
+  const blocks = blocksOf(message.content);
+  const ending = endingOf(message);
+  const isBroken = message.stopReason === "error" || message.stopReason === "aborted";
+  const partial = isBroken || message.stopReason === "length" ? true : undefined;
+  loop.turns.push({
+    item: loop.items.length,
+    at: asTime(message.timestamp) ?? at,
+    endedAt: at,
+    ...usageOf(message),
+    contextTokens: (!isBroken && asNumber(asObject(message.usage).totalTokens)) || undefined,
+  });
+
+  for (const [part, block] of blocks.entries()) {
+    const content = refTo(line, part);
+    if (block.type === "toolCall") {
+      const callId = asString(block.id) ?? "";
+      transcript.addCall(
+        { callId, name: asString(block.name) ?? "tool", input: block.arguments, content, at },
+        loop,
+      );
+      // The calls of a broken reply are never run.
+      if (isBroken) transcript.endCall(callId, { state: "cancelled", endedAt: at });
+    } else if (block.type === "text") {
+      if (block.text) loop.items.push({ kind: "reply", at, partial, content });
+    } else if (block.type === "thinking") {
+      if (block.thinking) loop.items.push({ kind: "thinking", at, partial, content });
+    } else {
+      transcript.addUnknown(`${asString(block.type) ?? "untyped"} block`, line, at, loop);
+    }
+  }
+  if (ending && message.stopReason === "error" && ending.kind !== "cancelled") {
+    const content = refTo(line, blocks.length);
+    ending.item = transcript.add({ kind: "notice", label: "Error", isError: true, at, content }, loop);
+  }
+  loop.ending = ending;
+  touch(loop, at);
+}
+
+export function addResult(
+  transcript: Transcript,
+  loop: OutlineLoop | undefined,
+  line: JsonLine,
+  at?: number,
+): void {
+  const message = asObject(line.value.message);
+  const failed = message.isError === true;
+  const lastWords = failed ? (textsOf(blocksOf(message.content)).at(-1) ?? "").slice(-60).trimEnd() : "";
+  const exitCode = /Command exited with code (\d+)$/.exec(lastWords)?.[1];
+  const wasAborted = /(Command|Operation) aborted$/.test(lastWords);
+  transcript.endCall(
+    asString(message.toolCallId) ?? "",
+    {
+      state: wasAborted ? "cancelled" : failed ? "error" : "ok",
+      exitCode: exitCode === undefined ? undefined : Number(exitCode),
+      endedAt: at,
+      result: refTo(line),
+    },
+    loop,
+  );
+  if (loop) touch(loop, at);
+}
+
+/** Zeros stand for "not known": in a failed call's counts, and in the cost of a model that has no price. */
+export function usageOf(holder: JsonObject): Pick<Turn, "model" | "tokens" | "costUsd"> {
+  const usage = asObject(holder.usage);
+  const tokens = {
+    input: asNumber(usage.input) ?? 0,
+    output: asNumber(usage.output) ?? 0,
+    cacheRead: asNumber(usage.cacheRead) ?? 0,
+    cacheWrite: asNumber(usage.cacheWrite) ?? 0,
+  };
+  return {
+    model: asString(holder.model),
+    tokens: Object.values(tokens).some((count) => count > 0) ? tokens : undefined,
+    costUsd: asNumber(asObject(usage.cost).total) || undefined,
+  };
+}
+
+function endingOf(message: JsonObject): Ending | null {
+  const detail = excerpt(asString(message.errorMessage) ?? "", 300);
+  switch (message.stopReason) {
+    case "stop":
+      return { kind: "completed" };
+    case "aborted":
+      return { kind: "cancelled" };
+    case "error":
+      return WAS_ABORTED.test(detail) ? { kind: "cancelled" } : { kind: errorKind(detail), detail };
+    case "length":
+      return { kind: "limit", detail: "the reply reached its maximum length" };
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,188 @@
+import { type ItemAddress, PREAMBLE } from "../../../shared/model/item.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import type { BadLine, JsonLine } from "../../files/json-lines.ts";
+import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asTime } from "../../files/timestamp.ts";
+import { blocksOf, textsOf } from "../kit/blocks.ts";
+import { Branches, type Position, ROOT } from "../kit/branches.ts";
+import { refTo, touch, Transcript } from "../kit/transcript.ts";
+import type { Outline, OutlineItem, OutlineLoop } from "../outline.ts";
+import type { LineReader } from "../source.ts";
+import { idOfFile } from "./layout.ts";
+import { addReply, addResult, usageOf } from "./messages.ts";
+
+/** What an entry hands down to its children. */
+type Node = {
+  position: Position;
+  /** When the message that the model has yet to answer was written. A prompt typed before that is steering. */
+  owedSince?: number;
+  /** The first item that the entry shows. */
+  item?: OutlineItem;
+};
+
+const TOP: Node = { position: ROOT };
+const SETTING_LABELS = new Map<unknown, string>([
+  ["model_change", "Model"],
+  ["thinking_level_change", "Thinking level"],
+]);
+const HIDDEN = new Set<unknown>(["custom", "context_edit", "usage", "message:system"]);
+
+/** Entries form a tree. Each belongs to its parent's loop, and the file's last one is where pi is. */
+export class PiReader implements LineReader {
+  readonly #transcript: Transcript;
+  readonly #branches: Branches;
+  readonly #nodes = new Map<unknown, Node>();
+  #last = TOP;
+  #leafId: string | null = null;
+  #version: number | null = null;
+  #model: string | undefined;
+  /** An extension's message after a finished loop. It opens the next one if the model answers it. */
+  #trigger: { address: ItemAddress; text: string; at?: number } | undefined;
+
+  constructor(path: string) {
+    this.#transcript = new Transcript(idOfFile(path));
+    this.#branches = new Branches(this.#transcript);
+  }
+
+  line(line: JsonLine): void {
+    const entry = line.value;
+    if (entry.type === "session") return this.#header(entry);
+    const id = asString(entry.id);
+    if (id !== undefined && !line.salvaged) this.#leafId = id;
+    if (this.#nodes.has(id)) return;
+
+    const parent = entry.parentId === null ? TOP : (this.#nodes.get(entry.parentId) ?? this.#last);
+    if (parent !== this.#last) this.#trigger = undefined;
+    this.#last = { position: parent.position, owedSince: parent.owedSince };
+    this.#read(line, this.#last, asTime(entry.timestamp));
+    if (id !== undefined) this.#nodes.set(id, this.#last);
+  }
+
+  badLine(line: BadLine): void {
+    this.#transcript.addBadLine(line);
+  }
+
+  outlines(): Outline[] {
+    const { outline } = this.#transcript;
+    this.#branches.markPathTo((this.#nodes.get(this.#leafId) ?? this.#last).position);
+    outline.header.own = { version: this.#version, leafId: this.#leafId };
+    return [outline];
+  }
+
+  #header(entry: JsonObject): void {
+    if (this.#version !== null) return;
+    const { header } = this.#transcript.outline;
+    const origin = asString(entry.parentSession ?? entry.branchedFrom);
+    this.#version = asNumber(entry.version) ?? 1;
+    header.id = asString(entry.id) || header.id;
+    header.project = asString(entry.cwd) ?? null;
+    header.startedAt = asTime(entry.timestamp);
+    header.forkedFromId = origin && idOfFile(origin);
+  }
+
+  #read(line: JsonLine, node: Node, at?: number): void {
+    const entry = line.value;
+    const message = entry.type === "message" ? asObject(entry.message) : entry;
+    const kind =
+      entry.type === "message" ? `message:${asString(message.role)}` : (asString(entry.type) ?? "untyped");
+    if (kind === "message:assistant") return this.#reply(line, node, at);
+    if (message.usage) this.#countAside(message, at);
+
+    switch (kind) {
+      case "message:user":
+        return this.#prompt(line, message, node, at);
+      case "message:toolResult":
+        node.owedSince = at;
+        this.#trigger = undefined;
+        return addResult(this.#transcript, this.#branches.loopAt(node.position), line, at);
+      case "message:bashExecution":
+        return this.#notice(line, node, { label: "Shell command", at });
+      case "custom_message":
+      case "message:custom":
+      case "message:hookMessage":
+        return this.#extensionMessage(line, message, node, at);
+      case "compaction":
+        node.position = this.#branches.compact({ at, content: refTo(line) }, node.position);
+        return;
+      case "branch_summary":
+        return this.#notice(line, node, { label: "Summary of the branch that was left", at });
+      case "session_info":
+        this.#transcript.outline.header.title = asString(entry.name)?.trim() || null;
+        return;
+      case "label": {
+        const target = this.#nodes.get(entry.targetId)?.item;
+        if (target) target.bookmark = excerpt(asString(entry.label) ?? "") || undefined;
+        return;
+      }
+      default: {
+        const label = SETTING_LABELS.get(kind);
+        if (label && node.position.loop !== PREAMBLE) this.#notice(line, node, { label, at });
+        if (!label && !HIDDEN.has(kind))
+          this.#transcript.addUnknown(kind, line, at, this.#branches.loopAt(node.position));
+      }
+    }
+  }
+
+  #prompt(line: JsonLine, message: JsonObject, node: Node, at?: number): void {
+    const sentAt = asTime(message.timestamp);
+    const steering = sentAt !== undefined && node.owedSince !== undefined && sentAt <= node.owedSince;
+    const joined = steering ? this.#branches.loopAt(node.position) : undefined;
+    const loop = joined ?? this.#open(line, node, textOf(message), at);
+    node.item = { kind: "prompt", steering: joined && true, at, content: refTo(line) };
+    node.owedSince = at;
+    loop.items.push(node.item);
+    loop.ending = null;
+    touch(loop, at);
+    this.#trigger = undefined;
+  }
+
+  #reply(line: JsonLine, node: Node, at?: number): void {
+    const trigger = this.#trigger;
+    const own = trigger ? undefined : this.#branches.loopAt(node.position);
+    const loop = own ?? this.#open(line, node, trigger?.text ?? "", trigger?.at ?? at);
+    if (trigger) this.#branches.moveTail(trigger.address, node.position);
+    if (trigger?.text && loop.items[0]) loop.items[0].kind = "prompt";
+    const first = loop.items.length;
+    addReply(this.#transcript, loop, line, at);
+    node.item = loop.items[first];
+    node.owedSince = this.#trigger = undefined;
+    this.#model = loop.turns.at(-1)?.model ?? this.#model;
+  }
+
+  #extensionMessage(line: JsonLine, message: JsonObject, node: Node, at?: number): void {
+    if (this.#branches.loopAt(node.position)?.ending !== null) {
+      const address = { loop: node.position.loop, item: this.#branches.itemsAt(node.position).length };
+      this.#trigger ??= { address, text: message.display ? excerpt(textOf(message)) : "", at };
+    }
+    if (message.display)
+      this.#notice(line, node, { label: excerpt(asString(message.customType) ?? "Extension", 60), at });
+  }
+
+  #open(line: JsonLine, node: Node, prompt: string, startedAt?: number): OutlineLoop {
+    const id = asString(line.value.id) ?? `line-${line.number}`;
+    const { loop, inside } = this.#branches.open({ id, prompt, startedAt }, node.position);
+    node.position = inside;
+    return loop;
+  }
+
+  #notice(line: JsonLine, node: Node, facts: { label: string; at?: number }): void {
+    node.item = { kind: "notice", ...facts, content: refTo(line) };
+    this.#branches.itemsAt(node.position).push(node.item);
+  }
+
+  /** Summaries and some tools call the model too. */
+  #countAside(holder: JsonObject, at?: number): void {
+    const usage = usageOf(holder);
+    const isSummary = typeof holder.summary === "string";
+    this.#transcript.outline.otherTurns.push({
+      item: 0,
+      at,
+      ...usage,
+      model: usage.model ?? (isSummary ? this.#model : undefined),
+    });
+  }
+}
+
+function textOf(message: JsonObject): string {
+  return textsOf(blocksOf(message.content)).join(" ");
+}
