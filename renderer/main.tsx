@@ -1,16 +1,26 @@
+import "@fontsource-variable/inter";
+import "@fontsource-variable/jetbrains-mono";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
+import { followDesktop } from "./app/follow-desktop.ts";
+import { loadReadingPanes } from "./app/reading-panes.tsx";
+import { followStops } from "./attention/stops.ts";
 import { listenForCommands } from "./commands/registry.ts";
 import { followCatalog } from "./store/catalog.ts";
 import { followDetails } from "./store/details.ts";
 import { followSettings } from "./store/settings.ts";
 
+const PANES_DEADLINE_MS = 300;
+
 followCatalog();
 followDetails();
 followSettings();
+followStops();
+followDesktop();
 listenForCommands();
 
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);
+requestIdleCallback(loadReadingPanes, { timeout: PANES_DEADLINE_MS });

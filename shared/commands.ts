@@ -38,7 +38,7 @@ export const COMMANDS = {
   ...section("Session", "edit", {
     rename: { label: "Rename", shortcut: "F2" },
     compact: { label: "Compact…", shortcut: "CmdOrCtrl+Shift+M" },
-    "undo-edit": { label: "Undo Rename or Compact", shortcut: "U" },
+    "undo-edit": { label: "Undo Rename or Compact", shortcut: "CmdOrCtrl+U" },
     star: { label: "Star or Unstar", shortcut: "S" },
   }),
   ...section("Session", "copy", {

@@ -1,23 +1,28 @@
+import "./app.css";
 import type { ReactNode } from "react";
-import { displayTitle } from "../../shared/model/session.ts";
-import { inert } from "../../shared/text/inert.ts";
-import { useCatalog } from "../store/catalog.ts";
-import { select } from "../store/selection.ts";
-import { StatusBadge } from "../ui/StatusBadge.tsx";
+import { useOverlay } from "../ui/overlay.ts";
 import { ToastStack } from "../ui/ToastStack.tsx";
+import { Commands } from "./Commands.tsx";
+import { DropTarget } from "./DropTarget.tsx";
+import { Fallback } from "./Fallback.tsx";
+import { Panes } from "./Panes.tsx";
+import { TopBar } from "./TopBar.tsx";
 
 export function App(): ReactNode {
-  const sessions = useCatalog((state) => state.sessions);
   return (
-    <main>
-      <div role="tree" aria-label="Sessions">
-        {[...sessions.values()].map((session) => (
-          <div role="treeitem" key={session.key} onClick={() => select({ key: session.key })}>
-            {inert(displayTitle(session))} <StatusBadge status={session.status ?? "empty"} />
-          </div>
-        ))}
+    <Fallback>
+      <div className="app">
+        <TopBar />
+        <Panes />
       </div>
+      <Overlay />
       <ToastStack />
-    </main>
+      <DropTarget />
+      <Commands />
+    </Fallback>
   );
+}
+
+function Overlay(): ReactNode {
+  return useOverlay((state) => state.overlay);
 }

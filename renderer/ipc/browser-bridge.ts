@@ -5,8 +5,12 @@ import type { Result } from "../../shared/problem.ts";
 const RECONNECT_MS = 1000;
 
 const LOST = "The connection to Loopscope was lost.";
-const REMEDY = "Check that `loopscope serve` and the tunnel are still running. A new server has a new address.";
-const LOST_ANSWER = JSON.stringify({ ok: false, problem: { code: "refused", message: LOST, remedy: REMEDY } } satisfies Result<never>);
+const REMEDY =
+  "Check that `loopscope serve` and the tunnel are still running. A new server has a new address.";
+const LOST_ANSWER = JSON.stringify({
+  ok: false,
+  problem: { code: "refused", message: LOST, remedy: REMEDY },
+} satisfies Result<never>);
 
 /** The bridge of a page that `loopscope serve` gave to a browser. It outlives a dropped tunnel. */
 export function browserBridge(): Bridge {
@@ -48,7 +52,9 @@ export function browserBridge(): Bridge {
       if (socket?.readyState !== WebSocket.OPEN) return LOST_ANSWER;
       const id = ++lastId;
       socket.send(JSON.stringify([id, method, input] satisfies SocketCall));
-      return new Promise<string>((resolve) => unanswered.set(id, resolve)).finally(() => unanswered.delete(id));
+      return new Promise<string>((resolve) => unanswered.set(id, resolve)).finally(() =>
+        unanswered.delete(id),
+      );
     },
     listen(listener) {
       listeners.add(listener);

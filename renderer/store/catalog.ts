@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Progress } from "../../shared/ipc/events.ts";
+import type { CatalogChanges, Progress } from "../../shared/ipc/events.ts";
 import type { FileProblem, SessionSummary, SourceInfo } from "../../shared/model/session.ts";
 import { type Problem, toProblem } from "../../shared/problem.ts";
 import { call, onEvent } from "../ipc/client.ts";
@@ -7,6 +7,8 @@ import { coalesce } from "../ipc/coalesce.ts";
 
 type CatalogState = {
   sessions: ReadonlyMap<string, SessionSummary>;
+  /** Counts the changes that add or remove a session or a loop, or alter a status. */
+  outcomesRevision: number;
   /** False until the service has answered once. */
   loaded: boolean;
   /** Why the service did not answer. */
@@ -19,6 +21,7 @@ type CatalogState = {
 
 export const useCatalog = create<CatalogState>(() => ({
   sessions: new Map(),
+  outcomesRevision: 0,
   loaded: false,
   failure: null,
   progress: null,
@@ -38,27 +41,43 @@ export function useSourceLabel(name: string): string {
 let revision = 0;
 let restarted = false;
 
-async function fetchBatch(): Promise<boolean> {
-  const afresh = restarted;
-  restarted = false;
-  if (afresh) revision = 0;
-  const changes = await call("changes", { since: revision });
-  revision = changes.revision;
-  let { sessions } = useCatalog.getState();
-  if (afresh || changes.sessions.length > 0 || changes.removedKeys.length > 0) {
+function outcomesOf(session: SessionSummary | undefined): string | undefined {
+  return session && `${session.loopCount} ${session.status} ${session.statuses.join()}`;
+}
+
+function applyChanges(changes: CatalogChanges, afresh: boolean): void {
+  const { progress, problems, folders, sources, removedKeys } = changes;
+  let { sessions, outcomesRevision } = useCatalog.getState();
+  const removed = afresh || removedKeys.length > 0;
+  if (removed || changes.sessions.some((next) => outcomesOf(next) !== outcomesOf(sessions.get(next.key)))) {
+    outcomesRevision++;
+  }
+  if (removed || changes.sessions.length > 0) {
     const next = new Map(afresh ? [] : sessions);
-    for (const key of changes.removedKeys) next.delete(key);
+    for (const key of removedKeys) next.delete(key);
     for (const session of changes.sessions) next.set(session.key, session);
     sessions = next;
   }
-  const { progress, problems, folders, sources } = changes;
-  useCatalog.setState({ sessions, progress, problems, folders, sources, loaded: true, failure: null });
-  return changes.more;
+  useCatalog.setState({
+    sessions,
+    outcomesRevision,
+    progress,
+    problems,
+    folders,
+    sources,
+    loaded: true,
+    failure: null,
+  });
 }
 
 export const refreshCatalog = coalesce(async () => {
   try {
-    if (await fetchBatch()) refreshCatalog();
+    const afresh = restarted;
+    const changes = await call("changes", { since: afresh ? 0 : revision });
+    if (afresh) restarted = false;
+    revision = changes.revision;
+    applyChanges(changes, afresh);
+    if (changes.more) refreshCatalog();
   } catch (error) {
     useCatalog.setState({ failure: toProblem(error) });
   }

@@ -5,6 +5,9 @@ type LayoutState = {
   sidebarOpen: boolean;
   sidebarView: "sessions" | "attention";
   inspectorOpen: boolean;
+  /** Set once the person has resized the pane. */
+  sidebarPx?: number;
+  inspectorPx?: number;
 };
 
 export const useLayout = create<LayoutState>()(
@@ -13,3 +16,7 @@ export const useLayout = create<LayoutState>()(
     version: 1,
   }),
 );
+
+export function showSidebar(sidebarView: LayoutState["sidebarView"]): void {
+  useLayout.setState({ sidebarOpen: true, sidebarView });
+}

@@ -6,6 +6,8 @@ const MAX_TOASTS = 3;
 export type Toast = {
   text: string;
   detail?: string;
+  /** Replaces an earlier toast on the same topic, which by default is the text. */
+  topic?: string;
   /** A failure stays until it is dismissed. */
   isFailure?: boolean;
   action?: { label: string; run: () => void };
@@ -17,7 +19,7 @@ let lastId = 0;
 
 export function showToast(toast: Toast): void {
   useToasts.setState(({ toasts }) => {
-    const others = toasts.filter((other) => other.text !== toast.text);
+    const others = toasts.filter((other) => (other.topic ?? other.text) !== (toast.topic ?? toast.text));
     return { toasts: [...others, { ...toast, id: ++lastId }].slice(-MAX_TOASTS) };
   });
 }

@@ -1,0 +1,61 @@
+import type { ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { useAttentionCommands } from "../attention/use-attention-commands.ts";
+import { CommandPalette } from "../commands/CommandPalette.tsx";
+import { useCommand } from "../commands/registry.ts";
+import { call, isDesktop } from "../ipc/client.ts";
+import { SearchPalette } from "../search/SearchPalette.tsx";
+import { useSessionCommands } from "../session/use-session-commands.ts";
+import { showSidebar, useLayout } from "../store/layout.ts";
+import { goBack, goForward, select } from "../store/selection.ts";
+import { changeSettings, useSettings } from "../store/settings.ts";
+import { FILTER_FIELD_ID } from "../tree/FilterBar.tsx";
+import { showDialog, showOverlay } from "../ui/overlay.ts";
+import { attempt } from "../ui/toasts.ts";
+import { focusNextPane, focusPane } from "./pane-focus.ts";
+
+/** Handles the commands that work whichever pane is showing. */
+export function Commands(): ReactNode {
+  useCommand("open-file", isDesktop ? () => attempt(() => call("chooseAndOpen", { kind: "file" })) : null);
+  useCommand(
+    "open-folder",
+    isDesktop ? () => attempt(() => call("chooseAndOpen", { kind: "folder" })) : null,
+  );
+  useCommand("open-demo", () => attempt(() => call("openDemo", {})));
+
+  // The palettes are in the first bundle: keys typed while one loaded would be lost.
+  useCommand("search", () => showOverlay(<SearchPalette />));
+  useCommand("command-palette", () => showOverlay(<CommandPalette />));
+  useCommand("settings", () => showDialog(import("../settings/SettingsDialog.tsx"), {}));
+  useCommand("show-problems", () => showDialog(import("../problems/ProblemsDialog.tsx"), {}));
+  useCommand("shortcuts", () => showDialog(import("../commands/ShortcutsDialog.tsx"), {}));
+
+  useCommand("show-overview", () => select(null));
+  useCommand("show-sessions", () => enterSidebar("sessions"));
+  useCommand("show-attention", () => enterSidebar("attention"));
+  useCommand("filter-sessions", () => {
+    enterSidebar("sessions");
+    document.getElementById(FILTER_FIELD_ID)?.focus();
+  });
+  useCommand("toggle-sidebar", () => useLayout.setState((now) => ({ sidebarOpen: !now.sidebarOpen })));
+  useCommand("toggle-inspector", () => useLayout.setState((now) => ({ inspectorOpen: !now.inspectorOpen })));
+  useCommand("toggle-theme", toggleTheme);
+  useCommand("back", goBack);
+  useCommand("forward", goForward);
+  useCommand("next-pane", focusNextPane);
+
+  useSessionCommands();
+  useAttentionCommands();
+  return null;
+}
+
+function enterSidebar(view: "sessions" | "attention"): void {
+  flushSync(() => showSidebar(view));
+  focusPane("sidebar");
+}
+
+function toggleTheme(): void {
+  const theme = useSettings.getState().settings?.theme ?? "system";
+  const isDark = theme === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
+  changeSettings({ theme: isDark ? "light" : "dark" });
+}

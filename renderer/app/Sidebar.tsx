@@ -1,0 +1,69 @@
+import "./sidebar.css";
+import { FileWarning } from "lucide-react";
+import type { ReactNode } from "react";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { AttentionView } from "../attention/AttentionView.tsx";
+import { useAttentionCount } from "../attention/stops.ts";
+import { useCatalog } from "../store/catalog.ts";
+import { useLayout } from "../store/layout.ts";
+import { FilterBar } from "../tree/FilterBar.tsx";
+import { SessionTree } from "../tree/SessionTree.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Fallback } from "./Fallback.tsx";
+
+export function Sidebar(): ReactNode {
+  const view = useLayout((state) => state.sidebarView);
+  return (
+    <nav className="pane pane-side" aria-label="Sidebar" data-pane="sidebar" tabIndex={-1}>
+      <ViewSwitch />
+      <Fallback resetBy={view}>
+        {view === "attention" ? (
+          <AttentionView />
+        ) : (
+          <>
+            <FilterBar />
+            <SessionTree />
+          </>
+        )}
+      </Fallback>
+      <CatalogStatus />
+    </nav>
+  );
+}
+
+function ViewSwitch(): ReactNode {
+  const view = useLayout((state) => state.sidebarView);
+  const sessionCount = useCatalog((state) => state.sessions.size);
+  const attentionCount = useAttentionCount();
+  return (
+    <div className="view-switch">
+      <Button variant="quiet" command="show-sessions" aria-pressed={view === "sessions"}>
+        Sessions <span className="view-switch-count">{sessionCount}</span>
+      </Button>
+      <Button variant="quiet" command="show-attention" aria-pressed={view === "attention"}>
+        Needs attention {attentionCount > 0 && <span className="view-switch-alert">{attentionCount}</span>}
+      </Button>
+    </div>
+  );
+}
+
+function CatalogStatus(): ReactNode {
+  const progress = useCatalog((state) => state.progress);
+  const problemCount = useCatalog((state) => state.problems.length);
+  if (!progress && problemCount === 0) return null;
+  return (
+    <div className="catalog-status">
+      {progress && (
+        <label>
+          {progress.phase === "reading" ? "Reading sessions" : "Indexing for search"}
+          <progress value={progress.doneBytes} max={progress.totalBytes || 1} />
+        </label>
+      )}
+      {problemCount > 0 && (
+        <Button variant="quiet" icon={FileWarning} command="show-problems">
+          {formatCount(problemCount, "file")} could not be read
+        </Button>
+      )}
+    </div>
+  );
+}

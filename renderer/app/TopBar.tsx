@@ -1,0 +1,51 @@
+import "./top-bar.css";
+import {
+  ArrowLeft,
+  ArrowRight,
+  Command,
+  LayoutDashboard,
+  PanelLeft,
+  PanelRight,
+  Search,
+  Settings,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { shortcutLabel } from "../commands/keys.ts";
+import { useLayout } from "../store/layout.ts";
+import { useSelection } from "../store/selection.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
+
+export function TopBar(): ReactNode {
+  const sidebarOpen = useLayout((state) => state.sidebarOpen);
+  const inspectorOpen = useLayout((state) => state.inspectorOpen);
+  const atOverview = useSelection((state) => state.selection === null);
+  const canGoBack = useSelection((state) => state.behind.length > 0);
+  const canGoForward = useSelection((state) => state.ahead.length > 0);
+  return (
+    <header className="top-bar">
+      <div className="top-bar-side">
+        <IconButton icon={PanelLeft} label="Sidebar" command="toggle-sidebar" aria-expanded={sidebarOpen} />
+        <IconButton icon={ArrowLeft} label="Back" command="back" aria-disabled={!canGoBack} />
+        <IconButton icon={ArrowRight} label="Forward" command="forward" aria-disabled={!canGoForward} />
+        <Button variant="quiet" icon={LayoutDashboard} command="show-overview" aria-pressed={atOverview}>
+          Overview
+        </Button>
+      </div>
+      <Button className="top-bar-search" icon={Search} command="search">
+        Search all sessions
+        <kbd>{shortcutLabel("search")}</kbd>
+      </Button>
+      <div className="top-bar-side">
+        <IconButton icon={Command} label="Commands" command="command-palette" />
+        <IconButton icon={Settings} label="Settings" command="settings" />
+        <IconButton
+          icon={PanelRight}
+          label="Inspector"
+          command="toggle-inspector"
+          aria-expanded={inspectorOpen && !atOverview}
+          disabled={atOverview}
+        />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,18 @@
+type Pane = "sidebar" | "centre" | "inspector";
+
+const KEYBOARD_TARGETS = "[data-pane-focus], [role=log]";
+
+function focusIn(pane: HTMLElement | null | undefined): void {
+  (pane?.querySelector<HTMLElement>(KEYBOARD_TARGETS) ?? pane)?.focus();
+}
+
+/** Focuses the list or log that is the point of a pane. */
+export function focusPane(name: Pane): void {
+  focusIn(document.querySelector<HTMLElement>(`[data-pane=${name}]`));
+}
+
+export function focusNextPane(): void {
+  const panes = [...document.querySelectorAll<HTMLElement>("[data-pane]")];
+  const current = panes.findIndex((pane) => pane.contains(document.activeElement));
+  focusIn(panes[(current + 1) % panes.length]);
+}

@@ -1,0 +1,165 @@
+import "./compact-dialog.css";
+import { Ban, RefreshCw, WandSparkles } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { MAX_SUMMARY_CHARS } from "../../shared/limits.ts";
+import type { CompactDraft, ContextSizes } from "../../shared/model/edits.ts";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { type Problem, toProblem } from "../../shared/problem.ts";
+import { formatTokens } from "../../shared/text/format-count.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { call } from "../ipc/client.ts";
+import { useAnswer } from "../ipc/use-answer.ts";
+import { titleOf } from "../session/describe.ts";
+import { useSettings } from "../store/settings.ts";
+import { Button } from "../ui/Button.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Notice, ProblemNotice } from "../ui/Notice.tsx";
+import { closeOverlay } from "../ui/overlay.ts";
+import { useThrottled } from "../ui/use-throttled.ts";
+import { confirmEdit } from "./undo.ts";
+
+const MEASURE_EVERY_MS = 400;
+
+export default function CompactDialog({ session }: { session: SessionSummary }): ReactNode {
+  const { key } = session;
+  const first = useAnswer("draftCompact", { key, useSummariser: false });
+  const hasSummariser = useSettings((state) => Boolean(state.settings?.summariser));
+  const [redraft, setRedraft] = useState<CompactDraft>();
+  const [typed, setTyped] = useState<string>();
+  const [wasStale, setWasStale] = useState(false);
+  const [busy, setBusy] = useState<"summarising" | "writing">();
+  const [problem, setProblem] = useState<Problem>();
+  const draft = redraft ?? first.value;
+  const summary = typed ?? draft?.summary ?? "";
+  const sizes = useSizes(key, draft, typed);
+  const canWrite = draft !== undefined && summary.trim() !== "" && !busy;
+
+  function work(kind: NonNullable<typeof busy>, task: () => Promise<void>): void {
+    setBusy(kind);
+    setProblem(undefined);
+    void task()
+      .catch((error: unknown) => setProblem(toProblem(error)))
+      .finally(() => setBusy(undefined));
+  }
+
+  const summarise = (): void =>
+    work("summarising", async () => {
+      setRedraft(await call("draftCompact", { key, useSummariser: true }));
+      setTyped(undefined);
+      setWasStale(false);
+    });
+
+  const write = (): void =>
+    work("writing", async () => {
+      const outcome = await call("compact", { key, summary, basis: draft?.basis });
+      if (outcome.kind === "stale") {
+        setRedraft(outcome.draft);
+        return setWasStale(true);
+      }
+      closeOverlay();
+      confirmEdit(key, { text: "Compacted. The history keeps everything." });
+    });
+
+  const actions = (
+    <>
+      {hasSummariser && draft && (
+        <Button
+          className="compact-summarise"
+          icon={WandSparkles}
+          disabled={Boolean(busy)}
+          onClick={summarise}
+        >
+          {busy === "summarising" ? "Summarising…" : "Draft with my summariser"}
+        </Button>
+      )}
+      <Button onClick={closeOverlay}>Cancel</Button>
+      <Button variant="primary" disabled={!canWrite} onClick={write}>
+        Compact
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title="Compact session" wide={!first.problem} actions={actions}>
+      <p className="compact-lead">
+        Next time, the agent loads a summary in place of the earlier turns of <b>{titleOf(session)}</b>.
+        Nothing is deleted, and you can undo it.
+      </p>
+      {first.problem ? (
+        <Notice icon={Ban} tone="aborted" role="alert">
+          {inert(first.problem.message)} {first.problem.remedy}
+        </Notice>
+      ) : (
+        <>
+          <SizeBars sizes={sizes} />
+          {wasStale && <StaleNotice replace={typed === undefined ? undefined : () => setTyped(undefined)} />}
+          {draft?.note && <Notice>{inert(draft.note)}</Notice>}
+          {problem && <ProblemNotice problem={problem} />}
+          <textarea
+            className="field compact-summary"
+            aria-label="Summary"
+            data-autofocus
+            placeholder={draft ? "What the agent should remember" : "Drafting a summary…"}
+            maxLength={MAX_SUMMARY_CHARS}
+            readOnly={!draft || Boolean(busy)}
+            spellCheck={false}
+            value={summary}
+            onChange={(event) => setTyped(event.target.value)}
+            onKeyDown={(event) =>
+              event.key === "Enter" && (event.ctrlKey || event.metaKey) && canWrite && write()
+            }
+          />
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function useSizes(
+  key: string,
+  draft: CompactDraft | undefined,
+  typed: string | undefined,
+): ContextSizes | undefined {
+  const summary = useThrottled(typed?.trim(), MEASURE_EVERY_MS);
+  const measured = useAnswer("measureCompact", summary ? { key, summary } : null, draft?.basis).value;
+  const [latest, setLatest] = useState(measured);
+  if (measured && measured !== latest) setLatest(measured);
+  return typed === undefined ? draft : (latest ?? draft);
+}
+
+function SizeBars({ sizes }: { sizes: ContextSizes | undefined }): ReactNode {
+  const largest = sizes ? Math.max(sizes.beforeTokens, sizes.afterTokens, 1) : 1;
+  const bar = (name: string, tokens: number | undefined): ReactNode => (
+    <div className="compact-size">
+      <span>{name}</span>
+      <span className="compact-bar">
+        <span style={{ width: `${((tokens ?? 0) / largest) * 100}%` }} />
+      </span>
+      <span>{tokens === undefined ? "…" : `about ${formatTokens(tokens)} tokens`}</span>
+    </div>
+  );
+  return (
+    <div className="compact-sizes" role="group" aria-label="Context size">
+      {bar("Before", sizes?.beforeTokens)}
+      {bar("After", sizes?.afterTokens)}
+      {sizes && sizes.afterTokens >= sizes.beforeTokens && (
+        <p className="muted">This summary does not make the context any smaller.</p>
+      )}
+    </div>
+  );
+}
+
+function StaleNotice({ replace }: { replace: (() => void) | undefined }): ReactNode {
+  return (
+    <Notice icon={RefreshCw} tone="aborted" role="alert">
+      The session grew after this draft was made, so nothing was written.{" "}
+      {replace ? (
+        <>
+          Your text is kept, but may miss what is new. <Button onClick={replace}>Use the new draft</Button>
+        </>
+      ) : (
+        "Here is a new draft."
+      )}
+    </Notice>
+  );
+}

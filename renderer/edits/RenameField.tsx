@@ -1,0 +1,99 @@
+import "./rename-field.css";
+import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import { MAX_TITLE_CHARS } from "../../shared/limits.ts";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { useAnswer } from "../ipc/use-answer.ts";
+import { select } from "../store/selection.ts";
+import { attempt, showToast } from "../ui/toasts.ts";
+import { nextUntitledKey, saveTitle, startRenaming, stopRenaming, useRenaming } from "./rename.ts";
+
+export function RenameField({ session: { key, title } }: { session: SessionSummary }): ReactNode {
+  const suggestion = inert(useAnswer("suggestTitle", { key }).value ?? "");
+  const [typed, setTyped] = useState<string>();
+  const [saving, setSaving] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
+  const hintId = useId();
+  const offered = title ?? suggestion;
+  const value = typed ?? offered;
+
+  useLayoutEffect(() => input.current?.focus(), []);
+  useLayoutEffect(() => {
+    if (typed === undefined) input.current?.select();
+  }, [typed, offered]);
+
+  /** A failure leaves the field open, with what was typed. */
+  function saveThen(next: () => void): void {
+    const wanted = value.trim();
+    if (wanted === "" || wanted === title) return next();
+    setSaving(true);
+    attempt(async () => {
+      await saveTitle(key, wanted).finally(() => setSaving(false));
+      if (useRenaming.getState().key === key) next();
+    });
+  }
+
+  function moveOn(): void {
+    const next = nextUntitledKey(key);
+    if (next === undefined) {
+      showToast({ text: "No untitled session is left." });
+      return stopRenaming({ restoreFocus: true });
+    }
+    select({ key: next });
+    startRenaming(next);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const act = {
+      Enter: () => saveThen(() => stopRenaming({ restoreFocus: true })),
+      Tab: () => saveThen(moveOn),
+      Escape: () => stopRenaming({ restoreFocus: true }),
+      ArrowDown: () => suggestion && setTyped(suggestion),
+    }[event.key];
+    if (!act || event.nativeEvent.isComposing || (event.key === "Tab" && event.shiftKey)) return;
+    event.preventDefault();
+    if (!saving) act();
+  }
+
+  function onBlur(): void {
+    if (saving || !document.hasFocus() || useRenaming.getState().key !== key) return;
+    const leave = (): void => stopRenaming({ restoreFocus: false });
+    // A suggestion that nobody accepted is never written.
+    if (typed === undefined) leave();
+    else saveThen(leave);
+  }
+
+  return (
+    <div className="rename-field">
+      <input
+        ref={input}
+        className="field"
+        aria-label="Session title"
+        aria-describedby={hintId}
+        placeholder="Title"
+        maxLength={MAX_TITLE_CHARS}
+        readOnly={saving}
+        value={value}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={onKeyDown}
+        onBlur={onBlur}
+      />
+      <div id={hintId} className="rename-hints" onPointerDown={(event) => event.preventDefault()}>
+        {suggestion && suggestion !== value && (
+          <button type="button" tabIndex={-1} onClick={() => setTyped(suggestion)}>
+            <kbd>↓</kbd> <span className="truncate">Suggested: {suggestion}</span>
+          </button>
+        )}
+        <span>
+          <kbd>Enter</kbd> Save
+        </span>
+        <span>
+          <kbd>Tab</kbd> Save, then next untitled
+        </span>
+        <span>
+          <kbd>Esc</kbd> Cancel
+        </span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,141 @@
+import "./activity-chart.css";
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import type { DayActivity } from "../../shared/model/attention.ts";
+import { STATUSES } from "../../shared/model/status.ts";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { formatDuration } from "../../shared/text/format-duration.ts";
+import { useAnswer } from "../ipc/use-answer.ts";
+import { useCatalog } from "../store/catalog.ts";
+import { showSidebar } from "../store/layout.ts";
+import { setFilters, useTree } from "../tree/tree-state.ts";
+import { IconButton } from "../ui/Button.tsx";
+import { formatDate, noonOf } from "../ui/format-time.ts";
+import { ProblemNotice } from "../ui/Notice.tsx";
+import { StatusIcon } from "../ui/StatusBadge.tsx";
+import { useThrottled } from "../ui/use-throttled.ts";
+import { daysUpTo, windowEnds } from "./day-window.ts";
+
+const REFRESH_MS = 1000;
+const LABEL_EVERY_DAYS = 7;
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const loopsOn = (day: DayActivity): number => sum(Object.values(day.outcomes));
+const dateOf = (day: DayActivity | undefined): string => (day ? formatDate(noonOf(day.day)) : "");
+
+/** Active time and outcomes by day. A day is a button that filters the tree. */
+export const ActivityChart = memo(function ActivityChart(): ReactNode {
+  const revision = useThrottled(
+    useCatalog((state) => state.outcomesRevision),
+    REFRESH_MS,
+  );
+  const { value: activity = [], problem } = useAnswer("activity", {}, revision);
+  const [page, setPage] = useState(0);
+  const ends = windowEnds(activity);
+  const end = ends[Math.min(page, ends.length - 1)];
+  const days = end === undefined ? [] : daysUpTo(end, activity);
+  const most = {
+    secs: Math.max(1, ...days.map((day) => day.activeSecs)),
+    loops: Math.max(1, ...days.map(loopsOn)),
+  };
+  if (problem) return <ProblemNotice problem={problem} />;
+
+  return (
+    <section className="overview-box">
+      <div className="overview-box-title">
+        <h2>
+          Activity <span className="muted">{end && `${dateOf(days[0])} to ${dateOf(days.at(-1))}`}</span>
+        </h2>
+        <IconButton
+          icon={ChevronLeft}
+          label="Earlier days"
+          disabled={page >= ends.length - 1}
+          onClick={() => setPage(page + 1)}
+        />
+        <IconButton
+          icon={ChevronRight}
+          label="Later days"
+          disabled={page === 0}
+          onClick={() => setPage(page - 1)}
+        />
+      </div>
+      <Totals days={days} />
+      <div className="chart">
+        <div className="chart-scales" aria-hidden>
+          <span>
+            Active time <span>{end && `up to ${formatDuration(most.secs * 1000)} a day`}</span>
+          </span>
+          <span>
+            Loops <span>{end && `up to ${most.loops} a day`}</span>
+          </span>
+        </div>
+        {days.map((day, index) => (
+          <Day
+            key={day.day}
+            day={day}
+            most={most}
+            labelled={(days.length - 1 - index) % LABEL_EVERY_DAYS === 0}
+          />
+        ))}
+      </div>
+    </section>
+  );
+});
+
+function Totals({ days }: { days: DayActivity[] }): ReactNode {
+  return (
+    <div className="chart-totals">
+      <p>
+        <b>{days.length > 0 ? formatDuration(sum(days.map((day) => day.activeSecs)) * 1000) : "–"}</b> active
+      </p>
+      {STATUSES.map((status) => {
+        const count = sum(days.map((day) => day.outcomes[status] ?? 0));
+        return (
+          count > 0 && (
+            <p key={status}>
+              <StatusIcon status={status} /> <b>{count.toLocaleString("en")}</b> {status}
+            </p>
+          )
+        );
+      })}
+    </div>
+  );
+}
+
+type DayProps = { day: DayActivity; most: { secs: number; loops: number }; labelled: boolean };
+
+function Day({ day, most, labelled }: DayProps): ReactNode {
+  const picked = useTree((state) => state.filters.day?.day === day.day);
+  const statuses = STATUSES.filter((status) => day.outcomes[status]);
+  const label = labelled && <span className="chart-date" data-date={dateOf(day).replace(/ \d+$/, "")} />;
+  if (day.keys.length === 0) return <div className="chart-day">{label}</div>;
+
+  const facts = [
+    `${formatDuration(day.activeSecs * 1000)} active`,
+    formatCount(day.keys.length, "session"),
+    ...statuses.map((status) => `${day.outcomes[status]} ${status}`),
+  ];
+  const description = `${dateOf(day)}: ${facts.join(", ")}`;
+  function pick(): void {
+    setFilters({ day: picked ? null : { day: day.day, keys: day.keys } });
+    showSidebar("sessions");
+  }
+  return (
+    <button
+      type="button"
+      className="chart-day"
+      aria-label={description}
+      title={description}
+      aria-pressed={picked}
+      onClick={pick}
+    >
+      <span className="chart-time" style={{ height: `${(day.activeSecs / most.secs) * 100}%` }} />
+      <span className="chart-loops" style={{ height: `${(loopsOn(day) / most.loops) * 100}%` }}>
+        {statuses.map((status) => (
+          <span key={status} data-status={status} style={{ flexGrow: day.outcomes[status] }} />
+        ))}
+      </span>
+      {label}
+    </button>
+  );
+}

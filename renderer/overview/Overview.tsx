@@ -1,0 +1,97 @@
+import "./overview.css";
+import { type ReactNode, useDeferredValue, useMemo } from "react";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
+import { stopEntry, waitingEntry } from "../attention/entries.ts";
+import { EntryCard } from "../attention/EntryCard.tsx";
+import { useStops, waitingIn } from "../attention/stops.ts";
+import { SessionCard } from "../session/SessionCard.tsx";
+import { useCatalog } from "../store/catalog.ts";
+import { select } from "../store/selection.ts";
+import { Button } from "../ui/Button.tsx";
+import { ActivityChart } from "./ActivityChart.tsx";
+import { Welcome } from "./Welcome.tsx";
+
+const LIST_LENGTH = 5;
+
+export function Overview(): ReactNode {
+  const sessions = useDeferredValue(useCatalog((state) => state.sessions));
+  const stops = useStops((state) => state.stops.open);
+  const { running, loopCount, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
+  if (sessions.size === 0) return <Welcome />;
+
+  const waiting = waitingIn(sessions);
+  const entries = [...waiting.map(waitingEntry), ...stops.slice(0, LIST_LENGTH).map(stopEntry)];
+  return (
+    <div className="overview">
+      <div className="overview-title">
+        <h1>Overview</h1>
+        <p className="muted">
+          {formatCount(sessions.size, "session")} · {formatCount(loopCount, "loop")} ·{" "}
+          {formatBytes(sizeBytes)}
+        </p>
+      </div>
+      <ActivityChart />
+      <div className="overview-lists">
+        <List title="Running now" count={running.length} empty="No agent is running.">
+          {running.slice(0, LIST_LENGTH * 4).map((session) => (
+            <button key={session.key} type="button" onClick={() => select({ key: session.key })}>
+              <SessionCard session={session} />
+            </button>
+          ))}
+        </List>
+        <List
+          title="Needs attention"
+          count={waiting.length + stops.length}
+          empty="No loop has failed or been cut off."
+          action={
+            <Button variant="quiet" command="show-attention">
+              Show all
+            </Button>
+          }
+        >
+          {entries.slice(0, LIST_LENGTH).map((entry) => (
+            <button key={entry.id} type="button" onClick={() => select({ key: entry.key, loop: entry.loop })}>
+              <EntryCard entry={entry} />
+            </button>
+          ))}
+        </List>
+      </div>
+    </div>
+  );
+}
+
+type ListProps = { title: string; count: number; empty: string; action?: ReactNode; children: ReactNode };
+
+function List({ title, count, empty, action, children }: ListProps): ReactNode {
+  return (
+    <section className="overview-box">
+      <div className="overview-box-title">
+        <h2>
+          {title} <span className="muted">{count}</span>
+        </h2>
+        {count > 0 && action}
+      </div>
+      {count === 0 ? (
+        <p className="overview-none">{empty}</p>
+      ) : (
+        <div className="overview-list">{children}</div>
+      )}
+    </section>
+  );
+}
+
+function survey(sessions: Iterable<SessionSummary>): {
+  running: SessionSummary[];
+  loopCount: number;
+  sizeBytes: number;
+} {
+  const found = { running: [] as SessionSummary[], loopCount: 0, sizeBytes: 0 };
+  for (const session of sessions) {
+    if (session.status === "running") found.running.push(session);
+    found.loopCount += session.loopCount;
+    found.sizeBytes += session.sizeBytes;
+  }
+  found.running.sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
+  return found;
+}

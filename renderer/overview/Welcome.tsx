@@ -1,0 +1,51 @@
+import { FolderOpen, Hourglass, Play, Telescope, Unplug } from "lucide-react";
+import type { ReactNode } from "react";
+import { inert } from "../../shared/text/inert.ts";
+import { isDesktop } from "../ipc/client.ts";
+import { refreshCatalog, useCatalog } from "../store/catalog.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+
+/** The overview while there is no session to show. */
+export function Welcome(): ReactNode {
+  return (
+    <>
+      <h1 className="visually-hidden">Loopscope</h1>
+      <Message />
+    </>
+  );
+}
+
+function Message(): ReactNode {
+  const { sessions, loaded, failure, progress, folders, sources } = useCatalog();
+  if (failure) {
+    const retry = <Button onClick={refreshCatalog}>Try again</Button>;
+    return (
+      <EmptyState icon={Unplug} title="The sessions could not be listed" actions={retry}>
+        {inert(failure.message)} {failure.remedy}
+      </EmptyState>
+    );
+  }
+  if (!loaded || sessions.size > 0 || progress?.phase === "reading") {
+    return <EmptyState icon={Hourglass} title="Looking for sessions…" />;
+  }
+  const actions = (
+    <>
+      <Button variant="primary" icon={Play} command="open-demo">
+        Open the demo
+      </Button>
+      {isDesktop && (
+        <Button icon={FolderOpen} command="open-folder">
+          Open a folder…
+        </Button>
+      )}
+    </>
+  );
+  const tools = new Intl.ListFormat("en", { type: "disjunction" }).format(sources.map(({ label }) => label));
+  return (
+    <EmptyState icon={Telescope} title="No sessions yet" actions={actions}>
+      <p>Run {tools}, and its session appears here as it works. Loopscope is watching:</p>
+      <pre className="welcome-folders">{inert(folders.join("\n"))}</pre>
+    </EmptyState>
+  );
+}

@@ -1,0 +1,32 @@
+import type { DayActivity } from "../../shared/model/attention.ts";
+import { DAY_MS, dayOf, noonOf } from "../ui/format-time.ts";
+
+export const WINDOW_DAYS = 30;
+
+/**
+ * Cuts the calendar into windows of equal length, newest first. Each ends on a day with activity, so that
+ * paging through them skips the idle months.
+ */
+export function windowEnds(activity: DayActivity[]): string[] {
+  const ends: string[] = [];
+  let start = "~";
+  for (const day of activity.map((one) => one.day).sort((a, b) => (a < b ? 1 : -1))) {
+    if (day >= start) continue;
+    ends.push(day);
+    start = daysBefore(day, WINDOW_DAYS - 1);
+  }
+  return ends;
+}
+
+/** Oldest first, idle days included. */
+export function daysUpTo(end: string, activity: DayActivity[]): DayActivity[] {
+  const byDay = new Map(activity.map((one) => [one.day, one]));
+  return Array.from({ length: WINDOW_DAYS }, (_, index) => {
+    const day = daysBefore(end, WINDOW_DAYS - 1 - index);
+    return byDay.get(day) ?? { day, activeSecs: 0, outcomes: {}, keys: [] };
+  });
+}
+
+function daysBefore(day: string, count: number): string {
+  return dayOf(noonOf(day) - count * DAY_MS);
+}

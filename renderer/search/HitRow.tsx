@@ -1,0 +1,40 @@
+import "./hit-row.css";
+import { memo, type ReactNode } from "react";
+import type { SearchHit, Snippet } from "../../shared/model/search.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { pathEnd, shownStatusOf, titleOf } from "../session/describe.ts";
+import { useSession } from "../store/catalog.ts";
+import { Ago } from "../ui/Ago.tsx";
+import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
+
+export const HitRow = memo(function HitRow({ hit }: { hit: SearchHit }): ReactNode {
+  const session = useSession(hit.key);
+  const place = session && (session.project ?? session.agent);
+  const status = session ? shownStatusOf(session) : "empty";
+  return (
+    <span className="hit">
+      <span className="hit-source">
+        <StatusIcon status={status} />
+        <span className="truncate hit-title">{session ? titleOf(session) : inert(hit.key)}</span>
+        <span className="visually-hidden">{STATUS_WORDS[status]}</span>
+        {place && <span className="truncate">{inert(pathEnd(place))}</span>}
+        {hit.address && hit.address.loop >= 0 && <span>loop {hit.address.loop + 1}</span>}
+        <span>{inert(hit.kind === "tool" ? (hit.label ?? hit.kind) : hit.kind)}</span>
+        {session && <Ago at={session.updatedAt} />}
+      </span>
+      <span className="hit-snippet">{marked(hit.snippet)}</span>
+    </span>
+  );
+});
+
+function marked({ text, marks }: Snippet): ReactNode[] {
+  const parts: ReactNode[] = [];
+  let done = 0;
+  for (const [start, end] of marks) {
+    if (end <= done) continue;
+    const from = Math.max(start, done);
+    parts.push(inert(text.slice(done, from)), <mark key={from}>{inert(text.slice(from, end))}</mark>);
+    done = end;
+  }
+  return [...parts, inert(text.slice(done))];
+}

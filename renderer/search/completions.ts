@@ -1,0 +1,40 @@
+import { STATUSES } from "../../shared/model/status.ts";
+import { FILTER_NAMES, type FilterName } from "../../shared/search/query.ts";
+
+const MAX_COMPLETIONS = 8;
+const DAYS = ["today", "yesterday", "7d", "30d"];
+
+const HINTS: Record<FilterName, string> = {
+  status: "loops that ended this way",
+  source: "sessions of one agent tool",
+  project: "sessions in a working directory",
+  tool: "calls of one tool",
+  after: "from a day on, such as 2026-03-14 or 7d",
+  before: "before a day",
+};
+
+export type Completion = { label: string; hint?: string; /** The whole query, completed. */ text: string };
+export type KnownValues = (name: "source" | "project" | "tool") => string[];
+
+/** Ways to finish the filter that the text ends in. An empty text offers every filter. */
+export function completionsFor(text: string, known: KnownValues): Completion[] {
+  const start = text.search(/\S*$/);
+  const [before, last] = [text.slice(0, start), text.slice(start).toLowerCase()];
+  const name = FILTER_NAMES.find((candidate) => last.startsWith(`${candidate}:`));
+  if (!name) {
+    if (text !== "" && last.length < 2) return [];
+    return FILTER_NAMES.filter((candidate) => candidate.startsWith(last)).map((candidate) => ({
+      label: `${candidate}:`,
+      hint: HINTS[candidate],
+      text: `${before}${candidate}:`,
+    }));
+  }
+  const typed = last.slice(name.length + 1).replace(/^"/, "");
+  const values = name === "status" ? STATUSES : name === "after" || name === "before" ? DAYS : known(name);
+  if (values.some((value) => value.toLowerCase() === typed)) return [];
+  return values
+    .filter((value) => value.toLowerCase().includes(typed))
+    .slice(0, MAX_COMPLETIONS)
+    .map((value) => `${name}:${/\s/.test(value) ? `"${value}"` : value}`)
+    .map((label) => ({ label, text: `${before}${label} ` }));
+}

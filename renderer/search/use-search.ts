@@ -1,0 +1,40 @@
+import { useEffect, useState } from "react";
+import type { SearchHit } from "../../shared/model/search.ts";
+import { type Problem, toProblem } from "../../shared/problem.ts";
+import { call, onEvent } from "../ipc/client.ts";
+
+export type Search = {
+  /** The text that these hits answer, which lags behind the field while a search runs. */
+  query: string;
+  hits: SearchHit[];
+  more?: boolean;
+  /** From 0 to 1, while the logs are still being scanned. */
+  progress?: number;
+  problem?: Problem;
+};
+
+const NOTHING: Search = { query: "", hits: [] };
+
+/** Searches on every keystroke; the service ends the search before it. */
+export function useSearch(query: string, limit: number): Search {
+  const [search, setSearch] = useState(NOTHING);
+  useEffect(() => {
+    if (query === "") return undefined;
+    let wanted = true;
+    const show = (next: Omit<Search, "query">): void => {
+      if (wanted) setSearch({ ...next, query });
+    };
+    const stopListening = onEvent("search-progress", (event) => {
+      if (event.query === query)
+        show({ hits: event.hits, progress: event.doneBytes / (event.totalBytes || 1) });
+    });
+    void call("search", { query, limit })
+      .finally(stopListening)
+      .then(show, (error: unknown) => show({ hits: [], problem: toProblem(error) }));
+    return () => {
+      wanted = false;
+      stopListening();
+    };
+  }, [query, limit]);
+  return query === "" ? NOTHING : search;
+}

@@ -1,0 +1,50 @@
+import "./session-card.css";
+import { Bot, Clock, Star, TriangleAlert } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { useSourceLabel } from "../store/catalog.ts";
+import { Ago } from "../ui/Ago.tsx";
+import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
+import { shownStatusOf, titleOf } from "./describe.ts";
+import { QuietTime, Uptime } from "./Uptime.tsx";
+
+export const CARD_HEIGHT_PX = 46;
+
+/** A session in two lines, for any list. */
+export const SessionCard = memo(function SessionCard({ session }: { session: SessionSummary }): ReactNode {
+  const status = shownStatusOf(session);
+  const source = useSourceLabel(session.source);
+  const title = titleOf(session);
+  return (
+    <span className="card">
+      <StatusIcon status={status} />
+      <span className="card-title">
+        <span className={session.title === null ? "truncate card-untitled" : "truncate"} title={title}>
+          {title}
+        </span>
+        {session.pending && <Clock role="img" aria-label="Title pending" />}
+        {session.starred && <Star role="img" aria-label="Starred" fill="currentColor" />}
+        {session.faultCount > 0 && (
+          <TriangleAlert role="img" aria-label={formatCount(session.faultCount, "fault")} />
+        )}
+        <Ago at={session.updatedAt} />
+      </span>
+      <span className="card-facts truncate">
+        <span className="card-status" data-status={status}>
+          {STATUS_WORDS[status]}
+        </span>{" "}
+        {session.runningIsInferred && <QuietTime since={session.updatedAt} />} <Uptime session={session} />{" "}
+        {session.parentKey === undefined ? (
+          <span>{source}</span>
+        ) : (
+          <span>
+            <Bot /> sub-agent
+          </span>
+        )}{" "}
+        {session.createdBy && <span title="Origin">{inert(session.createdBy)}</span>}
+      </span>
+    </span>
+  );
+});

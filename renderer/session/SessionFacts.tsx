@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+import type { Tokens } from "../../shared/model/loop.ts";
+import type { SessionDetail, SessionSummary } from "../../shared/model/session.ts";
+import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
+import { formatDuration } from "../../shared/text/format-duration.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { useSession, useSourceLabel } from "../store/catalog.ts";
+import { select } from "../store/selection.ts";
+import { StatusBadge } from "../ui/StatusBadge.tsx";
+import { useNow } from "../ui/use-now.ts";
+import { isTicking, shownStatusOf, titleOf, wholeSeconds } from "./describe.ts";
+import { QuietTime, Uptime } from "./Uptime.tsx";
+
+type Props = { session: SessionSummary; detail: SessionDetail | undefined; showDetails: () => void };
+
+/** The line under a session's title. What the log doesn't state is left out. */
+export function SessionFacts({ session, detail, showDetails }: Props): ReactNode {
+  const source = useSourceLabel(session.source);
+  const usage = detail?.usage ?? [];
+  const models = usage.flatMap(({ model }) => model ?? []);
+  const total = (kind: keyof Tokens): number => usage.reduce((sum, { tokens }) => sum + tokens[kind], 0);
+  const [input, output, cacheRead] = [
+    total("input") + total("cacheWrite"),
+    total("output"),
+    total("cacheRead"),
+  ];
+  return (
+    <div className="session-facts">
+      <span>
+        <StatusBadge status={shownStatusOf(session)} />
+        {session.statusNote && ` (${session.statusNote})`}
+      </span>
+      {session.runningIsInferred && <QuietTime since={session.updatedAt} />}
+      <span>{source}</span>
+      {models[0] && (
+        <span className="truncate" title={inert(models.join(", "))}>
+          {inert(models[0])}
+          {models.length > 1 && ` +${models.length - 1}`}
+        </span>
+      )}
+      {session.uptimeSecs !== null && <ActiveTime session={session} />}
+      {input + output > 0 && (
+        <span title="Tokens. Input includes what was written to the cache.">
+          <b>{formatTokens(input)}</b> in, <b>{formatTokens(output)}</b> out
+          {cacheRead > 0 && (
+            <>
+              , <b>{formatTokens(cacheRead)}</b> cache read
+            </>
+          )}
+        </span>
+      )}
+      {typeof detail?.costUsd === "number" && (
+        <b title="As stated in the log">${detail.costUsd.toFixed(detail.costUsd < 0.1 ? 4 : 2)}</b>
+      )}
+      {detail && detail.changedFiles.length > 0 && (
+        <button type="button" onClick={showDetails}>
+          {formatCount(detail.changedFiles.length, "file")} changed
+        </button>
+      )}
+      <Relative words="Sub-agent of" sessionKey={session.parentKey} />
+      <Relative words="Forked from" sessionKey={detail?.forkedFromKey} />
+    </div>
+  );
+}
+
+function ActiveTime({ session }: { session: SessionSummary }): ReactNode {
+  const ticking = isTicking(session);
+  const now = useNow(ticking ? 1000 : null);
+  const { startedAt, updatedAt } = session;
+  const elapsedMs = startedAt === null ? 0 : ticking ? wholeSeconds(now - startedAt) : updatedAt - startedAt;
+  return (
+    <span>
+      <b>
+        <Uptime session={session} />
+      </b>{" "}
+      active
+      {elapsedMs > 0 && elapsedMs >= (session.uptimeSecs ?? 0) * 1000 && ` of ${formatDuration(elapsedMs)}`}
+    </span>
+  );
+}
+
+function Relative({ words, sessionKey }: { words: string; sessionKey: string | undefined }): ReactNode {
+  const relative = useSession(sessionKey);
+  if (!relative) return null;
+  return (
+    <button type="button" className="truncate" onClick={() => select({ key: relative.key })}>
+      {words} {titleOf(relative)}
+    </button>
+  );
+}

@@ -1,0 +1,82 @@
+import "./session-header.css";
+import { Ellipsis, FoldVertical, Info, Star, Undo2 } from "lucide-react";
+import { type ReactNode, useEffect, useId, useState } from "react";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { RenameField } from "../edits/RenameField.tsx";
+import { useRenaming } from "../edits/rename.ts";
+import { useEditState } from "../edits/use-edit-state.ts";
+import { useSelectedDetail } from "../store/details.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { titleOf } from "./describe.ts";
+import { openSessionMenu } from "./session-menu.ts";
+import { SessionDetails } from "./SessionDetails.tsx";
+import { SessionFacts } from "./SessionFacts.tsx";
+import { SessionNotices } from "./SessionNotices.tsx";
+
+export function SessionHeader({ session }: { session: SessionSummary }): ReactNode {
+  const detail = useSelectedDetail();
+  const renaming = useRenaming((state) => state.key === session.key);
+  const editState = useEditState(session);
+  const [showsDetails, setShowsDetails] = useState(false);
+  const detailsId = useId();
+  const title = titleOf(session);
+  const refusal = editState?.compactRefusal;
+
+  useEffect(() => {
+    document.title = `${title} · Loopscope`;
+    return () => void (document.title = "Loopscope");
+  }, [title]);
+
+  return (
+    <div className="session-header">
+      <div className="session-title-line">
+        <h1 className={renaming ? "visually-hidden" : "session-title"}>
+          <Button variant="quiet" command="rename" title="Rename" tabIndex={renaming ? -1 : undefined}>
+            <span className="truncate">{title}</span>
+          </Button>
+        </h1>
+        {renaming ? (
+          <RenameField session={session} />
+        ) : (
+          <div className="session-actions">
+            {session.undoable && (
+              <IconButton icon={Undo2} label={`Undo ${session.undoable}`} command="undo-edit" />
+            )}
+            <IconButton icon={Star} label="Star" command="star" aria-pressed={session.starred === true} />
+            <IconButton
+              icon={Info}
+              label="Session details"
+              aria-expanded={showsDetails}
+              aria-controls={showsDetails ? detailsId : undefined}
+              onClick={() => setShowsDetails(!showsDetails)}
+            />
+            <Button
+              icon={FoldVertical}
+              command="compact"
+              aria-disabled={Boolean(refusal)}
+              title={refusal ? inert(refusal) : "Shorten what the agent loads next time"}
+            >
+              <span className="session-action-word">Compact</span>
+            </Button>
+            <IconButton
+              icon={Ellipsis}
+              label="More actions"
+              aria-haspopup="menu"
+              onClick={(event) => openSessionMenu(session, event.currentTarget)}
+            />
+          </div>
+        )}
+      </div>
+      <SessionFacts session={session} detail={detail} showDetails={() => setShowsDetails(!showsDetails)} />
+      <div className="session-extras">
+        <SessionNotices
+          session={session}
+          faults={detail?.faults ?? []}
+          editNotices={editState?.notices ?? []}
+        />
+        {showsDetails && detail && <SessionDetails id={detailsId} session={session} detail={detail} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { FileQuestionMark, FileWarning } from "lucide-react";
+import type { ReactNode } from "react";
+import { inert } from "../../shared/text/inert.ts";
+import { History } from "../app/reading-panes.tsx";
+import { useCatalog, useSession } from "../store/catalog.ts";
+import { refreshDetail, useDetails } from "../store/details.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { SessionHeader } from "./SessionHeader.tsx";
+
+export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
+  const session = useSession(sessionKey);
+  const problem = useDetails((state) => state.problems.get(sessionKey));
+  const stillReading = useCatalog((state) => !state.loaded || state.progress?.phase === "reading");
+
+  if (!session) {
+    if (stillReading || !problem) return null;
+    return (
+      <>
+        <h1 className="visually-hidden">Missing session</h1>
+        <EmptyState
+          icon={FileQuestionMark}
+          title="This session is no longer here"
+          actions={<Button command="show-overview">Go to the overview</Button>}
+        >
+          Its file was deleted, or is not in a folder that Loopscope watches.
+        </EmptyState>
+      </>
+    );
+  }
+  return (
+    <>
+      <SessionHeader key={sessionKey} session={session} />
+      <div className="pane-fill">
+        {problem ? (
+          <EmptyState
+            icon={FileWarning}
+            title="This session could not be opened"
+            actions={<Button onClick={() => refreshDetail(sessionKey)}>Try again</Button>}
+          >
+            {inert(problem.message)} {problem.remedy}
+          </EmptyState>
+        ) : (
+          <History />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+import type { ReactNode } from "react";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { formatDuration } from "../../shared/text/format-duration.ts";
+import { useNow } from "../ui/use-now.ts";
+import { isTicking, uptimeMsOf, wholeSeconds } from "./describe.ts";
+
+/** Nothing when the log doesn't tell. */
+export function Uptime({ session }: { session: SessionSummary }): ReactNode {
+  const ticking = isTicking(session);
+  const uptimeMs = uptimeMsOf(session, useNow(ticking ? 1000 : null));
+  if (uptimeMs === null) return null;
+  return <span title="Uptime">{formatDuration(ticking ? wholeSeconds(uptimeMs) : uptimeMs)}</span>;
+}
+
+/** How long a session that only seems to be running has written nothing. */
+export function QuietTime({ since }: { since: number }): ReactNode {
+  return <span>quiet for {formatDuration(wholeSeconds(useNow(1000) - since))}</span>;
+}

@@ -1,0 +1,31 @@
+import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
+import type { Status } from "../../shared/model/status.ts";
+import { inert } from "../../shared/text/inert.ts";
+
+export function titleOf(session: SessionSummary): string {
+  return inert(displayTitle(session));
+}
+
+export function shownStatusOf(session: SessionSummary): Status | "waiting" | "empty" {
+  return session.waitingFor === undefined ? (session.status ?? "empty") : "waiting";
+}
+
+/** The last parts of a path, whichever system wrote it. */
+export function pathEnd(path: string, parts = 1): string {
+  return path.split(/[\\/]/).filter(Boolean).slice(-parts).join("/") || path;
+}
+
+/** Only a session known to be at work gains uptime between the lines it writes. */
+export function isTicking(session: SessionSummary): boolean {
+  return session.status === "running" && !session.runningIsInferred;
+}
+
+export function uptimeMsOf(session: SessionSummary, now: number): number | null {
+  if (session.uptimeSecs === null) return null;
+  return session.uptimeSecs * 1000 + (isTicking(session) ? Math.max(0, now - session.updatedAt) : 0);
+}
+
+/** For a running time, whose tenths of a second would never be right. */
+export function wholeSeconds(ms: number): number {
+  return Math.floor(ms / 1000) * 1000;
+}

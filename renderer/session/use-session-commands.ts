@@ -1,0 +1,50 @@
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { useCommand } from "../commands/registry.ts";
+import { startRenaming } from "../edits/rename.ts";
+import { undoEdit } from "../edits/undo.ts";
+import { call, isDesktop } from "../ipc/client.ts";
+import { copyText } from "../ipc/host.ts";
+import { useSession } from "../store/catalog.ts";
+import { useSelectedKey, useSelection } from "../store/selection.ts";
+import { showDialog } from "../ui/overlay.ts";
+import { attempt, showToast } from "../ui/toasts.ts";
+
+export function useSessionCommands(): void {
+  const selected = useSession(useSelectedKey());
+  const on = (act: (session: SessionSummary) => void): (() => void) | null =>
+    selected ? () => act(selected) : null;
+
+  useCommand(
+    "rename",
+    on(({ key }) => startRenaming(key)),
+  );
+  useCommand(
+    "compact",
+    on((session) => showDialog(import("../edits/CompactDialog.tsx"), { session })),
+  );
+  useCommand("undo-edit", selected?.undoable ? on(({ key }) => undoEdit(key)) : null);
+  useCommand(
+    "star",
+    on(({ key, starred }) => attempt(() => call("star", { key, starred: !starred }))),
+  );
+  useCommand("export", on(openExport));
+  useCommand("reveal", isDesktop ? on(({ key }) => attempt(() => call("reveal", { key }))) : null);
+  useCommand(
+    "copy-path",
+    on(({ path }) => copyText(path, "the file path")),
+  );
+  useCommand("copy-resume", on(copyResumeCommand));
+}
+
+function openExport(session: SessionSummary): void {
+  const loop = useSelection.getState().selection?.loop;
+  showDialog(import("../export/ExportDialog.tsx"), { session, loop });
+}
+
+function copyResumeCommand({ key }: SessionSummary): void {
+  attempt(async () => {
+    const command = await call("resumeCommand", { key });
+    if (command === null) showToast({ text: "No command reopens this session in its tool." });
+    else copyText(command, "the resume command");
+  });
+}

@@ -1,0 +1,101 @@
+import "./settings-dialog.css";
+import { FolderPlus, X } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { inert } from "../../shared/text/inert.ts";
+import { call, isDesktop } from "../ipc/client.ts";
+import { useCatalog } from "../store/catalog.ts";
+import { applySettings, changeSettings, useSettings } from "../store/settings.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Checkbox, Choice } from "../ui/form.tsx";
+import { attempt } from "../ui/toasts.ts";
+
+const THEMES = { system: "System", light: "Light", dark: "Dark" };
+
+export default function SettingsDialog(): ReactNode {
+  const settings = useSettings((state) => state.settings);
+  return (
+    <Dialog title="Settings">
+      {settings && (
+        <>
+          <Choice
+            label="Theme"
+            options={THEMES}
+            value={settings.theme}
+            onChange={(theme) => changeSettings({ theme })}
+          />
+          {isDesktop && (
+            <Checkbox
+              label="Notifications"
+              hint="When a loop fails, is cut off, waits for you or ends a long run while you are elsewhere."
+              checked={settings.notifications}
+              onChange={(notifications) => changeSettings({ notifications })}
+            />
+          )}
+          <SummariserField saved={settings.summariser} />
+          <Folders added={settings.folders} />
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function SummariserField({ saved }: { saved: string }): ReactNode {
+  const [command, setCommand] = useState(saved);
+  const save = (): void => {
+    if (command.trim() !== saved) changeSettings({ summariser: command.trim() });
+  };
+  // Closing the dialog with Escape fires no blur.
+  const saveOnClose = useEffectEvent(save);
+  useEffect(() => () => saveOnClose(), []);
+  return (
+    <label className="settings-block">
+      <span>
+        Summariser command
+        <span className="form-hint">
+          Compact can ask it for a draft. It gets the conversation on standard input and prints a summary.
+        </span>
+      </span>
+      <input
+        className="field"
+        placeholder="None: summaries are drafted offline"
+        spellCheck={false}
+        value={command}
+        onChange={(event) => setCommand(event.target.value)}
+        onBlur={save}
+        onKeyDown={(event) => event.key === "Enter" && save()}
+      />
+    </label>
+  );
+}
+
+function Folders({ added }: { added: string[] }): ReactNode {
+  const watched = useCatalog((state) => state.folders);
+  const add = (): void => attempt(async () => applySettings(await call("chooseAndAddFolder", {})));
+  return (
+    <div className="settings-block">
+      <div className="form-line">
+        <h3>Folders</h3>
+        {isDesktop && (
+          <Button icon={FolderPlus} onClick={add}>
+            Add folder…
+          </Button>
+        )}
+      </div>
+      <ul className="settings-folders">
+        {[...new Set([...watched, ...added])].map((folder) => (
+          <li key={folder}>
+            <code>{inert(folder)}</code>
+            {added.includes(folder) && (
+              <IconButton
+                icon={X}
+                label={`Stop watching ${inert(folder)}`}
+                onClick={() => changeSettings({ removeFolder: added.indexOf(folder) })}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

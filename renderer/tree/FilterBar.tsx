@@ -1,0 +1,101 @@
+import "./filter-bar.css";
+import { CalendarDays, ListFilter, SlidersHorizontal, Star, X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useDeferredValue, useMemo } from "react";
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { STATUSES, type Status } from "../../shared/model/status.ts";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { focusPane } from "../app/pane-focus.ts";
+import { useCatalog, useSourceLabel } from "../store/catalog.ts";
+import { IconButton } from "../ui/Button.tsx";
+import { Chip } from "../ui/Chip.tsx";
+import { formatDate, noonOf } from "../ui/format-time.ts";
+import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
+import { openArrangeMenu } from "./arrange-menu.ts";
+import { setFilters, toggled, useTree } from "./tree-state.ts";
+
+export const FILTER_FIELD_ID = "session-filter";
+
+export function FilterBar(): ReactNode {
+  const { text, statuses, sources, starred, day } = useTree((state) => state.filters);
+  const sessions = useDeferredValue(useCatalog((state) => state.sessions));
+  const counts = useMemo(() => countSessions(sessions.values()), [sessions]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Escape" && text) return setFilters({ text: "" });
+    if (!["ArrowDown", "Enter", "Escape"].includes(event.key) || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    focusPane("sidebar");
+  }
+
+  return (
+    <div className="sidebar-tools">
+      <div className="filter-line">
+        <ListFilter />
+        <input
+          id={FILTER_FIELD_ID}
+          className="field"
+          aria-label="Filter sessions"
+          placeholder="Filter sessions"
+          spellCheck={false}
+          value={text}
+          onChange={(event) => setFilters({ text: event.target.value })}
+          onKeyDown={onKeyDown}
+        />
+        <IconButton
+          icon={SlidersHorizontal}
+          label="Sort, group and sources"
+          aria-haspopup="menu"
+          onClick={(event) => openArrangeMenu(event.currentTarget)}
+        />
+      </div>
+      <div className="chips" role="group" aria-label="Filters">
+        {STATUSES.filter((status) => counts[status] > 0 || statuses.includes(status)).map((status) => (
+          <Chip
+            key={status}
+            pressed={statuses.includes(status)}
+            data-status={status}
+            title={`${STATUS_WORDS[status]} loops, in ${formatCount(counts[status], "session")}`}
+            onClick={() => setFilters({ statuses: toggled(statuses, status) })}
+          >
+            <StatusIcon status={status} />
+            {STATUS_WORDS[status]}
+          </Chip>
+        ))}
+        {(counts.starred > 0 || starred) && (
+          <Chip pressed={starred} onClick={() => setFilters({ starred: !starred })}>
+            <Star /> Starred
+          </Chip>
+        )}
+        {sources.map((source) => (
+          <SourceChip
+            key={source}
+            source={source}
+            remove={() => setFilters({ sources: toggled(sources, source) })}
+          />
+        ))}
+        {day && (
+          <Chip pressed onClick={() => setFilters({ day: null })}>
+            <CalendarDays /> {formatDate(noonOf(day.day))} <X />
+          </Chip>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function SourceChip({ source, remove }: { source: string; remove: () => void }): ReactNode {
+  return (
+    <Chip pressed onClick={remove}>
+      {useSourceLabel(source)} <X />
+    </Chip>
+  );
+}
+
+function countSessions(sessions: Iterable<SessionSummary>): Record<Status | "starred", number> {
+  const counts = { running: 0, completed: 0, aborted: 0, failed: 0, rejected: 0, starred: 0 };
+  for (const session of sessions) {
+    for (const status of session.statuses) counts[status]++;
+    if (session.starred) counts.starred++;
+  }
+  return counts;
+}

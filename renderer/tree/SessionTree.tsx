@@ -1,0 +1,100 @@
+import { ListFilter } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { inert } from "../../shared/text/inert.ts";
+import { openSessionMenu } from "../session/session-menu.ts";
+import { CARD_HEIGHT_PX, SessionCard } from "../session/SessionCard.tsx";
+import { replaceSelection, type Selection, select, useSelection } from "../store/selection.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { type MenuAnchor, openMenu } from "../ui/menus.ts";
+import { LINE_HEIGHT_PX, VirtualTree } from "../ui/VirtualTree.tsx";
+import { isFiltering, NO_FILTERS } from "./filters.ts";
+import { ancestorsOf } from "./lineage.ts";
+import { LoopRow } from "./LoopRow.tsx";
+import { type Row, rowId } from "./rows.ts";
+import { setFilters, toggleRow, useTree, visit } from "./tree-state.ts";
+import { useRows } from "./use-rows.ts";
+
+/** The tree's own last move: to a group, which is no selection, or to the selection it made. */
+type Move = { selection: Selection | null; groupId?: string };
+
+export function SessionTree(): ReactNode {
+  const { arrangement, rows } = useRows();
+  const filtering = useTree((state) => isFiltering(state.filters));
+  const selection = useSelection((state) => state.selection);
+  const [lastMove, setLastMove] = useState<Move>();
+  const ownMove = lastMove?.selection === selection ? lastMove : undefined;
+  const cursor = useMemo(() => cursorOf(rows, selection, ownMove?.groupId), [rows, selection, ownMove]);
+
+  const reveal = useEffectEvent(() => selection && !ownMove && visit(selection.key, arrangement));
+  const lineage = selection && [selection.key, ...ancestorsOf(selection.key, arrangement.parents)].join();
+  useEffect(() => void reveal(), [lineage]);
+
+  function move(row: Row): void {
+    if (row.kind === "group") return setLastMove({ selection, groupId: row.group.id });
+    const next = { key: row.session.key, loop: row.kind === "loop" ? row.loop : undefined };
+    if (next.key === selection?.key) replaceSelection(next);
+    else select(next);
+    setLastMove({ selection: next });
+  }
+
+  function activate(row: Row): void {
+    move(row);
+    if (row.kind === "group") toggleRow(row);
+    else if (row.kind === "session") visit(row.session.key, arrangement);
+  }
+
+  function showMenu(row: Row, anchor: MenuAnchor): void {
+    move(row);
+    if (row.kind !== "group") return openSessionMenu(row.session, anchor);
+    const fold = (foldedGroups: string[]) => () => useTree.setState({ foldedGroups });
+    const entries = [
+      { label: "Fold All Groups", run: fold(arrangement.groups.map((group) => group.id)) },
+      { label: "Unfold All Groups", run: fold([]) },
+    ];
+    openMenu("Group actions", anchor, [{ entries }]);
+  }
+
+  if (rows.length === 0) {
+    const clear = <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>;
+    return filtering && <EmptyState icon={ListFilter} title="No session matches" actions={clear} />;
+  }
+  return (
+    <VirtualTree
+      label="Sessions"
+      rows={rows}
+      idOf={rowId}
+      heightOf={(row) => (row.kind === "session" ? CARD_HEIGHT_PX : LINE_HEIGHT_PX)}
+      cursor={cursor}
+      onMove={move}
+      onActivate={activate}
+      onToggle={toggleRow}
+      onMenu={showMenu}
+    >
+      {drawRow}
+    </VirtualTree>
+  );
+}
+
+function drawRow(row: Row): ReactNode {
+  if (row.kind === "session") return <SessionCard session={row.session} />;
+  if (row.kind === "loop") return <LoopRow session={row.session} index={row.loop} shape={row.shape} />;
+  return (
+    <span className="tree-heading" title={inert(row.group.id)}>
+      <span className="truncate">{inert(row.group.label)}</span>
+      <span className="tree-count">{row.group.sessions.length}</span>
+    </span>
+  );
+}
+
+/** A selected loop that is folded away leaves the cursor on its session. */
+function cursorOf(rows: Row[], selection: Selection | null, groupId: string | undefined): number {
+  if (groupId !== undefined) return rows.findIndex((row) => row.kind === "group" && row.group.id === groupId);
+  if (!selection) return -1;
+  return rows.findLastIndex(
+    (row) =>
+      row.kind !== "group" &&
+      (row.kind === "session" || row.loop === selection.loop) &&
+      row.session.key === selection.key,
+  );
+}

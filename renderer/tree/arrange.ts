@@ -1,0 +1,74 @@
+import type { SessionSummary } from "../../shared/model/session.ts";
+import { pathEnd } from "../session/describe.ts";
+import { dayOf, formatDate, noonOf } from "../ui/format-time.ts";
+import { type Filters, matcherFor } from "./filters.ts";
+import { ancestorsOf, parentsOf } from "./lineage.ts";
+
+export const SORTS = { recency: "Last activity", uptime: "Uptime", size: "Size" };
+export const GROUPINGS = { project: "Project", agent: "Agent", day: "Day" };
+
+export type Order = { sort: keyof typeof SORTS; grouping: keyof typeof GROUPINGS };
+export type Group = { id: string; label: string; sessions: SessionSummary[] };
+
+export type Arrangement = {
+  /** Of the sessions that pass the filters and have no ancestor that does. */
+  groups: Group[];
+  parents: ReadonlyMap<string, string>;
+  /** Sub-agents, in the order they started. */
+  children: ReadonlyMap<string, SessionSummary[]>;
+};
+
+const MEASURES: Record<Order["sort"], (session: SessionSummary) => number> = {
+  recency: (session) => session.updatedAt,
+  uptime: (session) => session.uptimeSecs ?? -1,
+  size: (session) => session.sizeBytes,
+};
+
+export function arrange(
+  sessions: ReadonlyMap<string, SessionSummary>,
+  filters: Filters,
+  order: Order,
+): Arrangement {
+  const parents = parentsOf(sessions);
+  const matches = [...sessions.values()].filter(matcherFor(filters));
+  const roots: SessionSummary[] = [];
+  const leadsToMatch = new Set<string>();
+  const matchingKeys = new Set(parents.size > 0 ? matches.map((session) => session.key) : []);
+  for (const session of matches) {
+    const ancestors = ancestorsOf(session.key, parents);
+    const top = ancestors.findLastIndex((key) => matchingKeys.has(key));
+    if (top < 0) roots.push(session);
+    else for (const key of [session.key, ...ancestors.slice(0, top)]) leadsToMatch.add(key);
+  }
+
+  // A status filter narrows what is inside a session too; the other filters pick whole sessions.
+  const nested = [...parents.keys()].filter((key) =>
+    filters.statuses.length > 0 ? leadsToMatch.has(key) : true,
+  );
+  const subAgents = nested.flatMap((key) => sessions.get(key) ?? []);
+  subAgents.sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0));
+  const children = Map.groupBy(subAgents, (session) => parents.get(session.key) ?? "");
+  return { groups: group(roots, order), parents, children };
+}
+
+function group(sessions: SessionSummary[], { sort, grouping }: Order): Group[] {
+  const measure = MEASURES[sort];
+  sessions.sort((a, b) => measure(b) - measure(a) || (a.key < b.key ? -1 : 1));
+  const byId = Map.groupBy(sessions, (session) => groupIdOf(session, grouping));
+  const groups = [...byId].map(([id, members]) => ({ id, label: id, sessions: members }));
+  if (grouping === "day") {
+    for (const day of groups) day.label = formatDate(noonOf(day.id));
+    groups.sort((a, b) => (a.id < b.id ? 1 : -1));
+  }
+  if (grouping === "project") {
+    for (const [name, namesakes] of Map.groupBy(groups, ({ id }) => pathEnd(id))) {
+      for (const project of namesakes) project.label = namesakes.length > 1 ? pathEnd(project.id, 2) : name;
+    }
+  }
+  return groups;
+}
+
+function groupIdOf(session: SessionSummary, grouping: Order["grouping"]): string {
+  if (grouping === "day") return dayOf(session.updatedAt);
+  return (grouping === "project" ? session.project : null) || session.agent || session.source;
+}

@@ -1,0 +1,43 @@
+import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
+import type { Status } from "../../shared/model/status.ts";
+
+export type Filters = {
+  text: string;
+  /** A session passes if any of its loops has one of these. */
+  statuses: Status[];
+  sources: string[];
+  starred: boolean;
+  /** A day picked in the overview, and the sessions active on it. */
+  day: { day: string; keys: string[] } | null;
+};
+
+export const NO_FILTERS: Filters = { text: "", statuses: [], sources: [], starred: false, day: null };
+
+export function isFiltering({ text, statuses, sources, starred, day }: Filters): boolean {
+  return text.trim() !== "" || statuses.length > 0 || sources.length > 0 || starred || day !== null;
+}
+
+const foldedTexts = new WeakMap<SessionSummary, string>();
+
+const fold = (text: string): string => text.normalize().toLowerCase();
+
+function foldedTextOf(session: SessionSummary): string {
+  const known = foldedTexts.get(session);
+  if (known !== undefined) return known;
+  const { firstPrompt, project, agent, createdBy, key } = session;
+  const text = fold([displayTitle(session), firstPrompt, project, agent, createdBy, key].join("\n"));
+  foldedTexts.set(session, text);
+  return text;
+}
+
+export function matcherFor(filters: Filters): (session: SessionSummary) => boolean {
+  const { statuses, sources, starred } = filters;
+  const words = fold(filters.text).split(/\s+/).filter(Boolean);
+  const dayKeys = filters.day && new Set(filters.day.keys);
+  return (session) =>
+    (!starred || session.starred === true) &&
+    (!dayKeys || dayKeys.has(session.key)) &&
+    (sources.length === 0 || sources.includes(session.source)) &&
+    (statuses.length === 0 || session.statuses.some((status) => statuses.includes(status))) &&
+    words.every((word) => foldedTextOf(session).includes(word));
+}

@@ -1,0 +1,33 @@
+import { useDeferredValue, useEffect, useMemo, useRef } from "react";
+import { useCatalog } from "../store/catalog.ts";
+import { holdDetail, useDetails } from "../store/details.ts";
+import { type Arrangement, arrange } from "./arrange.ts";
+import { listRows, type Row } from "./rows.ts";
+import { useTree } from "./tree-state.ts";
+
+export function useRows(): { arrangement: Arrangement; rows: Row[] } {
+  // Deferred, so that a new line reaches the history before the tree is sorted again.
+  const sessions = useDeferredValue(useCatalog((state) => state.sessions));
+  const details = useDeferredValue(useDetails((state) => state.details));
+  const { filters, order, foldedGroups, foldedLoops, pinnedOpen, visited } = useTree();
+  const unfoldedSessions = useMemo(() => [...pinnedOpen, ...visited], [pinnedOpen, visited]);
+  useHeldDetails(unfoldedSessions);
+
+  const arrangement = useMemo(() => arrange(sessions, filters, order), [sessions, filters, order]);
+  const rows = useMemo(
+    () => listRows(arrangement, details, { foldedGroups, foldedLoops, unfoldedSessions }, filters.statuses),
+    [arrangement, details, foldedGroups, foldedLoops, unfoldedSessions, filters.statuses],
+  );
+  return { arrangement, rows };
+}
+
+function useHeldDetails(keys: string[]): void {
+  const releases = useRef<(() => void)[]>([]);
+  useEffect(() => {
+    // The new holds come first, or a session that stays unfolded would be dropped and fetched again.
+    const former = releases.current;
+    releases.current = keys.map(holdDetail);
+    for (const release of former) release();
+  }, [keys]);
+  useEffect(() => () => releases.current.splice(0).forEach((release) => release()), []);
+}

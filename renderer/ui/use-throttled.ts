@@ -1,0 +1,16 @@
+import { useEffect, useRef, useState } from "react";
+
+/** Follows a value at once, but at most once in each interval. */
+export function useThrottled<T>(value: T, intervalMs: number): T {
+  const [shown, setShown] = useState(value);
+  const nextAt = useRef(0);
+  useEffect(() => {
+    if (value === shown) return undefined;
+    const timer = setTimeout(() => {
+      nextAt.current = performance.now() + intervalMs;
+      setShown(value);
+    }, nextAt.current - performance.now());
+    return () => clearTimeout(timer);
+  }, [value, shown, intervalMs]);
+  return shown;
+}
