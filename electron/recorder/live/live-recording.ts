@@ -1,0 +1,107 @@
+import type { Problem } from "../../../shared/problem.ts";
+import type { Host } from "../../files/host.ts";
+import { isObject, parseJsonOrUndefined } from "../../files/json-value.ts";
+import type { EventLine } from "../format/event-line.ts";
+import { JournalWriter, type RecordingOptions, retireJournal } from "./journal.ts";
+import { Recording } from "./recording.ts";
+
+const SAVE_DELAY_MS = 200;
+// A save may rewrite this much for each new byte, and a small file always: so the total cost is linear.
+const REWRITES_PER_BYTE = 2;
+const SMALL_FILE_BYTES = 1024 * 1024;
+const MAX_SETTLED_JOURNAL_BYTES = 32 * 1024 * 1024;
+
+export type RecordingResult = {
+  sessions: string[];
+  keptJournals: string[];
+  /** If there are any, the journal stays where the next launch looks for it. */
+  problems: Problem[];
+};
+
+type Stretch = { journal: JournalWriter; recording: Recording; savedBytes: number };
+
+/** Journals an agent's lines as they arrive, and saves its sessions on the way. */
+export class LiveRecording {
+  readonly #host: Host;
+  readonly #options: RecordingOptions;
+  readonly #sessions = new Set<string>();
+  readonly #keptJournals: string[] = [];
+  #stretch: Stretch | null = null;
+  #timer: NodeJS.Timeout | undefined;
+  #saving: Promise<unknown> = Promise.resolve();
+
+  constructor(host: Host, options: RecordingOptions) {
+    this.#host = host;
+    this.#options = options;
+  }
+
+  /** Says what each line turned out to be. */
+  add(lines: string[]): EventLine[] {
+    if (lines.length === 0) return [];
+    const { journal, recording } = (this.#stretch ??= this.#begin());
+    journal.append(lines);
+    const read = lines.map((text): EventLine => {
+      const value = parseJsonOrUndefined(text);
+      if (isObject(value)) return recording.add(value, text);
+      recording.isLossy = true;
+      return { kind: "malformed", cause: "it is not valid JSON" };
+    });
+    if (recording.hasUnsavedLoops) this.#saveSoon();
+    return read;
+  }
+
+  /** Aborts the open loops and saves everything. */
+  async finish(): Promise<RecordingResult> {
+    clearTimeout(this.#timer);
+    await this.#saving;
+    const stretch = this.#stretch;
+    let problems: Problem[] = [];
+    if (stretch) {
+      stretch.recording.end();
+      stretch.recording.distrustSaves();
+      problems = await this.#save(stretch);
+      this.#close(stretch, problems.length === 0);
+    }
+    return { sessions: [...this.#sessions], keptJournals: this.#keptJournals, problems };
+  }
+
+  #begin(): Stretch {
+    const journal = new JournalWriter(this.#host, this.#options);
+    return { journal, recording: new Recording(this.#host.dataDir, this.#options), savedBytes: 0 };
+  }
+
+  #saveSoon(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      // The journal still has everything, and `finish` tries again and reports what goes wrong.
+      this.#saving = Promise.allSettled([this.#saving.then(() => this.#checkpoint())]).then(() => undefined);
+    }, SAVE_DELAY_MS);
+  }
+
+  async #checkpoint(): Promise<void> {
+    const stretch = this.#stretch;
+    if (!stretch) return;
+    const { journal, recording } = stretch;
+    const newBytes = journal.sizeBytes - stretch.savedBytes;
+    if (recording.saveCostBytes() > SMALL_FILE_BYTES + REWRITES_PER_BYTE * newBytes) return;
+    const isLong = journal.sizeBytes > MAX_SETTLED_JOURNAL_BYTES;
+    stretch.savedBytes = journal.sizeBytes;
+    await this.#save(stretch);
+    // Starting afresh is what keeps memory, and the journal, from growing over days.
+    if (isLong && recording.isSettled) this.#close(stretch, true);
+  }
+
+  async #save({ recording }: Stretch): Promise<Problem[]> {
+    const { paths, problems } = await recording.save();
+    for (const path of paths) this.#sessions.add(path);
+    return problems;
+  }
+
+  #close(stretch: Stretch, isSaved: boolean): void {
+    this.#stretch = null;
+    using journal = stretch.journal;
+    using recording = stretch.recording;
+    const keptPath = isSaved ? retireJournal(journal.path, this.#host, recording.isLossy) : null;
+    if (keptPath) this.#keptJournals.push(keptPath);
+  }
+}

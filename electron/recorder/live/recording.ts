@@ -1,0 +1,138 @@
+import { statSync } from "node:fs";
+import { type Problem, toProblem } from "../../../shared/problem.ts";
+import type { JsonObject } from "../../files/json-value.ts";
+import { type EventLine, readEventLine } from "../format/event-line.ts";
+import type { AgentEvent } from "../format/events.ts";
+import { dropHistory, type Session } from "../format/session.ts";
+import { SessionRecorder } from "../session-recorder.ts";
+import type { NewLoop } from "../storage/merge.ts";
+import { sessionPath } from "../storage/session-path.ts";
+import { loopBodyText } from "../storage/session-text.ts";
+import { writeSession } from "../storage/write-session.ts";
+import type { RecordingOptions } from "./journal.ts";
+import { Spool } from "./spool.ts";
+
+const SURROGATE_ESCAPE = /\\ud[89a-f]/i;
+
+export type SaveOutcome = { paths: string[]; problems: Problem[] };
+
+/** Turns one journal's lines into session files. A loop leaves memory as soon as it ends. */
+export class Recording implements Disposable {
+  /** Some line holds what no session file can, so the journal has to be kept. */
+  isLossy = false;
+  readonly #dataDir: string;
+  readonly #outDir: string;
+  readonly #recorder: SessionRecorder;
+  readonly #spool: Spool;
+  readonly #ended = new Map<Session, NewLoop[]>();
+  readonly #unsaved = new Set<Session>();
+
+  constructor(dataDir: string, { outDir, streamingEvents }: RecordingOptions) {
+    this.#dataDir = dataDir;
+    this.#outDir = outDir;
+    this.#recorder = new SessionRecorder({ includeStreamingEvents: streamingEvents });
+    this.#spool = new Spool(dataDir);
+  }
+
+  get hasUnsavedLoops(): boolean {
+    return this.#unsaved.size > 0;
+  }
+
+  /** Everything is saved, and no later event can refer to what came before. */
+  get isSettled(): boolean {
+    return this.#recorder.isIdle && !this.hasUnsavedLoops;
+  }
+
+  /** The size of the files that `save` would rewrite. */
+  saveCostBytes(): number {
+    const sizeOf = (session: Session): number =>
+      statSync(this.#pathOf(session), { throwIfNoEntry: false })?.size ?? 0;
+    return this.#unsaved.values().reduce((sum, session) => sum + sizeOf(session), 0);
+  }
+
+  add(value: JsonObject, text: string): EventLine {
+    const line = readEventLine(value, text);
+    if (line.kind === "event") this.#record(line.event);
+    else if (line.kind !== "other") this.isLossy = true;
+    this.isLossy ||= line.kind === "event" && SURROGATE_ESCAPE.test(text) && !isWellFormed(value);
+    return line;
+  }
+
+  /** Aborts the loops that are still open. */
+  end(): void {
+    this.#recorder.flush();
+    for (const session of this.#recorder.sessions()) this.#spoolEndedLoops(session.session_id);
+  }
+
+  /** A session that cannot be saved does not hold the others back. */
+  async save(): Promise<SaveOutcome> {
+    const outcome: SaveOutcome = { paths: [], problems: [] };
+    for (const session of Array.from(this.#unsaved)) {
+      const path = this.#pathOf(session);
+      try {
+        await writeSession(path, this.#dataDir, () => {
+          this.#unsaved.delete(session);
+          return { head: session, loops: this.#ended.get(session) ?? [] };
+        });
+        outcome.paths.push(path);
+      } catch (error) {
+        this.#unsaved.add(session);
+        outcome.problems.push(toProblem(error));
+      }
+    }
+    return outcome;
+  }
+
+  /** Makes the next save go through every session again, in case another program has replaced its file. */
+  distrustSaves(): void {
+    for (const session of this.#ended.keys()) this.#unsaved.add(session);
+  }
+
+  [Symbol.dispose](): void {
+    this.#spool[Symbol.dispose]();
+  }
+
+  #record(event: AgentEvent): void {
+    const loop = "loop_id" in event ? this.#recorder.currentLoop(event.loop_id) : undefined;
+    // phi-core discards an open loop whose id is used again. It is what a restarted agent left behind.
+    if (event.type === "AgentStart") this.#recorder.abortLoop(event.loop_id);
+    else if ("loop_id" in event && !loop) this.isLossy = true;
+    this.#recorder.onEvent(event);
+
+    if (loop && loop.status !== "Running") this.#spoolEndedLoops(loop.session_id);
+    if (event.type === "ParallelLoopEnd") this.#markUnsaved(event.session_id);
+    if (event.type === "ToolExecutionEnd" && event.result.child_loop_id !== undefined) {
+      this.#markUnsaved(loop?.child_loop_refs.at(-1)?.child_session_id);
+    }
+  }
+
+  #markUnsaved(sessionId: string | undefined): void {
+    const session = sessionId === undefined ? undefined : this.#recorder.getSession(sessionId);
+    if (session && this.#ended.has(session)) this.#unsaved.add(session);
+  }
+
+  #spoolEndedLoops(sessionId: string): void {
+    const session = this.#recorder.getSession(sessionId);
+    if (!session) return;
+    const ended = this.#ended.get(session) ?? [];
+    this.#ended.set(session, ended);
+    for (const loop of session.loops.slice(ended.length)) {
+      ended.push({ head: loop, eventCount: loop.events.length, body: this.#spool.add(loopBodyText(loop)) });
+      dropHistory(loop);
+      this.#unsaved.add(session);
+    }
+  }
+
+  #pathOf(session: Session): string {
+    return sessionPath(session.session_id, this.#outDir);
+  }
+}
+
+function isWellFormed(value: unknown): boolean {
+  let wellFormed = true;
+  JSON.stringify(value, (key, member: unknown) => {
+    wellFormed &&= key.isWellFormed() && (typeof member !== "string" || member.isWellFormed());
+    return member;
+  });
+  return wellFormed;
+}

@@ -1,0 +1,233 @@
+import type { AgentEvent, EventOf } from "./format/events.ts";
+import { type LoopRecord, type Session, sessionIdOf } from "./format/session.ts";
+import { OpenLoop, type PendingTurn } from "./open-loop.ts";
+
+export type SessionRecorderConfig = {
+  /** Log every `MessageUpdate`. When off, only those of a reply that never finished are logged. */
+  includeStreamingEvents?: boolean;
+  /** Keep each turn's request in its `request_payload` as well as among the events. */
+  captureTurnRequests?: boolean;
+  /** Called when a session opens. */
+  beforeTask?: (session: Session) => unknown;
+  /** Called for each session that `flush` completes. */
+  afterTask?: (session: Session) => unknown;
+};
+
+type Tracked = { session: Session; firstLoopById: Map<string, LoopRecord> };
+
+/** Builds phi-core sessions from a stream of agent events. It reads no clock and no file. */
+export class SessionRecorder {
+  readonly #config: SessionRecorderConfig;
+  readonly #open = new Map<string, Tracked>();
+  readonly #completed: Tracked[] = [];
+  readonly #loops = new Map<string, OpenLoop>();
+  readonly #turns = new Map<string, PendingTurn>();
+  readonly #groups = new Map<string, string[]>();
+
+  constructor(config: SessionRecorderConfig = {}) {
+    this.#config = config;
+  }
+
+  onEvent(event: AgentEvent): void {
+    if (event.type === "ParallelLoopStart") return this.#startGroup(event);
+    if (event.type === "ParallelLoopEnd") return this.#endGroup(event);
+    if (event.type === "AgentStart") this.#startLoop(event);
+    const loop = this.#loops.get(event.loop_id);
+    switch (event.type) {
+      case "MessageUpdate":
+        return this.#config.includeStreamingEvents ? loop?.log(event) : loop?.holdDelta(event);
+      case "ProgressMessage":
+      case "InputRejected":
+        return event.loop_id === "" ? undefined : loop?.log(event);
+      case "AgentStart":
+      case "MessageStart":
+      case "ToolExecutionStart":
+      case "ToolExecutionUpdate":
+      case "CompactionStarted":
+      case "CompactionEnded":
+      case "PrunApplied":
+        return loop?.log(event);
+      case "TurnStart":
+      case "TurnRequest":
+      case "MessageEnd":
+      case "TurnEnd":
+        loop?.log(event);
+        return this.#followTurn(event, loop);
+      case "ToolExecutionEnd":
+        loop?.log(event);
+        return loop && this.#linkChild(event, loop.record);
+      case "AgentEnd":
+        loop?.log(event);
+        this.#turns.delete(event.loop_id);
+        return loop && this.#endLoop(event, loop);
+      case "RevertApplied":
+        return;
+    }
+  }
+
+  /** Adds an open loop to its session as Aborted. */
+  abortLoop(loopId: string): void {
+    const loop = this.#loops.get(loopId);
+    if (!loop) return;
+    loop.abort();
+    this.#file(loop.record);
+  }
+
+  /** Aborts every open loop and completes every session. */
+  flush(): void {
+    this.#turns.clear();
+    for (const loopId of this.#loops.keys()) this.abortLoop(loopId);
+    for (const tracked of this.#open.values()) {
+      this.#config.afterTask?.(tracked.session);
+      this.#complete(tracked);
+    }
+  }
+
+  /** Completes the sessions that have no open loop, and returns how many. */
+  checkpoint(): number {
+    const busy = new Set(this.#loops.values().map((loop) => loop.record.session_id));
+    const idle = [...this.#open.values()].filter(({ session }) => !busy.has(session.session_id));
+    for (const tracked of idle) this.#complete(tracked);
+    return idle.length;
+  }
+
+  drainCompleted(): Session[] {
+    return this.#completed.splice(0).map(({ session }) => session);
+  }
+
+  /** Completed sessions, then open ones. A loop that still runs is not among a session's loops. */
+  sessions(): Session[] {
+    return [...this.#completed, ...this.#open.values()].map(({ session }) => session);
+  }
+
+  getSession(sessionId: string): Session | undefined {
+    return (this.#findCompleted(sessionId) ?? this.#open.get(sessionId))?.session;
+  }
+
+  currentLoop(loopId: string): LoopRecord | undefined {
+    return this.#loops.get(loopId)?.record;
+  }
+
+  /** No loop is open, and no parallel run is waiting for its result. */
+  get isIdle(): boolean {
+    return this.#loops.size === 0 && this.#groups.size === 0;
+  }
+
+  #startLoop(event: EventOf<"AgentStart">): void {
+    const session = this.#open.get(event.session_id)?.session ?? this.#openSession(event);
+    session.last_active_at = event.timestamp;
+    const parent = event.parent_loop_id ?? null;
+    if (parent !== null && sessionIdOf(parent) !== event.session_id) {
+      session.parent_spawn_ref ??= {
+        parent_session_id: sessionIdOf(parent),
+        parent_loop_id: parent,
+        tool_call_id: "",
+        tool_name: "",
+      };
+    }
+    this.#loops.set(event.loop_id, new OpenLoop(event));
+  }
+
+  #openSession({ session_id, agent_id, timestamp }: EventOf<"AgentStart">): Session {
+    const session: Session = {
+      session_id,
+      agent_id,
+      created_at: timestamp,
+      last_active_at: timestamp,
+      formation: { FirstLoop: { timestamp } },
+      parent_spawn_ref: null,
+      scope: "ephemeral",
+      loops: [],
+    };
+    this.#open.set(session_id, { session, firstLoopById: new Map() });
+    this.#config.beforeTask?.(session);
+    return session;
+  }
+
+  #endLoop(event: EventOf<"AgentEnd">, loop: OpenLoop): void {
+    loop.end(event);
+    const { loop_id, session_id, parent_loop_id } = loop.record;
+    this.#loops.delete(loop_id);
+    if (parent_loop_id !== null) {
+      const parent =
+        this.#open.get(session_id)?.firstLoopById.get(parent_loop_id) ?? this.currentLoop(parent_loop_id);
+      if (parent?.session_id === session_id && !parent.children_loop_ids.includes(loop_id))
+        parent.children_loop_ids.push(loop_id);
+    }
+    this.#file(loop.record);
+  }
+
+  #file(record: LoopRecord): void {
+    this.#loops.delete(record.loop_id);
+    const tracked = this.#open.get(record.session_id);
+    tracked?.session.loops.push(record);
+    if (!tracked?.firstLoopById.has(record.loop_id)) tracked?.firstLoopById.set(record.loop_id, record);
+  }
+
+  #followTurn(event: EventOf<"TurnStart" | "TurnRequest" | "MessageEnd" | "TurnEnd">, loop?: OpenLoop): void {
+    const turn = this.#turns.get(event.loop_id);
+    if (event.type === "TurnStart") {
+      this.#turns.set(event.loop_id, {
+        turn_id: { loopId: event.loop_id, turnIndex: event.turn_index },
+        triggered_by: event.triggered_by,
+        started_at: event.timestamp,
+        input_messages: [],
+      });
+    } else if (event.type === "TurnRequest") {
+      if (turn && this.#config.captureTurnRequests) turn.request_payload = event.payload;
+    } else if (event.type === "MessageEnd") {
+      if (event.message.role !== "assistant") turn?.input_messages.push(event.message);
+    } else {
+      this.#turns.delete(event.loop_id);
+      loop?.endTurn(event, turn);
+    }
+  }
+
+  #linkChild({ result, tool_call_id, tool_name }: EventOf<"ToolExecutionEnd">, parent: LoopRecord): void {
+    const { child_loop_id } = result;
+    if (typeof child_loop_id !== "string") return;
+    const child_session_id = sessionIdOf(child_loop_id);
+    parent.child_loop_refs.push({ tool_call_id, tool_name, child_loop_id, child_session_id });
+    const child = (this.#open.get(child_session_id) ?? this.#findCompleted(child_session_id))?.session;
+    if (child?.parent_spawn_ref?.tool_call_id !== "") return;
+    child.parent_spawn_ref = {
+      parent_session_id: parent.session_id,
+      parent_loop_id: parent.loop_id,
+      tool_call_id,
+      tool_name,
+    };
+  }
+
+  #startGroup({ loop_ids }: EventOf<"ParallelLoopStart">): void {
+    for (const loopId of loop_ids) if (!this.#groups.has(loopId)) this.#groups.set(loopId, loop_ids);
+  }
+
+  #endGroup({ selected_loop_id, selected_config_index, evaluation_usage }: EventOf<"ParallelLoopEnd">): void {
+    const all_loop_ids = this.#groups.get(selected_loop_id) ?? [selected_loop_id];
+    const everySession = [...this.#open.values(), ...this.#completed];
+    for (const loopId of all_loop_ids) {
+      const is_selected = loopId === selected_loop_id;
+      const finished = everySession.map(({ firstLoopById }) => firstLoopById.get(loopId));
+      for (const record of [this.currentLoop(loopId), ...finished]) {
+        if (record)
+          record.parallel_group = {
+            all_loop_ids,
+            selected_loop_id,
+            selected_config_index,
+            evaluation_usage,
+            is_selected,
+          };
+      }
+      this.#groups.delete(loopId);
+    }
+  }
+
+  #complete(tracked: Tracked): void {
+    this.#open.delete(tracked.session.session_id);
+    this.#completed.push(tracked);
+  }
+
+  #findCompleted(sessionId: string): Tracked | undefined {
+    return this.#completed.find(({ session }) => session.session_id === sessionId);
+  }
+}
