@@ -1,11 +1,12 @@
 import { claudeCode } from "./claude-code/index.ts";
 import { codex } from "./codex/index.ts";
 import { crabtalk } from "./crabtalk/index.ts";
+import { phiCore } from "./phi-core/index.ts";
 import { pi } from "./pi/index.ts";
 import type { Source } from "./source.ts";
 
 /** The one place that names the sources. */
-export const SOURCES: Source[] = [crabtalk, claudeCode, codex, pi];
+export const SOURCES: Source[] = [crabtalk, phiCore, claudeCode, codex, pi];
 
 export function sourceNamed(name: string): Source {
   const source = SOURCES.find((candidate) => candidate.name === name);

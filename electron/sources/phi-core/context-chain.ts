@@ -1,0 +1,45 @@
+import { compareTimes } from "../../recorder/format/scalars.ts";
+import { hasEnded, type LoopHead } from "../../recorder/format/session.ts";
+
+/** phi-core's default. The file does not say whether the host chose another. */
+const ANCESTORS_LOADED = 3;
+
+type HasHead = { head: LoopHead };
+
+/** A manual compaction is recorded as a loop, but is no run of the agent. */
+export function isBookkeeping({ head }: HasHead, turnCount: number): boolean {
+  return (
+    head.continuation_kind === "Compaction" && head.status !== "Rejected" && hasEnded(head) && turnCount === 0
+  );
+}
+
+/** The loop that the agent would go on from: the last to start, or the winner of the last parallel run. */
+export function latestLoopId(loops: HasHead[]): string | undefined {
+  const heads = loops
+    .map(({ head }) => head)
+    .sort((left, right) => compareTimes(left.started_at, right.started_at));
+  const runs = heads.filter((head) => head.continuation_kind !== "Compaction");
+  const [before, last] = [runs.at(-2), runs.at(-1) ?? heads.at(-1)];
+  // A judge starts after the branches, and has a bare UUID for an id.
+  const isJudge = last?.parent_loop_id === null && !last.loop_id.includes(".");
+  return (
+    (last?.parallel_group ?? (isJudge ? before?.parallel_group : null))?.selected_loop_id ?? last?.loop_id
+  );
+}
+
+/** The loop with this id and its ancestors, oldest first. As in phi-core, an id means the first loop that has it. */
+export function chainTo<Loop extends HasHead>(loopId: string | undefined, loops: Loop[]): Loop[] {
+  const byId = new Map(loops.toReversed().map((loop) => [loop.head.loop_id, loop]));
+  const chain = new Set<Loop>();
+  let loop = loopId === undefined ? undefined : byId.get(loopId);
+  while (loop && !chain.has(loop)) {
+    chain.add(loop);
+    loop = loop.head.parent_loop_id === null ? undefined : byId.get(loop.head.parent_loop_id);
+  }
+  return [...chain].reverse();
+}
+
+/** The part of a chain that goes into the context. */
+export function loadedOf<Loop>(chain: Loop[]): Loop[] {
+  return chain.slice(-1 - ANCESTORS_LOADED);
+}

@@ -1,0 +1,23 @@
+import { journalsDir, recordingsDir, writerLives } from "../../recorder/live/journal.ts";
+import type { Source } from "../source.ts";
+import { bodiesOf } from "./bodies.ts";
+import { contextOf } from "./context.ts";
+import { editing } from "./editing.ts";
+import { claimsDocument, readSessionFile } from "./read-document.ts";
+import { claimsEventLine, EventsReader } from "./read-events.ts";
+
+export const phiCore: Source = {
+  name: "phi-core",
+  label: "phi-core",
+  // phi-core has no usual folder: each program picks its own.
+  folders: (host) => [recordingsDir(host), journalsDir(host)],
+  document: { claims: claimsDocument, read: readSessionFile },
+  lines: { claims: claimsEventLine, reader: (path) => new EventsReader(path), bodies: bodiesOf },
+  liveness({ path, header, host }) {
+    if (header.savesTo === undefined) return { state: "unknown" };
+    if (!writerLives(path, host)) return { state: "closed" };
+    return { state: header.own?.isOpen ? "working" : "idle" };
+  },
+  context: contextOf,
+  editing,
+};

@@ -1,0 +1,117 @@
+import type { BadLine, JsonLine } from "../../files/json-lines.ts";
+import type { JsonObject } from "../../files/json-value.ts";
+import { readEventLine } from "../../recorder/format/event-line.ts";
+import { type AgentEvent, type EventOf, isEventType } from "../../recorder/format/events.ts";
+import { dropHistory, type LoopRecord } from "../../recorder/format/session.ts";
+import { isJournalHeader, readJournalHeader } from "../../recorder/live/journal.ts";
+import { SessionRecorder } from "../../recorder/session-recorder.ts";
+import { sessionPath } from "../../recorder/storage/session-path.ts";
+import type { Outline, OutlineLoop } from "../outline.ts";
+import type { LineReader } from "../source.ts";
+import { inFile } from "./locate.ts";
+import { eachLocated, LoopReader } from "./loop-reader.ts";
+import { StreamSession } from "./stream-session.ts";
+
+type OpenLoop = { record: LoopRecord; reader: LoopReader; session: StreamSession };
+type Note = (session: StreamSession, loop: OutlineLoop | undefined) => void;
+
+export function claimsEventLine(value: JsonObject): boolean {
+  return (
+    isJournalHeader(value) ||
+    (isEventType(value.type) && typeof (value.loop_id ?? value.session_id) === "string")
+  );
+}
+
+/** Follows a file of events, or a journal, through the recorder. Their text stays in the file. */
+export class EventsReader implements LineReader {
+  readonly #path: string;
+  readonly #recorder = new SessionRecorder();
+  readonly #sessions = new Map<string, StreamSession>();
+  readonly #open = new Map<string, OpenLoop>();
+  /** The loop of the last event, which is where a line that names no loop is shown. */
+  #latest: OpenLoop | undefined;
+  readonly #earlyNotes: Note[] = [];
+  #journalOutDir: string | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  line(line: JsonLine): void {
+    if (line.number === 1 && isJournalHeader(line.value)) {
+      this.#journalOutDir = readJournalHeader(line.value, this.#path).outDir;
+      return;
+    }
+    const read = readEventLine(line.value, line.text);
+    const owner = this.#open.get(String(line.value.loop_id));
+    const { offsetBytes, lengthBytes, number } = line;
+    const range = { offsetBytes, lengthBytes };
+    if (read.kind === "event") this.#follow(read.event, line);
+    else if (read.kind === "unknown-type")
+      this.#note(({ notes }, loop) => notes.addUnknown(read.type, range, undefined, loop), owner);
+    else if (read.kind === "malformed") this.badLine({ ...range, number, cause: read.cause }, owner);
+    else if (this.#journalOutDir === undefined)
+      this.badLine({ ...range, number, cause: "it is not an event" });
+  }
+
+  badLine(line: BadLine, owner?: OpenLoop): void {
+    this.#note(({ notes }, loop) => notes.addBadLine(line, loop), owner);
+  }
+
+  outlines(): Outline[] {
+    return Array.from(this.#sessions.values(), (session) => session.outline());
+  }
+
+  #note(note: Note, owner = this.#latest): void {
+    if (owner) note(owner.session, owner.reader.loop);
+    else this.#earlyNotes.push(note);
+    owner?.session.changed();
+  }
+
+  #follow(event: AgentEvent, line: JsonLine): void {
+    if (event.type === "AgentStart") this.#abandon(event.loop_id);
+    this.#recorder.onEvent(event);
+    if (event.type === "AgentStart") this.#begin(event);
+    if (!("loop_id" in event)) return this.#sessions.get(event.session_id)?.changed();
+
+    const open = this.#open.get(event.loop_id);
+    if (!open) return;
+    const { record, reader, session } = (this.#latest = open);
+    const locate = inFile(line, event);
+    reader.event(event, locate);
+    if (event.type === "AgentEnd") {
+      reader.close(eachLocated(event.messages, locate));
+      this.#open.delete(event.loop_id);
+    }
+    if (event.type === "ToolExecutionEnd")
+      this.#sessions.get(record.child_loop_refs.at(-1)?.child_session_id ?? "")?.changed();
+    dropHistory(record);
+    session.changed();
+  }
+
+  /** An id that is used again while it is open means that the agent was restarted. */
+  #abandon(loopId: string): void {
+    const open = this.#open.get(loopId);
+    if (!open) return;
+    this.#recorder.abortLoop(loopId);
+    dropHistory(open.record);
+    open.reader.close([]);
+    open.session.changed();
+  }
+
+  #begin({ loop_id, session_id }: EventOf<"AgentStart">): void {
+    const record = this.#recorder.currentLoop(loop_id);
+    const head = this.#recorder.getSession(session_id);
+    if (!record || !head) return;
+    const savesTo =
+      this.#journalOutDir === undefined ? undefined : sessionPath(session_id, this.#journalOutDir);
+    const session = this.#sessions.get(session_id) ?? new StreamSession(head, savesTo);
+    this.#sessions.set(session_id, session);
+    for (const note of this.#earlyNotes.splice(0)) note(session, undefined);
+
+    const reader = new LoopReader(record);
+    reader.loop.concurrent = true;
+    session.add(reader);
+    this.#open.set(loop_id, { record, reader, session });
+  }
+}

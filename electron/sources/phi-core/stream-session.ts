@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { toProblem } from "../../../shared/problem.ts";
+import { hasEnded, loopKey, type SessionHead } from "../../recorder/format/session.ts";
+import { mergeHeads } from "../../recorder/storage/merge.ts";
+import { Transcript } from "../kit/transcript.ts";
+import type { Outline } from "../outline.ts";
+import { assemble } from "./assemble.ts";
+import type { ReadLoop } from "./loop-reader.ts";
+import { readLoops } from "./read-document.ts";
+
+/** One session of a file of events or of a journal. */
+export class StreamSession {
+  /** Holds the session's faults and unknown types. */
+  readonly notes = new Transcript("");
+  readonly #head: SessionHead;
+  readonly #savesTo: string | undefined;
+  readonly #saved: { head: SessionHead; loops: ReadLoop[] } | undefined;
+  readonly #loops: ReadLoop[] = [];
+  #outline: Outline | undefined;
+
+  /** `savesTo` is the file that a journal's session is saved to. */
+  constructor(head: SessionHead, savesTo?: string) {
+    this.#head = head;
+    this.#savesTo = savesTo;
+    try {
+      if (savesTo !== undefined && existsSync(savesTo))
+        this.#saved = readLoops(savesTo, this.notes, "inline");
+    } catch (error) {
+      this.notes.addFault(toProblem(error).message);
+    }
+  }
+
+  add({ head, loop }: ReadLoop): void {
+    this.#loops.push({ head, loop });
+  }
+
+  changed(): void {
+    this.#outline = undefined;
+  }
+
+  outline(): Outline {
+    return (this.#outline ??= this.#assemble());
+  }
+
+  #assemble(): Outline {
+    const head = this.#saved ? mergeHeads(this.#saved.head, this.#head) : this.#head;
+    const outline = assemble(this.notes.outline, head, this.#withSavedLoops());
+    const place = this.#savesTo === undefined ? { secondary: true } : { savesTo: this.#savesTo };
+    const isOpen = this.#loops.some(({ loop }) => loop.ending === null);
+    return { ...outline, header: { ...outline.header, ...place, own: { isStream: true, isOpen } } };
+  }
+
+  #withSavedLoops(): ReadLoop[] {
+    if (!this.#saved) return this.#loops;
+    const unsaved = new Map(this.#loops.map((read) => [loopKey(read.head), read]));
+    const saved = this.#saved.loops.map((stored) => {
+      const own = unsaved.get(loopKey(stored.head));
+      unsaved.delete(loopKey(stored.head));
+      if (!own || (hasEnded(stored.head) && !hasEnded(own.head))) return stored;
+      return { loop: own.loop, head: { ...own.head, compaction_block: stored.head.compaction_block } };
+    });
+    return [...saved, ...unsaved.values()];
+  }
+}

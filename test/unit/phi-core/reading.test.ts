@@ -1,0 +1,205 @@
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { FileReader } from "../../../electron/catalog/reading/file-reader.ts";
+import { saveSession } from "../../../electron/recorder/index.ts";
+import {
+  eventsFile,
+  goldenEvents,
+  goldenFiles,
+  loopEvents,
+  readJson,
+  SCENARIOS,
+  sessionOf,
+} from "../../support/phi-events.ts";
+import { readOutlines } from "../../support/read-outlines.ts";
+import { GOLDEN, scratchCopy, scratchDir } from "../../support/scratch.ts";
+
+const ENDINGS = readJson(join(GOLDEN, "phi-core-endings.json"));
+const CAUSES: Record<string, string[]> = {
+  finished: ["completed"],
+  cancelled: ["cancelled"],
+  interrupted: ["cut-off"],
+  "stopped-early": ["unknown"],
+  error: ["provider-error", "rate-limit", "context-overflow"],
+  limit: ["limit"],
+  truncated: ["limit"],
+  rejected: ["input-rejected"],
+  "input-refused": ["input-rejected"],
+};
+
+const first = async (path: string) => (await readOutlines(path))[0]!;
+const saved = (scenario: string, file = 0) => first(goldenFiles(scenario)[file]!);
+const story = (loop: Awaited<ReturnType<typeof first>>["loops"][0]) =>
+  loop.items
+    .filter((item) => !item.partial)
+    .map(({ kind, text, input, output, tool }) => ({ kind, text, input, output: output?.text, tool }));
+
+describe.each(SCENARIOS)("%s", (scenario) => {
+  test("every loop has its true ending", async () => {
+    const outlines = await Promise.all(goldenFiles(scenario).map(first));
+    const loops = outlines.flatMap((outline) => outline.loops);
+    for (const [id, ending] of ENDINGS[scenario]) {
+      if (ending === "compaction") continue;
+      const [loop] = loops.splice(
+        loops.findIndex((candidate) => candidate.id === id),
+        1,
+      );
+      expect(CAUSES[ending]).toContain(loop?.cause?.kind ?? "completed");
+    }
+    expect(loops).toEqual([]);
+    expect(outlines.flatMap((outline) => outline.faults)).toEqual([]);
+  });
+
+  test("the events and the saved file tell the same story", async () => {
+    const streamed = await readOutlines(goldenEvents(scenario));
+    for (const outline of await Promise.all(goldenFiles(scenario).map(first))) {
+      const twin = streamed.find(({ header }) => header.id === outline.header.id)!;
+      expect(twin.header).toMatchObject({ secondary: true, parent: outline.header.parent });
+      expect(twin.loops.slice(-outline.loops.length).map(story)).toEqual(outline.loops.map(story));
+    }
+  });
+
+  test("a file that grows reads like the whole, and its outline is plain JSON", async () => {
+    const bytes = readFileSync(goldenEvents(scenario));
+    const path = eventsFile([]);
+    const reader = new FileReader(path);
+    for (let offset = 0; offset < bytes.length; offset += 1500) {
+      appendFileSync(path, bytes.subarray(offset, offset + 1500));
+      await reader.read();
+    }
+    const { outlines } = await reader.read();
+    expect(JSON.parse(JSON.stringify(outlines))).toEqual((await new FileReader(path).read()).outlines);
+  });
+});
+
+test("a reply that broke off shows what was streamed", async () => {
+  const [loop] = (await first(goldenEvents("cancelled-in-stream"))).loops;
+  expect(loop?.items.at(-1)).toMatchObject({
+    partial: true,
+    text: "First move every class component to a function, then replace the",
+  });
+  expect(loop?.cause?.message).toBe("Cancelled in the middle of a reply");
+  expect(loop?.recordedStatus).toBe("Completed");
+  expect(loop?.turns[0]?.tokens).toBeUndefined();
+  const path = await saveSession(
+    sessionOf(loopEvents("s", 1, { reply: "Half a" }).slice(0, 4)),
+    scratchDir(),
+  );
+  expect((await first(path)).loops[0]?.items.at(-1)).toMatchObject({ partial: true, text: "Half a" });
+});
+
+test("a call that never returned keeps its last progress", async () => {
+  const loop = (await saved("cut-mid-tool")).loops.at(-1)!;
+  expect(loop.cause?.message).toBe("The log ends while `bash` was running");
+  expect(loop.items[loop.cause!.item!]).toMatchObject({
+    tool: { state: "pending" },
+    output: { text: "applying 0042_add_index.sql" },
+  });
+});
+
+test("a failure points at the provider's words", async () => {
+  for (const loop of (await saved("provider-error")).loops) {
+    expect(loop.items[loop.cause!.item!]).toMatchObject({
+      kind: "notice",
+      isError: true,
+      text: loop.ending?.detail,
+    });
+  }
+});
+
+test("steering is told from the opening prompt", async () => {
+  const prompts = (await saved("steering")).loops[0]!.items.filter(({ kind }) => kind === "prompt");
+  expect(prompts.map(({ steering }) => steering)).toEqual([undefined, true]);
+});
+
+test("large integers in a call keep their digits", async () => {
+  const call = (await saved("huge-numbers")).loops[0]!.items.find(({ tool }) => tool);
+  expect(call?.input).toMatchObject({ id: "18446744073709551615", scale: 1 });
+});
+
+test.each([
+  ["continuation-rerun-branch", [undefined, "0 retry", "1 branch", "2 continuation"], []],
+  ["parallel-group", [undefined, "0 parallel", "0 parallel"], [0, 2]],
+  ["parallel-ids-reused", [undefined, "0 parallel", undefined, "2 parallel"], []],
+  ["cut-mid-parallel", [undefined, "0 parallel", "0 parallel"], []],
+])("%s relates its loops", async (scenario, relations, abandoned) => {
+  const { loops } = await saved(scenario);
+  expect(loops.map(({ from }) => from && `${from.loop} ${from.relation}`)).toEqual(relations);
+  expect(loops.flatMap((loop, index) => (loop.abandoned ? index : []))).toEqual(abandoned);
+});
+
+test("a sub-agent and its call point at each other", async () => {
+  const [parent, child] = [await saved("subagent-linked"), await saved("subagent-linked", 1)];
+  const call = parent.loops[0]!.items.find(({ tool }) => tool)?.tool;
+  expect(call?.childId).toBe(child.header.id);
+  expect(child.header.parent).toMatchObject({ id: parent.header.id, callId: call?.callId });
+});
+
+test("a dot in a session's id gives it no parent", async () => {
+  const events = [
+    ...loopEvents("a.b", 1),
+    ...loopEvents("a.b", 2, { start: { parent_loop_id: "a.b.main.1" } }),
+  ];
+  expect((await first(eventsFile(events))).header.parent).toBeUndefined();
+});
+
+test("a manual compaction is a marker, and a block is where the context starts", async () => {
+  const { loops } = await saved("compaction-manual");
+  expect(loops.map(({ items }) => items.at(-1)?.kind)).toEqual(["compaction"]);
+  const compacted = await first(goldenFiles("compaction-manual", "compacted")[0]!);
+  const { loop, item } = compacted.contextStart!;
+  expect(compacted.loops[loop]?.items[item]).toMatchObject({
+    kind: "compaction",
+    text: "Checking the history.",
+  });
+});
+
+test("parent cycles and a restart under the same id hide no loop", async () => {
+  const events = [
+    ...loopEvents("s", 1, { start: { parent_loop_id: "s.main.2" } }),
+    ...loopEvents("s", 2, { start: { parent_loop_id: "s.main.1" } }).slice(0, 3),
+    ...loopEvents("s", 2, { start: { parent_loop_id: "s.main.2", timestamp: "2026-01-02T00:00:00Z" } }),
+  ];
+  const { loops } = await first(eventsFile(events));
+  expect(loops.map(({ ending }) => ending?.kind)).toEqual(["completed", "cut-off", "completed"]);
+});
+
+test("a session saved without events is read from its messages", async () => {
+  const session = readJson(goldenFiles("tool-use")[0]!);
+  for (const loop of session.loops) loop.events = [];
+  const outline = await first(await saveSession(session, scratchDir()));
+  expect(outline.loops.map(story)).toEqual((await saved("tool-use")).loops.map(story));
+});
+
+test("odd lines are shown where they are and hide nothing", async () => {
+  const events: unknown[] = loopEvents("s", 1);
+  events.splice(3, 0, { type: "Future", loop_id: "s.main.1" }, { type: "TurnStart", loop_id: "s.main.1" });
+  const outline = await first(eventsFile(events));
+  expect(outline.loops[0]?.items.map(({ kind }) => kind)).toEqual([
+    "prompt",
+    "unknown",
+    "unreadable",
+    "reply",
+  ]);
+  expect(outline.faults).toEqual(["Line 5 is unreadable: in this TurnStart event, turn_index is missing."]);
+});
+
+test("a session file that is cut short shows its whole loops, and an empty one says so", async () => {
+  const path = scratchCopy(goldenFiles("continuation-rerun-branch")[0]!);
+  writeFileSync(path, readFileSync(path).subarray(0, -500));
+  const outline = await first(path);
+  expect(outline.loops).toHaveLength(3);
+  expect(outline.faults).toEqual(["Part of the session is unreadable: it is cut short."]);
+  writeFileSync(path, "");
+  await expect(first(path)).rejects.toThrow(`${path} is not a readable phi-core session: it is empty.`);
+});
+
+test("other JSON, and a file that phi-core is still writing, are passed over", async () => {
+  const unfinished = join(scratchDir(), "s.json.tmp.12.34");
+  writeFileSync(unfinished, readFileSync(goldenFiles("single-loop")[0]!));
+  const others = ["steps.json", "contexts.json"].map((name) =>
+    join(GOLDEN, "phi-core/compaction-block", name),
+  );
+  for (const path of [unfinished, ...others]) expect(await readOutlines(path)).toEqual([]);
+});
