@@ -1,0 +1,91 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import type { Readable } from "node:stream";
+import { ProblemError } from "../../shared/problem.ts";
+import { errorCode } from "../files/file-errors.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"] as const;
+const FROM_KEYBOARD = new Set<NodeJS.Signals>(["SIGINT", "SIGQUIT"]);
+const LAST_WORDS_MS = 1000;
+
+export type Consumer = (chunk: Buffer) => void;
+
+/** Reads standard input to its end, and returns the exit status. Signals are handled until `owner` is disposed. */
+export async function readStandardInput(consume: Consumer, owner: DisposableStack): Promise<number> {
+  let status = 0;
+  const { promise: interrupted, resolve } = Promise.withResolvers<void>();
+  onSignals(owner, (signal) => {
+    // Ctrl-C reaches the agent too, and its last events say how it stopped.
+    setTimeout(resolve, status === 0 ? LAST_WORDS_MS : 0).unref();
+    status = statusOf(signal);
+  });
+  await pump(process.stdin, consume, interrupted);
+  return status;
+}
+
+/** Runs the agent, reads its standard output, and returns its exit status. */
+export async function runAgent(
+  [program = "", ...words]: string[],
+  consume: Consumer,
+  owner: DisposableStack,
+): Promise<number> {
+  onSignals(owner, (signal) => {
+    // A terminal sends these to the agent itself, and many agents take a second one as "quit at once".
+    if (!(process.stdin.isTTY && FROM_KEYBOARD.has(signal))) agent.kill(signal);
+  });
+  const agent = spawn(program, words, { stdio: ["inherit", "pipe", "inherit"] });
+  await once(agent, "spawn").catch((error: unknown) => {
+    const cause = errorCode(error) === "ENOENT" ? "there is no such command" : "it cannot be executed";
+    throw new ProblemError("not-found", `Cannot run ${program}: ${cause}.`);
+  });
+  const exited = new Promise<number>((resolve) => {
+    agent.once("exit", (code, signal) => resolve(signal ? statusOf(signal) : (code ?? 1)));
+  });
+  // A process that the agent started may hold the pipe open long after the agent is gone.
+  await pump(
+    agent.stdout,
+    consume,
+    exited.then(() => fallsSilent(agent.stdout)),
+  );
+  return exited;
+}
+
+async function pump(input: Readable, consume: Consumer, giveUp: Promise<void>): Promise<void> {
+  let gaveUp = false;
+  void giveUp.then(() => {
+    gaveUp = true;
+    input.destroy();
+  });
+  try {
+    for await (const chunk of input) consume(chunk as Buffer);
+  } catch (error) {
+    if (!gaveUp) throw error;
+  }
+}
+
+function fallsSilent(input: Readable): Promise<void> {
+  return new Promise((resolve) => {
+    let silentChecks = 0;
+    input.on("data", () => (silentChecks = 0));
+    // Several checks, since a long save can delay one timer past output that is still unread.
+    const timer = setInterval(() => {
+      if (++silentChecks < 4) return;
+      clearInterval(timer);
+      resolve();
+    }, LAST_WORDS_MS / 4).unref();
+  });
+}
+
+function onSignals(owner: DisposableStack, handle: (signal: NodeJS.Signals) => void): void {
+  for (const signal of SIGNALS.filter((name) => name in constants.signals)) {
+    const listener = (): void => handle(signal);
+    process.on(signal, listener);
+    owner.defer(() => process.off(signal, listener));
+  }
+}
+
+/** As a shell reports a process that a signal ended. */
+function statusOf(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
