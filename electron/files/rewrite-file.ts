@@ -1,0 +1,83 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { copyBytes } from "./copy-bytes.ts";
+import { errorCode } from "./file-errors.ts";
+import type { ByteRange } from "./log-bytes.ts";
+import { replaceFile } from "./replace-file.ts";
+import { stampOf, stampText } from "./stamp.ts";
+import { assertNotHeldOpen, growing } from "./writers.ts";
+
+export type ByteSplice = ByteRange & { text: string | Buffer };
+
+export function inFileOrder<T extends ByteRange>(splices: T[]): T[] {
+  return splices.toSorted((a, b) => a.offsetBytes - b.offsetBytes);
+}
+
+/**
+ * Replaces parts of a file atomically and keeps its other bytes, its mode, its owner and any symlink to it.
+ * Throws FileInUse unless the file is still as `stamp` saw it.
+ */
+export function rewriteFile(path: string, splices: ByteSplice[], stamp: string): void {
+  const target = realpathSync(path);
+  // Replacing needs only the folder's permission, but a read-only file is meant to stay as it is.
+  accessSync(target, constants.W_OK);
+  using resources = new DisposableStack();
+  const original = resources.adopt(openSync(target, "r"), closeSync);
+  const stats = fstatSync(original);
+  if (stampText(stampOf(target, stats)) !== stamp) throw growing(path);
+
+  const fill = (fd: number): void => {
+    copyPermissions(stats, fd);
+    let copiedBytes = 0;
+    for (const { offsetBytes, lengthBytes, text } of inFileOrder(splices)) {
+      copyBytes(original, fd, copiedBytes, offsetBytes);
+      writeFileSync(fd, text);
+      copiedBytes = offsetBytes + lengthBytes;
+    }
+    copyBytes(original, fd, copiedBytes, stats.size);
+  };
+  replaceFile(target, fill, () => {
+    assertNotHeldOpen(target);
+    if (stampText(stampOf(target)) !== stamp) throw growing(path);
+  });
+
+  // A line that slipped in between the last check and the replacement went to the old file.
+  const lateBytes = fstatSync(original).size;
+  if (lateBytes > stats.size)
+    copyBytes(original, resources.adopt(openSync(target, "a"), closeSync), stats.size, lateBytes);
+}
+
+/** Renames within a folder and returns the resulting path. A name that is taken or too long is not used. */
+export function renameIfFree(path: string, name: string): string {
+  const wanted = join(dirname(path), basename(name));
+  try {
+    const there = lstatSync(wanted, { throwIfNoEntry: false });
+    // Where names ignore case, the file finds itself under its new name.
+    const isItself = wanted.toLowerCase() === path.toLowerCase() && there?.ino === lstatSync(path).ino;
+    if (there && !isItself) return path;
+    renameSync(path, wanted);
+    return wanted;
+  } catch (error) {
+    if (errorCode(error) === "ENAMETOOLONG") return path;
+    throw error;
+  }
+}
+
+function copyPermissions({ uid, gid, mode }: Stats, fd: number): void {
+  const own = fstatSync(fd);
+  if (own.uid !== uid || own.gid !== gid) fchownSync(fd, uid, gid);
+  fchmodSync(fd, mode & 0o7777);
+}

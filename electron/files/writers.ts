@@ -1,0 +1,67 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ProblemError } from "../../shared/problem.ts";
+import { errorCode } from "./file-errors.ts";
+
+const POLL_MS = 15;
+const QUIET_AFTER_GROWTH_MS = 1500;
+const QUIET_AFTER_CREATION_MS = 250;
+const SLOWEST_COPY_BYTES_PER_MS = 30_000;
+const COPY_SLACK_MS = 100;
+const OWNER_WRITE = 0o200;
+
+/** Another program got in the way of a write, and nothing was changed. */
+export class FileInUse extends ProblemError {
+  constructor(message: string) {
+    super("refused", message, "Try again when the agent has stopped.");
+  }
+}
+
+export function growing(path: string): FileInUse {
+  return new FileInUse(`Another program is writing to ${path}.`);
+}
+
+/** Only Linux tells who has a file open. Windows refuses to replace such a file by itself. */
+export function assertNotHeldOpen(path: string): void {
+  if (process.platform !== "linux") return;
+  const target = realpathSync(path);
+  const holder = readdirSync("/proc").find((pid) => /^\d+$/.test(pid) && holdsForWriting(pid, target));
+  if (holder) throw new FileInUse(`Process ${holder} has ${path} open for writing.`);
+}
+
+/**
+ * A writer that reopens a file for each line shows only by its growth, so a file that changed a moment ago
+ * is watched until it has been quiet for long enough.
+ */
+export async function assertNotGrowing(path: string): Promise<void> {
+  const before = statSync(path);
+  const quietMs = grewAfterCreation(before) ? QUIET_AFTER_GROWTH_MS : QUIET_AFTER_CREATION_MS;
+  const deadline = Math.min(before.mtimeMs, Date.now()) + quietMs;
+  while (Date.now() < deadline) {
+    await sleep(POLL_MS);
+    const now = statSync(path);
+    if (now.size !== before.size || now.mtimeMs !== before.mtimeMs) throw growing(path);
+  }
+}
+
+/** A file that was written in one go, such as a copy, has shown no sign of a writer. */
+function grewAfterCreation({ mtimeMs, birthtimeMs, size }: Stats): boolean {
+  return mtimeMs - birthtimeMs > COPY_SLACK_MS + size / SLOWEST_COPY_BYTES_PER_MS;
+}
+
+function holdsForWriting(pid: string, target: string): boolean {
+  const folder = `/proc/${pid}/fd`;
+  const isWriter = (link: string): boolean =>
+    readlinkSync(link) === target && (lstatSync(link).mode & OWNER_WRITE) !== 0;
+  return ifVisible(() => readdirSync(folder).some((fd) => ifVisible(() => isWriter(`${folder}/${fd}`))));
+}
+
+/** Processes and their descriptors come and go, and those of other users are closed to us. */
+function ifVisible(look: () => boolean): boolean {
+  try {
+    return look();
+  } catch (error) {
+    if (errorCode(error)) return false;
+    throw error;
+  }
+}
