@@ -1,13 +1,12 @@
-import { ProblemError } from "../../../shared/problem.ts";
 import { openLog } from "../../files/log-bytes.ts";
 import type { Editing, EditTarget } from "../editing.ts";
 import { daemonIsUp } from "./daemon.ts";
 import { shapeOf } from "./line-shapes.ts";
-import { isFolderSession, readMeta } from "./meta.ts";
+import { isFolderSession, metaIfReadable } from "./meta.ts";
 import { summaryMessage } from "./reading/context.ts";
 import { markerLine, titleChange } from "./writing/changes.ts";
 
-export const FOLDER_REFUSAL =
+const FOLDER_REFUSAL =
   "This version of crabtalk keeps summaries in its daemon's memory store, which only the daemon can write.";
 
 export const editing: Editing = {
@@ -41,11 +40,5 @@ async function busy({ path, host }: EditTarget): Promise<string | null> {
 }
 
 function damageOf(path: string): string | null {
-  try {
-    readMeta(path);
-    return null;
-  } catch (error) {
-    if (error instanceof ProblemError) return error.message;
-    throw error;
-  }
+  return metaIfReadable(path) ? null : "The session's meta line is damaged, so crabtalk cannot load it.";
 }

@@ -60,6 +60,15 @@ export function readMeta(path: string): MetaLine {
   return metaLineOf(log, file);
 }
 
+export function metaIfReadable(path: string): Meta | undefined {
+  try {
+    return readMeta(path).meta;
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
+
 export function metaLineOf(log: LogBytes, path: string): MetaLine {
   for (let offsetBytes = 0; offsetBytes < log.sizeBytes;) {
     const end = path.endsWith(META_FILE) ? log.sizeBytes : findLineEnd(log, offsetBytes);
