@@ -1,0 +1,57 @@
+import { hash, randomUUID } from "node:crypto";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { errorCode } from "../../files/file-errors.ts";
+import { SOURCES } from "../../sources/registry.ts";
+import type { SessionRecord } from "./records.ts";
+
+// An id alone proves nothing: copies share it, and crabtalk gives a deleted session's number to the next.
+
+export type SessionRef = {
+  source: string;
+  id: string;
+  path: string;
+  /** For a journal: the file that it is saved to, and where its record belongs. */
+  savesTo?: string;
+  firstPrompt?: string | null;
+};
+
+export function newRecord(session: SessionRef): SessionRecord {
+  return { uuid: randomUUID(), source: session.source, id: session.id, ...placeOf(session), edits: [] };
+}
+
+/** The fields by which a record finds its session again. */
+export function placeOf(session: SessionRef): Pick<SessionRecord, "path" | "fileIdentity" | "opening"> {
+  const path = session.savesTo ?? session.path;
+  return { path, fileIdentity: fileIdentityOf(path), opening: openingOf(session) };
+}
+
+/** Picks among the records that have the session's source and id. */
+export function recordFor(session: SessionRef, candidates: SessionRecord[]): SessionRecord | undefined {
+  const opening = openingOf(session);
+  const possible = candidates.filter((record) => !record.opening || !opening || record.opening === opening);
+  const path = session.savesTo ?? session.path;
+  return possible.find((record) => record.path === path) ?? possible.find((record) => movedTo(record, path));
+}
+
+function movedTo(record: SessionRecord, path: string): boolean {
+  const { renameTo } = record.intent ?? {};
+  if (renameTo && path === join(dirname(record.path), renameTo)) return true;
+  if (basename(path) === `${basename(record.path)}.zst`) return !existsSync(record.path);
+  return record.fileIdentity !== undefined && record.fileIdentity === fileIdentityOf(path);
+}
+
+function fileIdentityOf(path: string): string | undefined {
+  try {
+    const { ino, birthtimeNs } = statSync(path, { bigint: true });
+    return `${ino}:${birthtimeNs}`;
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
+}
+
+function openingOf({ source, firstPrompt }: SessionRef): string | undefined {
+  const reusesIds = SOURCES.some(({ name, idsAreLocal }) => name === source && idsAreLocal);
+  return reusesIds && firstPrompt ? hash("sha256", firstPrompt).slice(0, 16) : undefined;
+}
