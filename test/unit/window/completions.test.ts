@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { completionsFor } from "../../../renderer/search/completions.ts";
+import { parseQuery } from "../../../shared/search/query.ts";
+
+const complete = (text: string) => completionsFor(text, () => ["my shop", "blog"]).map((one) => one.text);
+
+test("the start of a filter's name, then of its value, is completed in place", () => {
+  expect(complete("timeout sta")).toEqual(["timeout status:"]);
+  expect(complete("timeout Status:FAI")).toEqual(["timeout status:failed "]);
+});
+
+test("a finished filter and a plain word get no completion", () => {
+  for (const text of ["status:failed", "status:failed ", "timeout", "s", "http://x"]) {
+    expect(complete(text)).toEqual([]);
+  }
+});
+
+test("a value with a space is quoted so that it parses back", () => {
+  expect(complete("project:sh").map((text) => parseQuery(text).filters.project)).toEqual([["my shop"]]);
+});

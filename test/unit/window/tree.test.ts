@@ -1,0 +1,102 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { arrange, type Order } from "../../../renderer/tree/arrange.ts";
+import { type Filters, NO_FILTERS } from "../../../renderer/tree/filters.ts";
+import { listRows } from "../../../renderer/tree/rows.ts";
+import type { LoopShape } from "../../../shared/model/loop.ts";
+import type { SessionDetail, SessionSummary } from "../../../shared/model/session.ts";
+
+type Sketch = Partial<SessionSummary> & { key: string; loops?: Partial<LoopShape>[] };
+
+/** The tree with everything unfolded, a row a line, indented by level. */
+function draw(sketches: Sketch[], filters: Partial<Filters> = {}, order: Partial<Order> = {}) {
+  const sessions = new Map<string, SessionSummary>();
+  const details = new Map<string, SessionDetail>();
+  for (const { loops = [], ...facts } of sketches) {
+    const shapes = loops.map((loop) => ({ status: "completed", letters: "pr", ...loop }));
+    const statuses = shapes.map((shape) => shape.status);
+    const session = {
+      id: facts.key,
+      source: "pi",
+      updatedAt: 0,
+      loopCount: loops.length,
+      statuses,
+      ...facts,
+    };
+    sessions.set(facts.key, session as SessionSummary);
+    details.set(facts.key, { loops: shapes } as SessionDetail);
+  }
+  const all = { ...NO_FILTERS, ...filters };
+  const arrangement = arrange(sessions, all, { sort: "recency", grouping: "project", ...order });
+  const folds = { foldedGroups: [], foldedLoops: [], unfoldedSessions: [...sessions.keys()] };
+  return listRows(arrangement, details, folds, all.statuses).map((row) => {
+    const name =
+      row.kind === "group" ? row.group.label : row.kind === "loop" ? `#${row.loop + 1}` : row.session.key;
+    return " ".repeat(row.level - 1) + name;
+  });
+}
+
+test("a sub-agent sits under the loop that started it, or else under its parent", () => {
+  const rows = draw([
+    { key: "main", loops: [{}, { childKeys: ["helper", "missing"] }, { childKeys: ["helper"] }] },
+    { key: "helper", parentKey: "main" },
+    { key: "unclaimed", parentKey: "main" },
+  ]);
+  expect(rows).toEqual(["pi", " main", "  #1", "  #2", "   helper", "  #3", "  unclaimed"]);
+});
+
+test("every session shows exactly once, however its parents point", () => {
+  const parents = fc.array(fc.option(fc.nat(13), { nil: undefined }), { maxLength: 12 });
+  fc.assert(
+    fc.property(parents, (links) => {
+      const sketches = links.map((link, index) => ({
+        key: `s${index}`,
+        parentKey: link === undefined ? undefined : `s${link}`,
+        loops: [{ childKeys: [`s${(index * 5) % 12}`] }],
+      }));
+      const shown = draw(sketches).flatMap((row) => /s\d+/.exec(row) ?? []);
+      expect(shown.toSorted()).toEqual(sketches.map(({ key }) => key).toSorted());
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a long chain of continuations stays on one level", () => {
+  const loops = Array.from({ length: 500 }, (_, index) => ({
+    from: index > 0 ? { loop: index - 1, relation: "continuation" as const } : undefined,
+  }));
+  expect(draw([{ key: "a", loops }]).at(-1)).toBe("  #500");
+});
+
+test("a status filter keeps the loops with that status and the way to such sub-agents", () => {
+  const sketches: Sketch[] = [
+    { key: "main", loops: [{ status: "failed" }, {}, { childKeys: ["fine", "middle"] }] },
+    { key: "fine", parentKey: "main", loops: [{}] },
+    { key: "middle", parentKey: "main", loops: [{}] },
+    { key: "deep", parentKey: "middle", loops: [{ status: "failed" }] },
+  ];
+  expect(draw(sketches, { statuses: ["failed"] })).toEqual([
+    "pi",
+    " main",
+    "  #1",
+    "  #3",
+    "   middle",
+    "    deep",
+    "     #1",
+  ]);
+});
+
+test("a sub-agent that alone matches the text comes to the top", () => {
+  const sketches = [{ key: "main" }, { key: "helper", parentKey: "main", title: "Größe prüfen" }];
+  expect(draw(sketches, { text: "PRÜFEN gro\u0308ß" })).toEqual(["pi", " helper"]);
+});
+
+test("projects with one name are told apart, and groups follow their first session", () => {
+  const sketches = [
+    { key: "a", project: "/work/shop/api", updatedAt: 1, sizeBytes: 9 },
+    { key: "b", project: "C:\\blog\\api", updatedAt: 2, sizeBytes: 1 },
+    { key: "c", agent: "crab", updatedAt: 3, sizeBytes: 5 },
+  ];
+  expect(draw(sketches)).toEqual(["crab", " c", "blog/api", " b", "shop/api", " a"]);
+  expect(draw(sketches, {}, { sort: "size", grouping: "agent" })).toEqual(["pi", " a", " b", "crab", " c"]);
+});
