@@ -17,7 +17,7 @@ export type Reading = { path: string; stamp: Stamp; sourceName: string | null; o
 type LineProgress = { recogniser: LineRecogniser; position: LinePosition; print: number };
 
 const HEAD_BYTES = 4096;
-const LOG_NAME = /\.(jsonl|ndjson)$/i;
+export const LOG_NAME = /\.(jsonl|ndjson)$/i;
 
 /** Reads one file, and on later calls only what was appended to it. */
 export class FileReader {

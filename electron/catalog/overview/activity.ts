@@ -1,0 +1,66 @@
+import type { DayActivity } from "../../../shared/model/attention.ts";
+import { activeSpans } from "../session/digest.ts";
+import type { ListedEntry } from "../session/entry.ts";
+import { outcomeOf } from "../session/outcome.ts";
+
+/** A longer stretch comes from a wrong clock, and is not spread over more days than this. */
+const MAX_SPAN_DAYS = 400;
+
+type Day = Omit<DayActivity, "keys"> & { keys: Set<string>; startMs: number; endMs: number };
+
+/** Active time and outcomes for each local day, oldest first. A sub-agent's time is already in its parent's. */
+export function activityOf(entries: ListedEntry[]): DayActivity[] {
+  const days = new Map<number, Day>();
+  let recent: Day | undefined;
+  const dayOf = (at: number, key: string): Day => {
+    if (!recent || at < recent.startMs || at >= recent.endMs) {
+      const startMs = new Date(at).setHours(0, 0, 0, 0);
+      recent = days.get(startMs) ?? emptyDay(startMs);
+      days.set(startMs, recent);
+    }
+    recent.keys.add(key);
+    return recent;
+  };
+
+  for (const { key, digest, writer, summary } of entries) {
+    if (summary.parentKey) continue;
+    for (const loop of digest.loops) {
+      const { outcomes } = dayOf(loop.endedAt ?? summary.updatedAt, key);
+      const { status } = outcomeOf(loop, writer);
+      outcomes[status] = (outcomes[status] ?? 0) + 1;
+    }
+    const spans = activeSpans(digest.loops);
+    if (spans.length === 0 && summary.uptimeSecs)
+      dayOf(summary.updatedAt, key).activeSecs += summary.uptimeSecs;
+    for (const [start, end] of spans) {
+      for (let at = start, count = 0; at < end && count < MAX_SPAN_DAYS; count++) {
+        const day = dayOf(at, key);
+        day.activeSecs += (Math.min(end, day.endMs) - at) / 1000;
+        at = day.endMs;
+      }
+    }
+  }
+  return [...days.values()]
+    .sort((a, b) => a.startMs - b.startMs)
+    .map(({ day, activeSecs, outcomes, keys }) => ({
+      day,
+      activeSecs: Math.round(activeSecs),
+      outcomes,
+      keys: [...keys],
+    }));
+}
+
+function emptyDay(startMs: number): Day {
+  const start = new Date(startMs);
+  const day = [start.getFullYear(), start.getMonth() + 1, start.getDate()]
+    .map((part) => String(part).padStart(2, "0"))
+    .join("-");
+  return {
+    day,
+    activeSecs: 0,
+    outcomes: {},
+    keys: new Set(),
+    startMs,
+    endMs: new Date(startMs).setHours(24),
+  };
+}

@@ -1,0 +1,7 @@
+import { readRecords } from "../reading/file-record.ts";
+import { buildSieves } from "../search/build-sieve.ts";
+import { searchFiles } from "../search/search-file.ts";
+
+/** The work that can be handed to another thread. */
+export const TASKS = { readRecords, buildSieves, searchFiles };
+export type Tasks = typeof TASKS;

@@ -1,0 +1,14 @@
+import type { MessagePort, Worker } from "node:worker_threads";
+import { type BirpcReturn, createBirpc } from "birpc";
+
+/** Typed calls in both directions between two threads, with no time limit. */
+export function connect<Remote extends object, Local extends object>(
+  port: MessagePort | Worker,
+  local: Local,
+): BirpcReturn<Remote, Local> {
+  return createBirpc<Remote, Local>(Object.assign(Object.create(null) as object, local), {
+    post: (message: unknown) => port.postMessage(message),
+    on: (listener) => port.on("message", listener),
+    timeout: -1,
+  });
+}

@@ -1,0 +1,67 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { type Stamp, stampText } from "../../files/stamp.ts";
+import type { IndexStore } from "../index/index-store.ts";
+import { batchesOf, type Pool, WORTH_A_THREAD_BYTES } from "../pool/pool.ts";
+import {
+  failedRecord,
+  type FileRecord,
+  pack,
+  type PackedRecord,
+  readRecords,
+  unpackRecord,
+} from "./file-record.ts";
+
+export type StampedFile = [path: string, stamp: Stamp];
+
+const FIRST_BATCH_BYTES = 2_000_000;
+const BATCH_BYTES = 6_000_000;
+/** What opening a file costs, in bytes of parsing. */
+const FILE_OVERHEAD_BYTES = 20_000;
+const RECORDS_BETWEEN_PAUSES = 250;
+
+export function weightOf([, stamp]: StampedFile): number {
+  return stamp.sizeBytes + FILE_OVERHEAD_BYTES;
+}
+
+/** Gets the records of many files, in about the order given: from the index where it has them, else by parsing. */
+export async function readInBulk(
+  files: StampedFile[],
+  index: IndexStore,
+  pool: Pool,
+  take: (record: FileRecord) => void,
+): Promise<void> {
+  const unread: StampedFile[] = [];
+  let taken = 0;
+  for (const file of files) {
+    const record = index.record(file[0], stampText(file[1]));
+    if (!record) unread.push(file);
+    else take(record);
+    if (record && ++taken % RECORDS_BETWEEN_PAUSES === 0) await breathe();
+  }
+
+  const keep = (records: PackedRecord[]): void => {
+    index.saveRecords(records);
+    for (const { json } of records) take(unpackRecord(json));
+  };
+  const inPool = async (batch: StampedFile[]): Promise<void> => {
+    try {
+      keep(await pool.run((tasks) => tasks.readRecords(batch)));
+    } catch (error) {
+      // One file may have killed its thread; the others of its batch get their own try.
+      if (batch.length > 1) await Promise.all(batch.map((file) => inPool([file])));
+      else keep(batch.map(([path, stamp]) => pack(failedRecord(path, stamp, error), [])));
+    }
+  };
+
+  // The first small files are read here while the threads start.
+  const isLittle = unread.reduce((bytes, file) => bytes + weightOf(file), 0) < WORTH_A_THREAD_BYTES;
+  const small = unread.filter((file) => weightOf(file) < FIRST_BATCH_BYTES / 4);
+  const [firstSmall = []] = batchesOf(small, weightOf, FIRST_BATCH_BYTES);
+  const here = new Set(isLittle ? unread : firstSmall);
+  const elsewhere = batchesOf(
+    unread.filter((file) => !here.has(file)),
+    weightOf,
+    BATCH_BYTES,
+  );
+  await Promise.all([...elsewhere.map(inPool), readRecords([...here]).then(keep)]);
+}

@@ -1,0 +1,77 @@
+import type { Marks, SessionSummary } from "../../../shared/model/session.ts";
+import type { Outcome } from "../../../shared/model/status.ts";
+import type { Stamp } from "../../files/stamp.ts";
+import type { Header } from "../../sources/outline.ts";
+import type { Liveness, Source } from "../../sources/source.ts";
+import { activeSpans, type Digest } from "./digest.ts";
+import { outcomeOf, type Writer } from "./outcome.ts";
+
+/** One session of one file, as the catalog holds it. */
+export type Entry = {
+  source: Source;
+  path: string;
+  stamp: Stamp;
+  digest: Digest;
+  /** With its side facts. */
+  header: Header;
+  /** For a star's copy: the file it was made from. */
+  copyOf?: string;
+  liveness: Liveness;
+  writer: Writer;
+  /** Null while another entry stands in for this one. */
+  key: string | null;
+  summary: SessionSummary | null;
+};
+
+export type ListedEntry = Entry & { key: string; summary: SessionSummary };
+
+export function outcomesOf(entry: Entry): Outcome[] {
+  return entry.digest.loops.map((loop) => outcomeOf(loop, entry.writer));
+}
+
+/** The log's own last timestamp; a file's time says only when it was last copied. */
+export function lastActivityOf({ digest, header, stamp }: Entry): number {
+  const latest = digest.loops.reduce(
+    (at, loop) => Math.max(at, loop.endedAt ?? -Infinity),
+    header.updatedAt ?? -Infinity,
+  );
+  return Number.isFinite(latest) ? latest : Math.floor(stamp.modifiedMs);
+}
+
+export function summarise(
+  entry: Entry,
+  key: string,
+  { title, ...marks }: Marks,
+  parentKey?: string,
+): SessionSummary {
+  const { header, digest, liveness } = entry;
+  const statuses = outcomesOf(entry).map((outcome) => outcome.status);
+  const spans = activeSpans(digest.loops);
+  const activeMs = spans.reduce((sum, [start, end]) => sum + end - start, 0);
+  const isRunning = statuses.includes("running");
+  return {
+    key,
+    source: entry.source.name,
+    id: header.id,
+    path: entry.path,
+    title: title ?? header.title,
+    firstPrompt: digest.firstPrompt,
+    agent: header.agent,
+    createdBy: header.createdBy,
+    project: header.project,
+    startedAt: header.startedAt ?? spans[0]?.[0] ?? null,
+    updatedAt: lastActivityOf(entry),
+    uptimeSecs: header.uptimeSecs ?? (spans.length > 0 ? Math.round(activeMs / 1000) : null),
+    status: statuses.at(-1) ?? null,
+    statuses: [...new Set(statuses)],
+    loopCount: statuses.length,
+    sizeBytes: entry.stamp.sizeBytes,
+    parentKey,
+    waitingFor: isRunning && liveness.state === "working" ? liveness.waitingFor : undefined,
+    runningIsInferred: (isRunning && entry.writer === "recent") || undefined,
+    statusNote: header.statusNote,
+    faultCount: digest.faultCount,
+    keptCopy: entry.copyOf === undefined ? undefined : true,
+    ...marks,
+  };
+}

@@ -1,0 +1,111 @@
+import { MAX_NESTING } from "../../../shared/limits.ts";
+import type { Body, Image, Item, ToolView } from "../../../shared/model/item.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import { viewOfTool } from "../../sources/kit/tool-view.ts";
+import { type Content, isLineRef, type OutlineItem } from "../../sources/outline.ts";
+import type { BodyLoader } from "../reading/body-loader.ts";
+import { searchableText } from "../search/passages.ts";
+import type { OpenSession } from "./open-session.ts";
+
+const PAGE_TEXT_CHARS = 20_000;
+const PAGE_TOOL_CHARS = 6000;
+const PAGE_IMAGE_CHARS = 1_500_000;
+
+export function wholeItem(session: OpenSession, bodies: BodyLoader, item: OutlineItem): Item {
+  const { content, result, ...facts } = item;
+  const body = bodies.body(content);
+  if (!item.tool) return { ...facts, text: body.text, images: body.images };
+  const input = body.input ?? body.text;
+  const view = viewOfTool(item.label ?? "", input);
+  const output = result && bodies.body(result);
+  return {
+    ...facts,
+    text: typeof input === "string" ? input : indented(input),
+    headline: excerpt(headlineOf(view, body), 200),
+    view,
+    result: output && { text: output.text, images: output.images },
+    childKey: session.childKeyOf(item),
+  };
+}
+
+/** An item cut down to what a page may carry. */
+export function clipped(item: Item): Item {
+  let wasClipped = false;
+  const clip = (text: string, maxChars: number): string => {
+    wasClipped ||= text.length > maxChars;
+    return text.slice(0, maxChars);
+  };
+  const fit = (images: Image[] | undefined): Image[] | undefined => {
+    const fits = (images ?? []).reduce((chars, image) => chars + image.base64.length, 0) <= PAGE_IMAGE_CHARS;
+    wasClipped ||= !fits;
+    return fits ? images : undefined;
+  };
+  const text = clip(item.text, item.tool ? PAGE_TOOL_CHARS : PAGE_TEXT_CHARS);
+  const view = item.view && wasClipped ? clippedView(item.view) : item.view;
+  const result = item.result && {
+    text: clip(item.result.text, PAGE_TOOL_CHARS),
+    images: fit(item.result.images),
+  };
+  return { ...item, text, view, result, images: fit(item.images), clipped: wasClipped || undefined };
+}
+
+export function rawLinesOf(bodies: BodyLoader, item: OutlineItem): string[] {
+  const rawOf = (content: Content): string[] => {
+    if (isLineRef(content)) return [bodies.lineText(content).trimEnd()];
+    return content.raw === undefined ? [] : [indented(content.raw)];
+  };
+  return [...new Set([...rawOf(item.content), ...(item.result ? rawOf(item.result) : [])])];
+}
+
+function clippedView(view: ToolView): ToolView {
+  const clip = (text: string): string => text.slice(0, PAGE_TOOL_CHARS);
+  switch (view.kind) {
+    case "shell":
+      return { ...view, command: clip(view.command) };
+    case "write":
+      return { ...view, text: clip(view.text) };
+    case "patch":
+      return { ...view, patch: clip(view.patch) };
+    case "edit":
+      return {
+        ...view,
+        edits: view.edits
+          .slice(0, 20)
+          .map(({ before, after }) => ({ before: clip(before), after: clip(after) })),
+      };
+    case "todo":
+      return {
+        ...view,
+        todos: view.todos.slice(0, 200).map((todo) => ({ ...todo, text: excerpt(todo.text, 500) })),
+      };
+    default:
+      return view;
+  }
+}
+
+function headlineOf(view: ToolView, body: Body): string {
+  switch (view.kind) {
+    case "shell":
+      return view.command;
+    case "patch":
+      return view.paths.join(", ");
+    case "todo":
+      return `${view.todos.filter((todo) => todo.state === "done").length} of ${view.todos.length} done`;
+    case "other":
+      return searchableText(body);
+    default:
+      return view.path;
+  }
+}
+
+/** Indenting costs the square of the depth, so absurd nesting is refused first. */
+function indented(value: unknown): string {
+  for (let level = [value], depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_NESTING)
+      return `Nested more than ${MAX_NESTING} levels deep, which is over the limit. The raw line has it.`;
+    level = level.flatMap((member): unknown[] =>
+      typeof member === "object" && member !== null ? Object.values(member) : [],
+    );
+  }
+  return JSON.stringify(value, null, 2);
+}

@@ -1,0 +1,45 @@
+import type { Loop } from "../../../shared/model/loop.ts";
+import type { Host } from "../../files/host.ts";
+import { stampText } from "../../files/stamp.ts";
+import type { Outline } from "../../sources/outline.ts";
+import { BodyLoader } from "../reading/body-loader.ts";
+import { loopDigestOf } from "./digest.ts";
+import type { ListedEntry } from "./entry.ts";
+import type { OpenSession } from "./open-session.ts";
+import { outcomeOf } from "./outcome.ts";
+import type { SessionTable } from "./session-table.ts";
+
+export function openEntry(
+  entry: ListedEntry,
+  outline: Outline,
+  table: SessionTable,
+  host: Host,
+): OpenSession {
+  const children = table.childrenOf(entry);
+  const keysByCall = new Map(children.map((child) => [child.header.parent?.callId, child.key]));
+  return {
+    summary: entry.summary,
+    source: entry.source,
+    place: { path: entry.path, header: entry.header, host },
+    outline,
+    stamp: stampText(entry.stamp),
+    loop(index): Loop | undefined {
+      const loop = outline.loops[index];
+      if (!loop) return undefined;
+      const { items, turns, ending: _ending, concurrent: _concurrent, ...facts } = loop;
+      return {
+        ...facts,
+        ...outcomeOf(loopDigestOf(loop, index === outline.loops.length - 1), entry.writer),
+        index,
+        toolCalls: items.reduce((count, item) => count + (item.tool ? 1 : 0), 0),
+        contextTokens: turns.findLast((turn) => turn.contextTokens)?.contextTokens ?? null,
+      };
+    },
+    childKeyOf({ tool }) {
+      if (!tool) return undefined;
+      const named = tool.childId === undefined ? undefined : table.relative(entry, tool.childId)?.key;
+      return named === entry.key ? undefined : (named ?? keysByCall.get(tool.callId));
+    },
+    openBodies: () => new BodyLoader(entry.path, entry.source),
+  };
+}

@@ -1,0 +1,165 @@
+import { QUIET_LIMIT_MS } from "../../../shared/limits.ts";
+import type { Marks, SessionSummary } from "../../../shared/model/session.ts";
+import type { Host } from "../../files/host.ts";
+import { sourceNamed } from "../../sources/registry.ts";
+import type { FileRecord } from "../reading/file-record.ts";
+import { ChangeLog } from "./change-log.ts";
+import { type Entry, lastActivityOf, type ListedEntry, summarise } from "./entry.ts";
+import { keysOf, nearest, plainKey } from "./keys.ts";
+import { MultiMap } from "./multi-map.ts";
+import { writerOf } from "./outcome.ts";
+
+export type MarksOf = (session: Pick<SessionSummary, "source" | "id" | "path">) => Marks;
+
+/** Every session in memory: its key, its relatives, and its summary as of now. */
+export class SessionTable {
+  readonly log: ChangeLog;
+  readonly #host: Host;
+  readonly #marksOf: MarksOf;
+  readonly #byKey = new Map<string, ListedEntry>();
+  readonly #byPath = new MultiMap<Entry>();
+  readonly #byPlainKey = new MultiMap<Entry>();
+  readonly #byParent = new MultiMap<Entry>();
+  /** Entries whose status can change without their file changing. */
+  readonly #active = new Set<Entry>();
+
+  constructor(host: Host, marksOf: MarksOf, onChange: (key: string) => void) {
+    this.#host = host;
+    this.#marksOf = marksOf;
+    this.log = new ChangeLog(onChange);
+  }
+
+  get(key: string): ListedEntry | undefined {
+    return this.#byKey.get(key);
+  }
+
+  listed(): ListedEntry[] {
+    return [...this.#byKey.values()];
+  }
+
+  entriesAt(path: string): Entry[] {
+    return this.#byPath.get(path);
+  }
+
+  listedAt(path: string): ListedEntry[] {
+    return this.#byPath.get(path).filter(isListed);
+  }
+
+  active(): Entry[] {
+    return [...this.#active];
+  }
+
+  relative(entry: Entry, id: string): ListedEntry | undefined {
+    return nearest(this.#byPlainKey.get(plainKey(entry, id)).filter(isListed), entry);
+  }
+
+  childrenOf(entry: Entry): ListedEntry[] {
+    return this.#byParent
+      .get(plainKey(entry))
+      .filter(isListed)
+      .filter((child) => child.summary.parentKey === entry.key);
+  }
+
+  /** Replaces the sessions of one file. */
+  set(path: string, record: FileRecord | null, copyOf?: string): void {
+    const before = this.#byPath.get(path);
+    for (const entry of before) this.#file(entry, "delete");
+    const source = record?.sourceName ? sourceNamed(record.sourceName) : null;
+    const after = (record && source ? record.digests : []).flatMap((digest): Entry[] => {
+      if (!record || !source) return [];
+      const place = { path, header: digest.header, host: this.#host };
+      const header = source.side?.apply(place) ?? digest.header;
+      return [
+        {
+          source,
+          path,
+          stamp: record.stamp,
+          digest,
+          header,
+          copyOf,
+          liveness: { state: "unknown" },
+          writer: "silent",
+          key: null,
+          summary: null,
+        },
+      ];
+    });
+    for (const entry of after) {
+      this.#file(entry, "add");
+      this.#probe(entry);
+    }
+    for (const id of new Set([...before, ...after].map((entry) => plainKey(entry)))) {
+      this.#rekey(
+        id,
+        before.filter((entry) => plainKey(entry) === id),
+      );
+    }
+  }
+
+  /** Asks again whether each active session's writer lives. */
+  probeActive(): void {
+    for (const entry of this.#active) {
+      const before = `${entry.writer}${JSON.stringify(entry.liveness)}`;
+      this.#probe(entry);
+      if (before !== `${entry.writer}${JSON.stringify(entry.liveness)}`) this.#restate(entry);
+    }
+  }
+
+  restateAll(): void {
+    for (const entry of this.#byKey.values()) this.#restate(entry);
+  }
+
+  #file(entry: Entry, action: "add" | "delete"): void {
+    this.#byPath[action](entry.path, entry);
+    this.#byPlainKey[action](plainKey(entry), entry);
+    if (entry.header.parent) this.#byParent[action](plainKey(entry, entry.header.parent.id), entry);
+    if (action === "delete") this.#active.delete(entry);
+  }
+
+  #probe(entry: Entry): void {
+    const now = Date.now();
+    const isFresh = now - entry.stamp.modifiedMs < QUIET_LIMIT_MS;
+    const isJournal = entry.header.savesTo !== undefined;
+    if (isJournal || entry.digest.loops.some((loop) => loop.open)) {
+      const { path, header } = entry;
+      entry.liveness = entry.source.liveness?.({ path, header, host: this.#host }) ?? { state: "unknown" };
+      entry.writer = writerOf(entry.liveness, lastActivityOf(entry), now);
+    }
+    const mayChange =
+      isFresh || entry.writer === "recent" || entry.writer === "working" || entry.liveness.state === "idle";
+    this.#active[mayChange ? "add" : "delete"](entry);
+  }
+
+  #rekey(id: string, removed: Entry[]): void {
+    const claimants = this.#byPlainKey.get(id);
+    const oldKeys = [...removed, ...claimants].flatMap((entry) => entry.key ?? []);
+    const keys = keysOf(claimants);
+    for (const key of oldKeys) this.#byKey.delete(key);
+    for (const entry of claimants) {
+      const key = keys.get(entry) ?? null;
+      if (key !== entry.key) Object.assign(entry, { key, summary: null });
+      this.#restate(entry);
+    }
+    for (const key of oldKeys) if (!this.#byKey.has(key)) this.log.record(key, null);
+    const keysAreAsBefore = oldKeys.length === 1 && keys.size === 1;
+    if (!keysAreAsBefore) for (const child of this.#byParent.get(id)) this.#restate(child);
+  }
+
+  #restate(entry: Entry): void {
+    if (entry.key === null) return;
+    const parent = entry.header.parent && this.relative(entry, entry.header.parent.id);
+    const marks = this.#marksOf({
+      source: entry.source.name,
+      id: entry.header.id,
+      path: entry.copyOf ?? entry.path,
+    });
+    const summary = summarise(entry, entry.key, marks, parent === entry ? undefined : parent?.key);
+    const changed = entry.summary === null || JSON.stringify(entry.summary) !== JSON.stringify(summary);
+    this.#byKey.set(entry.key, Object.assign(entry, { key: entry.key, summary }));
+    if (changed) this.log.record(entry.key, summary);
+  }
+}
+
+function isListed(entry: Entry): entry is ListedEntry {
+  return entry.summary !== null;
+}
