@@ -1,6 +1,7 @@
 import type { Handlers, ServiceMethod } from "../../shared/ipc/contract.ts";
 import type { AppEvent } from "../../shared/ipc/events.ts";
 import type { Settings } from "../../shared/model/settings.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 
 export type ServiceOptions = {
   /** Files and folders that replace the usual ones. Null for the usual ones. */
@@ -21,6 +22,9 @@ export type TrustedCalls = {
 
 export type Service = AsyncDisposable &
   TrustedCalls & {
+    catalog: Catalog;
+    /** Resolves once the folders have been read for the first time. */
+    ready: Promise<void>;
     handlers: Handlers<ServiceMethod>;
     /** Validates a call from outside and resolves to the JSON of its `Result`. */
     call: (method: string, input: unknown) => Promise<string>;

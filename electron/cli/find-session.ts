@@ -1,0 +1,60 @@
+import { realpathSync } from "node:fs";
+import { closest, distance } from "fastest-levenshtein";
+import { ProblemError } from "../../shared/problem.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+
+const MAX_LISTED = 8;
+const MAX_TYPOS = 3;
+const LIST_THEM = "`loopscope list` shows every key.";
+
+/** `path` is set when the name is that of an existing file. */
+export function findSession(catalog: Catalog, name: string, path: string | null): string {
+  return path === null ? findByKey(catalog, name) : findByPath(catalog, path);
+}
+
+function findByPath(catalog: Catalog, path: string): string {
+  // The folders may know the file under another name, through a link.
+  const known = catalog.records.has(path)
+    ? path
+    : catalog.records.keys().find((other) => realpathSync(other) === realpathSync(path));
+  const [entry] = catalog.table.entriesAt(known ?? path);
+  const key = entry && (entry.key ?? catalog.table.relative(entry, entry.header.id)?.key);
+  if (key) return key;
+  const problem = catalog.problems().find((candidate) => candidate.path === (known ?? path));
+  throw new ProblemError(
+    "not-a-session",
+    problem?.message ?? `${path} is not a session. To list a folder, use --dir.`,
+  );
+}
+
+function findByKey(catalog: Catalog, name: string): string {
+  if (catalog.table.get(name)) return name;
+  const keys = catalog.table.listed().map((entry) => entry.key);
+  const withoutSource = (key: string): string => key.slice(key.indexOf(":") + 1);
+  const exact = keys.filter((key) => withoutSource(key) === name);
+  const matches =
+    exact.length > 0 ? exact : keys.filter((key) => starts(key, name) || starts(withoutSource(key), name));
+  const [only, ...others] = matches.sort();
+  if (only !== undefined && others.length === 0) return only;
+  if (only !== undefined) {
+    const listed = matches
+      .slice(0, MAX_LISTED)
+      .map((key) => `\n  ${key}`)
+      .join("");
+    throw new ProblemError(
+      "not-found",
+      `${matches.length} sessions start with ${name}:${listed}`,
+      "Give more of the key.",
+    );
+  }
+  const near = keys.length > 0 ? closest(name, name.includes(":") ? keys : keys.map(withoutSource)) : "";
+  const remedy = near !== "" && distance(name, near) <= MAX_TYPOS ? `Did you mean ${near}?` : LIST_THEM;
+  throw new ProblemError("not-found", `There is no session or file ${name}.`, remedy);
+}
+
+/** Session number 1 is not short for number 10: an edit meant for a deleted session must not hit another. */
+function starts(key: string, name: string): boolean {
+  return (
+    name !== "" && key.startsWith(name) && !(/_\d+$/.test(name) && /^\d+(~|$)/.test(key.slice(name.length)))
+  );
+}

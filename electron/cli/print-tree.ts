@@ -1,0 +1,61 @@
+import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
+import { excerpt } from "../../shared/text/excerpt.ts";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { formatDuration } from "../../shared/text/format-duration.ts";
+import { type CommonOptions, connect } from "./connection.ts";
+import { plain, printLines, statusText, styled, timeText } from "./output.ts";
+import { reportFaults } from "./report-faults.ts";
+
+const STATUS_WIDTH = 11;
+const TITLE_CHARS = 48;
+
+/** Projects, their sessions in the order given, and sub-agents under their parents. */
+export function treeLines(sessions: SessionSummary[]): string[] {
+  const keys = new Set(sessions.map((session) => session.key));
+  const childrenOf = Map.groupBy(sessions, (session) => session.parentKey);
+  const drawn = new Set<SessionSummary>();
+  const draw = (session: SessionSummary, depth: number): string[] => {
+    if (drawn.has(session)) return [];
+    drawn.add(session);
+    return [
+      row(session, depth),
+      ...(childrenOf.get(session.key) ?? []).flatMap((child) => draw(child, depth + 1)),
+    ];
+  };
+  const isRoot = (session: SessionSummary): boolean =>
+    session.parentKey === undefined || !keys.has(session.parentKey);
+  const groups = new Map<string, string[]>();
+  // The second pass finds sessions whose parents form a cycle.
+  for (const session of [...sessions.filter(isRoot), ...sessions]) {
+    if (drawn.has(session)) continue;
+    const name = session.project ?? session.agent ?? session.source;
+    const lines = groups.get(name) ?? [styled("bold", plain(name))];
+    groups
+      .set(name, lines)
+      .get(name)
+      ?.push(...draw(session, 0));
+  }
+  return [...groups.values()].flat();
+}
+
+function row(session: SessionSummary, depth: number): string {
+  const branch = depth > 0 ? `${"  ".repeat(Math.min(depth, 5) - 1)}↳ ` : "";
+  const title = branch + plain(excerpt(displayTitle(session), TITLE_CHARS - branch.length));
+  const uptime = session.uptimeSecs === null ? "–" : formatDuration(session.uptimeSecs * 1000);
+  const facts = `${formatCount(session.loopCount, "loop").padStart(9)}  ${uptime.padStart(9)}  ${timeText(session.updatedAt)}`;
+  const notes = [session.pending && "title pending", session.waitingFor && `waiting: ${session.waitingFor}`]
+    .filter(Boolean)
+    .join(", ");
+  return `  ${statusText(session.status, STATUS_WIDTH)}  ${title.padEnd(TITLE_CHARS)}  ${styled("dim", facts)}  ${plain(session.key)}${notes && `  (${plain(notes)})`}`;
+}
+
+export async function printTree(options: CommonOptions): Promise<void> {
+  await using service = await connect(options);
+  const sessions = service.catalog.summaries();
+  await printLines(
+    sessions.length > 0
+      ? treeLines(sessions)
+      : ["No sessions found. Add --demo to see some, or --dir to name a folder."],
+  );
+  reportFaults(service.catalog);
+}

@@ -1,0 +1,145 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import packageJson from "../../package.json" with { type: "json" };
+import { STATUSES } from "../../shared/model/status.ts";
+import { exitQuietlyOnClosedPipe } from "./output.ts";
+
+const SESSION = "a key, the start of one, or a file's path";
+
+/** Every command with its flags and help. Their code is loaded only when they run. */
+export function createProgram(finish: (status: number) => void): Command {
+  const program = new Command("loopscope")
+    .description("See what your local AI agents did and why they stopped.")
+    .version(packageJson.version)
+    .option("--dir <path>", "read this folder or file instead of the usual folders (repeatable)", collect)
+    .option("--demo", "use a scratch copy of the demo sessions")
+    .option("--json", "print one JSON value")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText(
+      "after",
+      examples("list --status failed", "show claude-code:5c03", 'search "connection reset"'),
+    )
+    .exitOverride()
+    // `record` has to outlive its reader, or the rest of the recording would be lost.
+    .hook("preAction", (_program, action) =>
+      action.name() === "record" ? undefined : exitQuietlyOnClosedPipe(),
+    );
+
+  const command = (name: string, description: string, ...shown: string[]): Command =>
+    program
+      .command(name)
+      .description(description)
+      .addHelpText("after", examples(...shown));
+
+  command("list", "list sessions, newest first", "list --status aborted", "list --dir ./sessions --json")
+    .addOption(new Option("--status <status>", "only sessions with such a loop").choices(STATUSES))
+    .option("--source <name>", "only sessions of this source")
+    .action(async (_options, self: Command) =>
+      finish(await (await import("./commands/list.ts")).list(self.optsWithGlobals())),
+    );
+
+  command(
+    "show",
+    "print a session's loops and why each stopped",
+    "show crabtalk:crab_user_3",
+    "show ./events.jsonl --json",
+  )
+    .argument("<session>", SESSION)
+    .action(async (name: string, _options, self: Command) =>
+      finish(await (await import("./commands/show.ts")).show(name, self.optsWithGlobals())),
+    );
+
+  command("context", "print what the agent would load next", "context crabtalk:crab_user_3 --json")
+    .argument("<session>", SESSION)
+    .option("--loop <loop>", "the context of this loop, by number or id, where the format has one for each")
+    .action(async (name: string, _options, self: Command) =>
+      finish(await (await import("./commands/context.ts")).context(name, self.optsWithGlobals())),
+    );
+
+  command(
+    "search",
+    "find text in every session",
+    "search parseConfig",
+    `search '"exit code 137"' tool:bash after:2w`,
+  )
+    .argument("<query...>", 'words, "phrases" and the filters status: source: project: tool: after: before:')
+    .option("--limit <count>", "stop after this many hits", positive)
+    .allowUnknownOption()
+    .action(async (words: string[], _options, self: Command) =>
+      finish(await (await import("./commands/search.ts")).search(words, self.optsWithGlobals())),
+    );
+
+  command("rename", "give a session a title", 'rename crabtalk:crab_user_3 "Fix the date test"')
+    .argument("<session>", SESSION)
+    .argument("<title>")
+    .action(async (name: string, title: string, _options, self: Command) =>
+      finish(await (await import("./commands/edit.ts")).rename(name, title, self.optsWithGlobals())),
+    );
+
+  command(
+    "compact",
+    "shorten what the agent loads next; nothing is deleted",
+    "compact pi:01a2",
+    'compact pi:01a2 --summary "Only the timers remain."',
+  )
+    .argument("<session>", SESSION)
+    .option("--summary <text>", "use this summary instead of a drafted one")
+    .action(async (name: string, _options, self: Command) =>
+      finish(await (await import("./commands/edit.ts")).compact(name, self.optsWithGlobals())),
+    );
+
+  command("undo", "take back a session's last rename or compact", "undo crabtalk:crab_user_3")
+    .argument("<session>", SESSION)
+    .action(async (name: string, _options, self: Command) =>
+      finish(await (await import("./commands/edit.ts")).undo(name, self.optsWithGlobals())),
+    );
+
+  command(
+    "export",
+    "print a session as a document, with secrets masked",
+    "export codex:019d --format html > session.html",
+  )
+    .argument("<session>", SESSION)
+    .addOption(new Option("--format <format>", "md unless --json is given").choices(["md", "html", "json"]))
+    .option("--loop <number>", "only this loop, counting from 1", positive)
+    .option("--no-mask", "leave secrets as they are")
+    .action(async (name: string, _options, self: Command) =>
+      finish(await (await import("./commands/export.ts")).exportTo(name, self.optsWithGlobals())),
+    );
+
+  command(
+    "record",
+    "record phi-core events from standard input or a command",
+    "record -- ./my-agent --task fix",
+    "record --out ./sessions < events.jsonl",
+  )
+    .argument("[command...]", "the agent to run, after --")
+    .option("--out <dir>", "save the sessions here")
+    .option("--streaming-events", "keep every streamed piece of every reply")
+    .action(async (words: string[], _options, self: Command) =>
+      finish(await (await import("./record.ts")).record(self.optsWithGlobals(), words)),
+    );
+
+  command(
+    "doctor",
+    "report what was found and what could not be read, with no session text",
+    "doctor",
+  ).action(async (_options, self: Command) =>
+    finish(await (await import("./commands/doctor.ts")).doctor(self.optsWithGlobals())),
+  );
+
+  return program;
+}
+
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  loopscope ${line}`).join("\n")}`;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function positive(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("It has to be a whole number from 1 up.");
+  return Number(value);
+}

@@ -1,0 +1,15 @@
+import type { SessionSummary } from "../../shared/model/session.ts";
+
+export function isoTime(at: number | null | undefined): string | null {
+  return at === null || at === undefined ? null : new Date(at).toISOString();
+}
+
+export function sessionJson(session: SessionSummary): object {
+  return {
+    ...session,
+    startedAt: isoTime(session.startedAt),
+    updatedAt: isoTime(session.updatedAt),
+    pending: session.pending !== undefined,
+    starred: session.starred ?? false,
+  };
+}

@@ -1,0 +1,65 @@
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { UserData } from "../edits/stored/user-data.ts";
+import { SOURCES } from "../sources/registry.ts";
+import type { ServiceOptions } from "./service-types.ts";
+
+/** Decides which folders the catalog reads: the usual ones or those named, plus what was opened in this run. */
+export class FolderChoice implements AsyncDisposable {
+  readonly #options: ServiceOptions;
+  readonly #catalog: Catalog;
+  readonly #userData: UserData;
+  readonly #read: () => Promise<void>;
+  readonly #opened: string[] = [];
+  readonly #resources = new AsyncDisposableStack();
+  #demo: Promise<void> | null = null;
+  #applied: string | null = null;
+
+  constructor(options: ServiceOptions, catalog: Catalog, userData: UserData, read: () => Promise<void>) {
+    this.#options = options;
+    this.#catalog = catalog;
+    this.#userData = userData;
+    this.#read = read;
+  }
+
+  start(): Promise<void> {
+    return this.#options.demo ? this.addDemo() : this.apply();
+  }
+
+  /** Reads the folders again if they are no longer the same ones. */
+  async apply(): Promise<void> {
+    const { scope, host } = this.#catalog;
+    const named = this.#options.demo ? [] : this.#options.dirs;
+    const usual = (): string[] => [
+      ...SOURCES.flatMap((source) => source.folders(host)),
+      ...this.#userData.settings().folders,
+    ];
+    const resolved = (paths: string[]): string[] => paths.map((path) => resolve(path));
+    scope.isClosed = named !== null;
+    scope.named = resolved([...(named ?? []), ...this.#opened]);
+    scope.folders = [...new Set([...resolved(named ? [] : usual()), ...scope.named])];
+    const chosen = [...scope.named, "", ...scope.folders].join("\0");
+    if (chosen === this.#applied) return;
+    this.#applied = chosen;
+    await this.#read();
+  }
+
+  add(path: string): Promise<void> {
+    this.#opened.push(path);
+    return this.apply();
+  }
+
+  addDemo(): Promise<void> {
+    this.#demo ??= (async () => {
+      const { path } = this.#resources.use(await mkdtempDisposable(join(tmpdir(), "loopscope-demo-")));
+      await this.add(path);
+    })();
+    return this.#demo;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#resources.disposeAsync();
+  }
+}

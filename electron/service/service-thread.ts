@@ -1,0 +1,71 @@
+import { extname } from "node:path";
+import { Worker } from "node:worker_threads";
+import type { AppEvent } from "../../shared/ipc/events.ts";
+import type { Settings } from "../../shared/model/settings.ts";
+import { type Result, toProblem } from "../../shared/problem.ts";
+import { connect } from "../catalog/pool/worker-rpc.ts";
+import type { Service, ServiceOptions, TrustedCalls } from "./service-types.ts";
+
+const WORKER_FILE = `./service-worker${extname(import.meta.url)}`;
+const RESTART_MS = 500;
+const CLOSE_PATIENCE_MS = 5000;
+
+export type RemoteService = Pick<Service, "call"> & TrustedCalls & { close: () => Promise<void> };
+export type EventSink = { emit: (event: AppEvent) => void };
+
+export type ServiceThread = AsyncDisposable & {
+  call: Service["call"];
+  openPath: (path: string) => Promise<void>;
+  addFolder: (path: string) => Promise<Settings>;
+  pathOf: (key: string) => Promise<string>;
+};
+
+/** Runs the service in a thread of its own, and starts it again if it dies. */
+export function startServiceThread(
+  options: ServiceOptions,
+  onEvent: (event: AppEvent) => void,
+): ServiceThread {
+  let closed = false;
+  let restarts = 0;
+  let current = start();
+
+  function start(): { worker: Worker; remote: ReturnType<typeof connect<RemoteService, EventSink>> } {
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: options });
+    const remote = connect<RemoteService, EventSink>(worker, { emit: onEvent });
+    let cause = "";
+    worker.on("error", (error) => (cause = `: ${toProblem(error).message}`));
+    worker.on("exit", () => {
+      remote.$close(new Error(`Loopscope's reader stopped${cause}. It is starting again.`));
+      // Ever more slowly, in case it dies of the same file each time.
+      if (!closed) setTimeout(restart, RESTART_MS * 2 ** Math.min(6, restarts++), cause).unref();
+    });
+    return { worker, remote };
+  }
+
+  function restart(cause: string): void {
+    if (closed) return;
+    current = start();
+    onEvent({ type: "service-restarted" });
+    onEvent({ type: "message", text: `Loopscope's reader stopped and was started again${cause}.` });
+  }
+
+  return {
+    async call(method, input) {
+      try {
+        return await current.remote.call(method, input);
+      } catch (error) {
+        return JSON.stringify({ ok: false, problem: toProblem(error) } satisfies Result<never>);
+      }
+    },
+    openPath: (path) => current.remote.openPath(path),
+    addFolder: (path) => current.remote.addFolder(path),
+    pathOf: (key) => current.remote.pathOf(key),
+    async [Symbol.asyncDispose]() {
+      closed = true;
+      const patience = setTimeout(() => void current.worker.terminate(), CLOSE_PATIENCE_MS);
+      await Promise.allSettled([current.remote.close()]);
+      clearTimeout(patience);
+      await current.worker.terminate();
+    },
+  };
+}

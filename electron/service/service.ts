@@ -1,0 +1,108 @@
+import { type Handlers, serviceContract, type ServiceMethod } from "../../shared/ipc/contract.ts";
+import { dispatch } from "../../shared/ipc/dispatch.ts";
+import { ProblemError, toProblem } from "../../shared/problem.ts";
+import { Catalog } from "../catalog/catalog.ts";
+import { Follower } from "../catalog/follower.ts";
+import { activityOf } from "../catalog/overview/activity.ts";
+import { Alerts } from "../catalog/overview/alerts.ts";
+import { stopsOf } from "../catalog/overview/stops.ts";
+import { UserData } from "../edits/stored/user-data.ts";
+import type { Host } from "../files/host.ts";
+import { SOURCES } from "../sources/registry.ts";
+import { browsingHandlers } from "./browsing-handlers.ts";
+import { ChangeNotifier } from "./change-notifier.ts";
+import { FolderChoice } from "./folder-choice.ts";
+import { searchHandlers } from "./search-handlers.ts";
+import type { Emit, Service, ServiceOptions } from "./service-types.ts";
+import { settingsHandlers } from "./settings-handlers.ts";
+import { Upkeep } from "./upkeep.ts";
+
+/** Puts the catalog and the features together. Window, browser and command line all call this. */
+export function createService(options: ServiceOptions, host: Host, emit: Emit): Service {
+  const report = (error: unknown): void => emit({ type: "message", text: toProblem(error).message });
+  const userData = new UserData(host);
+  const notifier = new ChangeNotifier(emit, () => catalog.unread.size > 0);
+  const alerts = new Alerts(
+    (key) => catalog.table.get(key),
+    (alert) => emit({ type: "alert", alert }),
+  );
+  const catalog: Catalog = new Catalog(host, userData, {
+    changed(key) {
+      notifier.changed(key);
+      if (key !== undefined && options.watch) alerts.sessionChanged(key);
+    },
+    fileRead: (record) => follower?.fileRead(record),
+  });
+  const follower = options.watch ? new Follower(catalog, () => notifier.changed(), report) : null;
+  // Largest first keeps the threads evenly busy, which is all that matters when nobody sees the list grow.
+  const folders = new FolderChoice(
+    options,
+    catalog,
+    userData,
+    () => follower?.start() ?? catalog.scan("largest first"),
+  );
+  const upkeep = new Upkeep({ catalog, follower, userData, folders, emit, report });
+  const ready = upkeep.start();
+
+  const wired: Partial<Handlers<ServiceMethod>> = {
+    changes: ({ since }) => ({
+      ...catalog.table.log.since(since),
+      progress: catalog.progress() ?? follower?.sieves.progress ?? null,
+      problems: [...catalog.problems(), ...userData.problems()],
+      folders: catalog.scope.folders,
+      sources: SOURCES.map(({ name, label }) => ({ name, label })),
+    }),
+    async session({ key }) {
+      const detail = await catalog.detail(key);
+      follower?.follow(detail.summary.path);
+      return detail;
+    },
+    ...browsingHandlers(catalog),
+    ...searchHandlers(catalog, emit),
+    stops: () => stopsOf(catalog.table.listed(), userData.dismissed()),
+    async dismiss({ ids, dismissed }) {
+      await userData.dismiss(ids, dismissed);
+      emit({ type: "dismissals-changed" });
+      return null;
+    },
+    activity: () => activityOf(catalog.table.listed()),
+    ...settingsHandlers(userData, () => upkeep.settingsChanged()),
+    async openDemo() {
+      await folders.addDemo();
+      return null;
+    },
+  };
+
+  const handlers = wired as Handlers<ServiceMethod>;
+
+  return {
+    catalog,
+    ready,
+    handlers,
+    call: async (method, input) => JSON.stringify(await dispatch(serviceContract, handlers, method, input)),
+    async openPath(path) {
+      await ready;
+      await folders.add(path);
+      const [session] = catalog.table.listedAt(path);
+      const problem = catalog.problems().find((candidate) => candidate.path === path);
+      if (session) emit({ type: "navigate", key: session.key });
+      else if (problem) emit({ type: "message", text: problem.message });
+    },
+    async addFolder(path) {
+      await userData.changeSettings((old) => ({ ...old, folders: [...new Set([...old.folders, path])] }));
+      await upkeep.settingsChanged();
+      return userData.settings();
+    },
+    pathOf(key) {
+      const entry = catalog.table.get(key);
+      if (!entry) throw new ProblemError("not-found", `There is no session ${key}.`);
+      return entry.path;
+    },
+    async [Symbol.asyncDispose]() {
+      await upkeep[Symbol.asyncDispose]();
+      await follower?.[Symbol.asyncDispose]();
+      await catalog[Symbol.asyncDispose]();
+      await folders[Symbol.asyncDispose]();
+    },
+  };
+}

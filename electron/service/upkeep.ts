@@ -1,0 +1,87 @@
+import type { Catalog } from "../catalog/catalog.ts";
+import type { Follower } from "../catalog/follower.ts";
+import type { UserData } from "../edits/stored/user-data.ts";
+import { recoverJournals } from "../recorder/journals.ts";
+import type { FolderChoice } from "./folder-choice.ts";
+import type { Emit } from "./service-types.ts";
+
+const TICK_MS = 1000;
+
+type Parts = {
+  catalog: Catalog;
+  /** Null for a command that answers once. */
+  follower: Follower | null;
+  userData: UserData;
+  folders: FolderChoice;
+  emit: Emit;
+  report: (error: unknown) => void;
+};
+
+/** The work that nobody asks for: recovery at launch, and what has to be looked at every second. */
+export class Upkeep implements AsyncDisposable {
+  readonly #parts: Parts;
+  readonly #recovered = new Set<string>();
+  #timer?: NodeJS.Timeout;
+  #ticking: Promise<void> = Promise.resolve();
+  #closed = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Resolves once the folders have been read. */
+  async start(): Promise<void> {
+    const { catalog, follower, folders, report } = this.#parts;
+    if (follower) this.#schedule();
+    else await recoverJournals(catalog.host).catch(report);
+    await folders.start().catch(report);
+  }
+
+  async settingsChanged(): Promise<void> {
+    const { userData, folders, emit } = this.#parts;
+    emit({ type: "settings-changed", settings: userData.settings() });
+    await folders.apply();
+  }
+
+  #schedule(): void {
+    if (this.#closed) return;
+    this.#timer = setTimeout(() => {
+      this.#ticking = this.#tick()
+        .catch(this.#parts.report)
+        .finally(() => this.#schedule());
+    }, TICK_MS);
+  }
+
+  async #tick(): Promise<void> {
+    const { catalog, follower, userData, emit } = this.#parts;
+    if (userData.reloadIfChanged()) {
+      catalog.restate();
+      emit({ type: "dismissals-changed" });
+      await this.settingsChanged();
+    }
+    follower?.tick();
+    if (catalog.progress()) return;
+    await this.#recoverDeadJournals();
+  }
+
+  /** Once at launch, and again whenever another writer has died. */
+  async #recoverDeadJournals(): Promise<void> {
+    const { catalog } = this.#parts;
+    const dead = catalog.table
+      .active()
+      .filter(({ header, liveness }) => header.savesTo && liveness.state === "closed");
+    const occasions = ["launch", ...dead.map((entry) => entry.path)].filter(
+      (occasion) => !this.#recovered.has(occasion),
+    );
+    if (occasions.length === 0) return;
+    for (const occasion of occasions) this.#recovered.add(occasion);
+    await recoverJournals(catalog.host);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+    // An edit may be half way; a long first read is not worth waiting for.
+    if (!this.#parts.catalog.progress()) await this.#ticking;
+  }
+}
