@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
@@ -30,7 +29,7 @@ export default defineConfig(({ mode }) => {
     plugins: [react()],
     worker: { format: "es" },
     define: { DEV_SERVER_URL: "null" },
-    build: { target: "esnext", reportCompressedSize: false },
+    build: { target: "esnext", reportCompressedSize: false, license: { fileName: "THIRD-PARTY-NOTICES.md" } },
     environments: {
       client: {
         build: {
@@ -46,7 +45,7 @@ export default defineConfig(({ mode }) => {
           outDir: nodeDir,
           emptyOutDir: true,
           rolldownOptions: {
-            input: Object.fromEntries(Object.entries(NODE_ENTRIES).filter(([, path]) => existsSync(path))),
+            input: NODE_ENTRIES,
             output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
           },
         },
@@ -56,6 +55,7 @@ export default defineConfig(({ mode }) => {
         build: {
           outDir: nodeDir,
           emptyOutDir: false,
+          license: false,
           // A sandboxed preload cannot be an ES module.
           rolldownOptions: {
             input: at("electron/preload.ts"),

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { CommanderError } from "commander";
 import { toProblem } from "../../shared/problem.ts";
+import { isForCommandLine } from "./launch-arguments.ts";
 import { warn } from "./output.ts";
 import { createProgram } from "./program.ts";
 
@@ -10,7 +12,12 @@ const WRONG_USAGE = 2;
 export async function runCli(args: string[]): Promise<number> {
   let status = 0;
   try {
-    await createProgram((finished) => (status = finished)).parseAsync(args, { from: "user" });
+    const program = createProgram((finished) => (status = finished));
+    // A word that names neither a command nor a path is a typo, for which Commander has a suggestion.
+    const isCommand = (word: string) =>
+      !existsSync(word) || program.commands.some((command) => command.name() === word);
+    if (!isForCommandLine(args, isCommand)) return await (await import("./open-window.ts")).openWindow(args);
+    await program.parseAsync(args, { from: "user" });
     return status;
   } catch (error) {
     // Commander has printed its own message.

@@ -8,11 +8,14 @@ const SESSION = "a key, the start of one, or a file's path";
 /** Every command with its flags and help. Their code is loaded only when they run. */
 export function createProgram(finish: (status: number) => void): Command {
   const program = new Command("loopscope")
-    .description("See what your local AI agents did and why they stopped.")
+    .description("See what your local AI agents did and why they stopped. With no command, opens the window.")
+    .usage("[options] [command | files and folders to open]")
     .version(packageJson.version)
     .option("--dir <path>", "read this folder or file instead of the usual folders (repeatable)", collect)
     .option("--demo", "use a scratch copy of the demo sessions")
     .option("--json", "print one JSON value")
+    // Chromium demands this switch of root, also when the packaged app runs a subcommand.
+    .addOption(new Option("--no-sandbox").hideHelp())
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText(
@@ -128,6 +131,12 @@ export function createProgram(finish: (status: number) => void): Command {
     finish(await (await import("./commands/doctor.ts")).doctor(self.optsWithGlobals())),
   );
 
+  command("serve", "show the window in a browser, for use through ssh -L", "serve --port 7800")
+    .option("--port <number>", "listen on this port of 127.0.0.1 instead of any free one", port)
+    .action(async (_options, self: Command) =>
+      finish(await (await import("./commands/serve.ts")).serveCommand(self.optsWithGlobals())),
+    );
+
   return program;
 }
 
@@ -137,6 +146,12 @@ function examples(...lines: string[]): string {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function port(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65535)
+    throw new InvalidArgumentError("It has to be a whole number up to 65535.");
+  return Number(value);
 }
 
 function positive(value: string): number {

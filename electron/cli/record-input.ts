@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { ProblemError } from "../../shared/problem.ts";
 import { errorCode } from "../files/file-errors.ts";
+import { onSignals, statusOf } from "./signals.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"] as const;
 const FROM_KEYBOARD = new Set<NodeJS.Signals>(["SIGINT", "SIGQUIT"]);
 const LAST_WORDS_MS = 1000;
 
@@ -75,17 +74,4 @@ function fallsSilent(input: Readable): Promise<void> {
       resolve();
     }, LAST_WORDS_MS / 4).unref();
   });
-}
-
-function onSignals(owner: DisposableStack, handle: (signal: NodeJS.Signals) => void): void {
-  for (const signal of SIGNALS.filter((name) => name in constants.signals)) {
-    const listener = (): void => handle(signal);
-    process.on(signal, listener);
-    owner.defer(() => process.off(signal, listener));
-  }
-}
-
-/** As a shell reports a process that a signal ended. */
-function statusOf(signal: NodeJS.Signals): number {
-  return 128 + constants.signals[signal];
 }

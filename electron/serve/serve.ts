@@ -1,0 +1,75 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { type WebSocket, WebSocketServer } from "ws";
+import { SOCKET_PATH, type SocketAnswer, type SocketCall } from "../../shared/ipc/socket.ts";
+import { ProblemError, toProblem } from "../../shared/problem.ts";
+import { pageFile } from "../page/page-files.ts";
+import { type ServiceThread, startServiceThread } from "../service/service-thread.ts";
+import type { ServiceOptions } from "../service/service-types.ts";
+import { admit } from "./admission.ts";
+
+const LOOPBACK = "127.0.0.1";
+const MAX_CALL_BYTES = 16_000_000;
+const INVALID_DATA = 1007;
+
+export type Serving = AsyncDisposable & { url: string; port: number };
+
+/** Gives the window's page and its service to browsers on this machine. */
+export async function serve({ port = 0, ...options }: ServiceOptions & { port?: number }): Promise<Serving> {
+  const token = randomBytes(24).toString("hex");
+  const server = createServer((request, response) => sendPageFile(request, response, token));
+  const boundPort = await listen(server, port);
+
+  const sockets = new WebSocketServer({
+    server,
+    maxPayload: MAX_CALL_BYTES,
+    verifyClient: ({ req }, done) => done(admit(req, token) === `/${SOCKET_PATH}`, 403),
+  });
+  const service = startServiceThread(options, (event) => {
+    for (const socket of sockets.clients) send(socket, [null, JSON.stringify(event)]);
+  });
+  sockets.on("connection", (socket) => answerCalls(socket, service));
+
+  return {
+    url: `http://${LOOPBACK}:${boundPort}/${token}/`,
+    port: boundPort,
+    async [Symbol.asyncDispose]() {
+      for (const socket of sockets.clients) socket.terminate();
+      server.close().closeAllConnections();
+      await service[Symbol.asyncDispose]();
+    },
+  };
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  await once(server.listen(port, LOOPBACK), "listening").catch((error: unknown) => {
+    throw new ProblemError(
+      "refused",
+      `Cannot serve on port ${port}: ${toProblem(error).message}`,
+      "Choose another with --port.",
+    );
+  });
+  return (server.address() as AddressInfo).port;
+}
+
+function sendPageFile(request: IncomingMessage, response: ServerResponse, token: string): void {
+  const path = admit(request, token);
+  const file = path === null ? null : pageFile(path, `ws://${request.headers.host}`);
+  if (file) response.writeHead(200, file.headers).end(file.body);
+  else response.writeHead(path === null ? 403 : 404).end();
+}
+
+function answerCalls(socket: WebSocket, service: ServiceThread): void {
+  const hangUp = () => socket.close(INVALID_DATA);
+  async function answer(frame: Buffer): Promise<void> {
+    const [id, method, input] = JSON.parse(frame.toString()) as SocketCall;
+    send(socket, [id, await service.call(method, input)]);
+  }
+  socket.on("error", hangUp).on("message", (frame: Buffer) => void answer(frame).catch(hangUp));
+}
+
+function send(socket: WebSocket, answer: SocketAnswer): void {
+  socket.send(JSON.stringify(answer));
+}

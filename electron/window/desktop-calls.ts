@@ -1,0 +1,62 @@
+import { basename, join } from "node:path";
+import { app, type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from "electron";
+import writeFileAtomic from "write-file-atomic";
+import { desktopContract, type DesktopMethod, type Handlers } from "../../shared/ipc/contract.ts";
+import { dispatch } from "../../shared/ipc/dispatch.ts";
+import { ProblemError, toProblem } from "../../shared/problem.ts";
+import type { ServiceThread } from "../service/service-thread.ts";
+import { ask } from "./ask-service.ts";
+
+/** Answers a call that needs the desktop, as the JSON of its `Result`. */
+export async function callDesktop(
+  window: BrowserWindow,
+  service: ServiceThread,
+  method: string,
+  input: unknown,
+): Promise<string> {
+  return JSON.stringify(await dispatch(desktopContract, desktopHandlers(window, service), method, input));
+}
+
+function desktopHandlers(window: BrowserWindow, service: ServiceThread): Handlers<DesktopMethod> {
+  async function choose(title: string, kind: "openFile" | "openDirectory"): Promise<string[]> {
+    // Most agents keep their sessions in a hidden folder.
+    const properties: OpenDialogOptions["properties"] = [kind, "multiSelections", "showHiddenFiles"];
+    return (await dialog.showOpenDialog(window, { title, properties })).filePaths;
+  }
+
+  return {
+    async chooseAndOpen({ kind }) {
+      const paths = await choose(`Open a ${kind}`, kind === "file" ? "openFile" : "openDirectory");
+      for (const path of paths) await service.openPath(path);
+      return null;
+    },
+    async chooseAndAddFolder() {
+      for (const path of await choose("Watch a folder", "openDirectory")) await service.addFolder(path);
+      return ask(service, "settings", {});
+    },
+    async saveExport(request) {
+      const { fileName, text, maskedCount } = await ask(service, "export", request);
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        defaultPath: join(app.getPath("downloads"), fileName),
+        properties: ["createDirectory", "showOverwriteConfirmation"],
+      });
+      if (canceled) return null;
+      await writeFileAtomic(filePath, text).catch((error: unknown) => {
+        throw new ProblemError("write-failed", `Could not save ${filePath}: ${toProblem(error).message}`);
+      });
+      return { fileName: basename(filePath), maskedCount };
+    },
+    async reveal({ key }) {
+      shell.showItemInFolder(await service.pathOf(key));
+      return null;
+    },
+    async openLink({ url }) {
+      await shell.openExternal(new URL(url).href);
+      return null;
+    },
+    async copyText({ text }) {
+      await clipboard.writeText(text);
+      return null;
+    },
+  };
+}
