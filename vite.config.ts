@@ -36,6 +36,8 @@ export default defineConfig(({ mode }) => {
           outDir: at("dist/renderer"),
           emptyOutDir: true,
           modulePreload: { polyfill: false },
+          // The content security policy refuses a font inlined as a data: URL.
+          assetsInlineLimit: 0,
           chunkSizeWarningLimit: 1000,
         },
       },
