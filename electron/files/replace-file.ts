@@ -13,7 +13,11 @@ export function isTemporaryName(name: string): boolean {
  * Fills a private temporary file, syncs it and moves it over `path`, so that a crash leaves the old file or
  * the new one. `confirm` runs at the last moment and calls it off by throwing.
  */
-export function replaceFile(path: string, fill: (fd: number) => void, confirm?: () => void): void {
+export function replaceFile(
+  path: string,
+  fill: (fd: number) => void,
+  confirm?: (temporary: string) => void,
+): void {
   const folder = dirname(path);
   clearLeftovers(folder);
   const temporary = join(folder, `.loopscope-${process.pid}-${randomBytes(6).toString("hex")}.tmp`);
@@ -24,7 +28,7 @@ export function replaceFile(path: string, fill: (fd: number) => void, confirm?: 
       fill(fd);
       fsyncSync(fd);
     }
-    confirm?.();
+    confirm?.(temporary);
     renameSync(temporary, path);
   } catch (error) {
     if (!["EROFS", "EACCES"].includes(errorCode(error) ?? "")) rmSync(temporary, { force: true });

@@ -76,7 +76,7 @@ export function renameIfFree(path: string, name: string): string {
   }
 }
 
-function copyPermissions({ uid, gid, mode }: Stats, fd: number): void {
+export function copyPermissions({ uid, gid, mode }: Stats, fd: number): void {
   const own = fstatSync(fd);
   if (own.uid !== uid || own.gid !== gid) fchownSync(fd, uid, gid);
   fchmodSync(fd, mode & 0o7777);
