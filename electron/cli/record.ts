@@ -2,13 +2,13 @@ import { resolve } from "node:path";
 import { MAX_LINE_BYTES } from "../../shared/limits.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
-import { inert } from "../../shared/text/inert.ts";
 import { currentHost } from "../files/host.ts";
 import type { EventLine } from "../recorder/format/event-line.ts";
 import { recoverJournals } from "../recorder/journals.ts";
 import { recordingsDir } from "../recorder/live/journal.ts";
 import { LiveRecording, type RecordingResult } from "../recorder/live/live-recording.ts";
 import { type OutputPart, OutputSplitter } from "../recorder/live/output-splitter.ts";
+import { toJson, warn } from "./output.ts";
 import { readStandardInput, runAgent } from "./record-input.ts";
 
 const MAX_REPORTED_LINES = 100;
@@ -97,11 +97,11 @@ function report({ sessions, keptJournals, problems }: RecordingResult, { json }:
     say(`${problem.message} The journal stays, and is saved at the next launch.`);
   for (const path of keptJournals)
     say(`Some lines have no place in a session file, so the journal is kept: ${path}`);
-  if (json) process.stdout.write(`${JSON.stringify({ sessions, keptJournals })}\n`);
+  if (json) process.stdout.write(`${toJson({ sessions, keptJournals })}\n`);
   else for (const path of sessions) say(`Saved ${path}`);
   if (sessions.length === 0 && problems.length === 0) say("No loop was recorded.");
 }
 
 function say(message: string): void {
-  process.stderr.write(`loopscope: ${inert(message)}\n`);
+  warn(`loopscope: ${message}`);
 }

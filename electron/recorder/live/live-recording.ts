@@ -84,11 +84,13 @@ export class LiveRecording {
     const { journal, recording } = stretch;
     const newBytes = journal.sizeBytes - stretch.savedBytes;
     if (recording.saveCostBytes() > SMALL_FILE_BYTES + REWRITES_PER_BYTE * newBytes) return;
-    const isLong = journal.sizeBytes > MAX_SETTLED_JOURNAL_BYTES;
     stretch.savedBytes = journal.sizeBytes;
     await this.#save(stretch);
+    if (journal.sizeBytes < MAX_SETTLED_JOURNAL_BYTES || !recording.isSettled) return;
     // Starting afresh is what keeps memory, and the journal, from growing over days.
-    if (isLong && recording.isSettled) this.#close(stretch, true);
+    recording.distrustSaves();
+    await this.#save(stretch);
+    if (recording.isSettled) this.#close(stretch, true);
   }
 
   async #save({ recording }: Stretch): Promise<Problem[]> {

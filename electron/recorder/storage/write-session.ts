@@ -1,28 +1,19 @@
-import {
-  closeSync,
-  existsSync,
-  fchmodSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ProblemError } from "../../../shared/problem.ts";
 import { fileProblem } from "../../files/file-errors.ts";
 import { lock } from "../../files/lock.ts";
 import { type LogBytes, openLog } from "../../files/log-bytes.ts";
+import { clearLeftovers, replaceFile } from "../../files/replace-file.ts";
+import { copyPermissions } from "../../files/rewrite-file.ts";
 import { stampOf, stampText } from "../../files/stamp.ts";
+import { FileInUse, growing } from "../../files/writers.ts";
 import { mergedSessionText, type NewSession, newSessionText } from "./merge.ts";
-import { readingSession, scanSession } from "./scan-session.ts";
+import { readingSession, scanSession, type StoredSession } from "./scan-session.ts";
 import type { Pieces } from "./session-text.ts";
 import { writePieces } from "./write-pieces.ts";
 
 const MAX_TRIES = 3;
-const COMPARE_BYTES = 256 * 1024;
 
 /**
  * Merges a session into its file, all or nothing. `take` is called once the lock is held, and nothing else
@@ -34,68 +25,64 @@ export async function writeSession(path: string, dataDir: string, take: () => Ne
     const target = existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
     using _held = await lock(dataDir, target);
     const session = take();
-    for (let tries = 0; tries < MAX_TRIES; tries++) if (replace(target, session)) return;
-    throw new ProblemError("refused", `Cannot write ${path}: another program keeps changing it.`);
+    for (let tries = 1; ; tries++) {
+      try {
+        return readingSession(target, () => mergeInto(target, session));
+      } catch (error) {
+        // phi-core's own saving takes no lock of ours.
+        if (!(error instanceof FileInUse) || tries === MAX_TRIES) throw error;
+      }
+    }
   } catch (error) {
     throw fileProblem("write", path, error);
   }
 }
 
-/** False if the file changed meanwhile: phi-core's own saving takes no lock of ours. */
-function replace(path: string, session: NewSession): boolean {
-  // One name under the lock, so that the next save clears what a killed one left.
-  const temporary = `${path}.tmp.loopscope`;
+function mergeInto(path: string, session: NewSession): void {
   const before = stateOf(path);
-  using resources = new DisposableStack();
-  resources.defer(() => rmSync(temporary, { force: true }));
-  const old = before === null ? null : resources.use(openLog(path));
+  using old = before === null ? null : openLog(path);
   // An empty file is what a crash inside phi-core's `save_session` leaves; it holds nothing to lose.
-  const pieces = old?.sizeBytes ? mergedWith(path, old, session) : newSessionText(session);
-  readingSession(path, () => writeSynced(temporary, pieces, old ? statSync(path).mode : undefined));
+  const stored = old?.sizeBytes ? readStored(path, old, session.head.session_id) : null;
+  const text = (): Pieces =>
+    old && stored ? mergedSessionText(session, stored, old) : newSessionText(session);
+  if (old && holds(old, text())) return clearLeftovers(dirname(path));
 
-  const written = resources.use(openLog(temporary));
-  scanSession(temporary, written);
-  const unchanged = old !== null && haveSameBytes(old, written);
-  if (stateOf(path) !== before) return false;
-  if (unchanged) return true;
-  old?.[Symbol.dispose]();
-  renameSync(temporary, path);
+  const fill = (fd: number): void => {
+    if (old) copyPermissions(statSync(path), fd);
+    writePieces(fd, text());
+  };
+  replaceFile(path, fill, (temporary) => {
+    using written = openLog(temporary);
+    scanSession(temporary, written);
+    old?.[Symbol.dispose]();
+    if (stateOf(path) !== before) throw growing(path);
+  });
   syncFolder(dirname(path));
-  return true;
 }
 
-function mergedWith(path: string, log: LogBytes, session: NewSession): Pieces {
+function readStored(path: string, log: LogBytes, sessionId: string): StoredSession {
   const stored = scanSession(path, log, { loop: ({ range }) => JSON.parse(log.read(range).toString()) });
-  if (stored.head.session_id !== session.head.session_id.toWellFormed()) {
-    throw new ProblemError("refused", `Cannot write ${path}: it holds another session.`);
+  if (stored.head.session_id === sessionId.toWellFormed()) return stored;
+  throw new ProblemError("refused", `Cannot write ${path}: it holds another session.`);
+}
+
+function holds(log: LogBytes, pieces: Pieces): boolean {
+  let offsetBytes = 0;
+  for (const piece of pieces) {
+    const bytes = typeof piece === "string" ? Buffer.from(piece) : piece;
+    if (!log.read({ offsetBytes, lengthBytes: bytes.length }).equals(bytes)) return false;
+    offsetBytes += bytes.length;
   }
-  return mergedSessionText(session, stored, log);
+  return offsetBytes === log.sizeBytes;
 }
 
 function stateOf(path: string): string | null {
   return existsSync(path) ? stampText(stampOf(path)) : null;
 }
 
-function writeSynced(path: string, pieces: Pieces, mode?: number): void {
-  rmSync(path, { force: true });
-  using resources = new DisposableStack();
-  const fd = resources.adopt(openSync(path, "wx", mode), closeSync);
-  if (mode !== undefined) fchmodSync(fd, mode);
-  writePieces(fd, pieces);
-  fsyncSync(fd);
-}
-
+/** The new name has to outlast a power cut before the journal may go. */
 function syncFolder(path: string): void {
   if (process.platform === "win32") return;
   using resources = new DisposableStack();
   fsyncSync(resources.adopt(openSync(path, "r"), closeSync));
-}
-
-function haveSameBytes(left: LogBytes, right: LogBytes): boolean {
-  if (left.sizeBytes !== right.sizeBytes) return false;
-  for (let offsetBytes = 0; offsetBytes < left.sizeBytes; offsetBytes += COMPARE_BYTES) {
-    const range = { offsetBytes, lengthBytes: COMPARE_BYTES };
-    if (!left.read(range).equals(right.read(range))) return false;
-  }
-  return true;
 }
