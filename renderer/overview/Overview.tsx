@@ -13,11 +13,12 @@ import { ActivityChart } from "./ActivityChart.tsx";
 import { Welcome } from "./Welcome.tsx";
 
 const LIST_LENGTH = 5;
+const MAX_RUNNING = 20;
 
 export function Overview(): ReactNode {
   const sessions = useDeferredValue(useCatalog((state) => state.sessions));
   const stops = useStops((state) => state.stops.open);
-  const { running, loopCount, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
+  const { running, recent, loopCount, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
   if (sessions.size === 0) return <Welcome />;
 
   const waiting = waitingIn(sessions);
@@ -32,14 +33,10 @@ export function Overview(): ReactNode {
         </p>
       </div>
       <ActivityChart />
+      <List title="Running now" count={running.length} empty="No agent is running.">
+        {running.slice(0, MAX_RUNNING).map(sessionButton)}
+      </List>
       <div className="overview-lists">
-        <List title="Running now" count={running.length} empty="No agent is running.">
-          {running.slice(0, LIST_LENGTH * 4).map((session) => (
-            <button key={session.key} type="button" onClick={() => select({ key: session.key })}>
-              <SessionCard session={session} />
-            </button>
-          ))}
-        </List>
         <List
           title="Needs attention"
           count={waiting.length + stops.length}
@@ -56,12 +53,21 @@ export function Overview(): ReactNode {
             </button>
           ))}
         </List>
+        {recent.length > 0 && <List title="Recent">{recent.map(sessionButton)}</List>}
       </div>
     </div>
   );
 }
 
-type ListProps = { title: string; count: number; empty: string; action?: ReactNode; children: ReactNode };
+function sessionButton(session: SessionSummary): ReactNode {
+  return (
+    <button key={session.key} type="button" onClick={() => select({ key: session.key })}>
+      <SessionCard session={session} />
+    </button>
+  );
+}
+
+type ListProps = { title: string; count?: number; empty?: string; action?: ReactNode; children: ReactNode };
 
 function List({ title, count, empty, action, children }: ListProps): ReactNode {
   return (
@@ -70,28 +76,24 @@ function List({ title, count, empty, action, children }: ListProps): ReactNode {
         <h2>
           {title} <span className="muted">{count}</span>
         </h2>
-        {count > 0 && action}
+        {count === 0 ? <p className="overview-none">{empty}</p> : action}
       </div>
-      {count === 0 ? (
-        <p className="overview-none">{empty}</p>
-      ) : (
-        <div className="overview-list">{children}</div>
-      )}
+      {count !== 0 && <div className="overview-list">{children}</div>}
     </section>
   );
 }
 
-function survey(sessions: Iterable<SessionSummary>): {
-  running: SessionSummary[];
-  loopCount: number;
-  sizeBytes: number;
-} {
-  const found = { running: [] as SessionSummary[], loopCount: 0, sizeBytes: 0 };
+type Survey = { running: SessionSummary[]; recent: SessionSummary[]; loopCount: number; sizeBytes: number };
+
+function survey(sessions: Iterable<SessionSummary>): Survey {
+  const found: Survey = { running: [], recent: [], loopCount: 0, sizeBytes: 0 };
   for (const session of sessions) {
     if (session.status === "running") found.running.push(session);
+    else if (session.parentKey === undefined) found.recent.push(session);
     found.loopCount += session.loopCount;
     found.sizeBytes += session.sizeBytes;
   }
   found.running.sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
+  found.recent.sort((a, b) => b.updatedAt - a.updatedAt).splice(LIST_LENGTH);
   return found;
 }

@@ -31,19 +31,28 @@ export const SessionCard = memo(function SessionCard({ session }: { session: Ses
         )}
         <Ago at={session.updatedAt} />
       </span>
-      <span className="card-facts truncate">
-        <span className="card-status" data-status={status}>
-          {STATUS_WORDS[status]}
-        </span>{" "}
-        {session.runningIsInferred && <QuietTime since={session.updatedAt} />} <Uptime session={session} />{" "}
-        {session.parentKey === undefined ? (
-          <span>{source}</span>
-        ) : (
-          <span>
-            <Bot /> sub-agent
-          </span>
-        )}{" "}
-        {session.createdBy && <span title="Origin">{inert(session.createdBy)}</span>}
+      <span className="card-line">
+        <span className="card-facts truncate">
+          <span className="card-status" data-status={status}>
+            {STATUS_WORDS[status]}
+          </span>{" "}
+          {session.runningIsInferred && <QuietTime since={session.updatedAt} />} <Uptime session={session} />{" "}
+          {session.parentKey === undefined ? (
+            <span>{source}</span>
+          ) : (
+            <span>
+              <Bot /> sub-agent
+            </span>
+          )}{" "}
+          {session.createdBy && <span title="Origin">{inert(session.createdBy)}</span>}
+        </span>
+        {session.statuses
+          .filter((earlier) => earlier !== session.status && earlier !== "completed")
+          .map((earlier) => (
+            <span key={earlier} title={`${STATUS_WORDS[earlier]} in an earlier loop`} aria-hidden>
+              <StatusIcon status={earlier} />
+            </span>
+          ))}
       </span>
     </span>
   );

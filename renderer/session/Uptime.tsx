@@ -9,7 +9,8 @@ export function Uptime({ session }: { session: SessionSummary }): ReactNode {
   const ticking = isTicking(session);
   const uptimeMs = uptimeMsOf(session, useNow(ticking ? 1000 : null));
   if (uptimeMs === null) return null;
-  return <span title="Uptime">{formatDuration(ticking ? wholeSeconds(uptimeMs) : uptimeMs)}</span>;
+  const shown = uptimeMs < 1000 ? "<1 s" : formatDuration(ticking ? wholeSeconds(uptimeMs) : uptimeMs);
+  return <span title="Uptime">{shown}</span>;
 }
 
 /** How long a session that only seems to be running has written nothing. */

@@ -58,12 +58,12 @@ export function FilterBar(): ReactNode {
             onClick={() => setFilters({ statuses: toggled(statuses, status) })}
           >
             <StatusIcon status={status} />
-            {STATUS_WORDS[status]}
+            <ChipWord word={STATUS_WORDS[status]} shown={statuses.includes(status)} /> {counts[status]}
           </Chip>
         ))}
         {(counts.starred > 0 || starred) && (
-          <Chip pressed={starred} onClick={() => setFilters({ starred: !starred })}>
-            <Star /> Starred
+          <Chip pressed={starred} title="Starred" onClick={() => setFilters({ starred: !starred })}>
+            <Star /> <ChipWord word="Starred" shown={starred} /> {counts.starred}
           </Chip>
         )}
         {sources.map((source) => (
@@ -81,6 +81,11 @@ export function FilterBar(): ReactNode {
       </div>
     </div>
   );
+}
+
+/** Six words don't fit on the line, so a chip spells out its own only while it filters. */
+function ChipWord({ word, shown }: { word: string; shown: boolean }): ReactNode {
+  return <span className={shown ? undefined : "visually-hidden"}>{word}</span>;
 }
 
 function SourceChip({ source, remove }: { source: string; remove: () => void }): ReactNode {

@@ -15,9 +15,9 @@ import type { MenuAnchor } from "./menus.ts";
 import { type TreeRow, treeKeyAction } from "./tree-keys.ts";
 
 export const LINE_HEIGHT_PX = 28;
-const INDENT_PX = 12;
+const INDENT_PX = 18;
 /** Deeper rows keep their level for assistive technology, but move no further right. */
-const MAX_INDENTS = 6;
+const MAX_INDENTS = 4;
 
 type Props<Row> = {
   label: string;
