@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { UserData } from "../edits/stored/user-data.ts";
 import { SOURCES } from "../sources/registry.ts";
+import { copyDemo } from "./demo.ts";
 import type { ServiceOptions } from "./service-types.ts";
 
 /** Decides which folders the catalog reads: the usual ones or those named, plus what was opened in this run. */
@@ -54,6 +55,7 @@ export class FolderChoice implements AsyncDisposable {
   addDemo(): Promise<void> {
     this.#demo ??= (async () => {
       const { path } = this.#resources.use(await mkdtempDisposable(join(tmpdir(), "loopscope-demo-")));
+      await copyDemo(path);
       await this.add(path);
     })();
     return this.#demo;
