@@ -1,5 +1,6 @@
 import {
   type Codec,
+  droppable,
   type Infer,
   list,
   nullable,
@@ -31,7 +32,8 @@ export const loopConfig = struct({
   provider: text,
   config_id: nullable(text),
   name: optional(text),
-  api: optional(
+  // Later versions add to these lists, which is no reason to lose a whole loop.
+  api: droppable(
     oneOf(
       "anthropic_messages",
       "open_ai_completions",
@@ -46,7 +48,7 @@ export const loopConfig = struct({
   reasoning: optional(flag),
   context_window: optional(u32),
   max_tokens: optional(u32),
-  thinking_level: optional(thinkingLevel),
+  thinking_level: droppable(thinkingLevel),
   temperature: optional(float),
 });
 export type LoopConfig = Infer<typeof loopConfig>;

@@ -12,7 +12,7 @@ import {
   withDefault,
 } from "./codec.ts";
 import { sortedDeep } from "./exact-json.ts";
-import { flag, float, json, text, u32, u64 } from "./scalars.ts";
+import { epochMs, flag, float, json, text, u32, u64 } from "./scalars.ts";
 
 const content = tagged("type", {
   text: { text },
@@ -54,7 +54,7 @@ const provenance = tagged("kind", {
 });
 
 const roles = {
-  user: { content: list(content), timestamp: u64 },
+  user: { content: list(content), timestamp: epochMs },
   assistant: {
     content: list(content),
     stopReason: oneOf(
@@ -73,10 +73,10 @@ const roles = {
     model: text,
     provider: text,
     usage,
-    timestamp: u64,
+    timestamp: epochMs,
     error_message: optional(text),
   },
-  toolResult: { toolCallId: text, toolName: text, content: list(content), isError: flag, timestamp: u64 },
+  toolResult: { toolCallId: text, toolName: text, content: list(content), isError: flag, timestamp: epochMs },
 };
 
 export const message = tagged("role", roles);

@@ -41,6 +41,15 @@ export const u32: Codec<number> = {
   write: unchanged,
 };
 
+/** Unix milliseconds. */
+export const epochMs: typeof u64 = {
+  read(value) {
+    const isCount = Number.isInteger(value) || (isExactNumber(value) && !value.rawJSON.includes("."));
+    return u64.read(isCount ? value : (asTime(isExactNumber(value) ? toNumber(value) : value) ?? value));
+  },
+  write: unchanged,
+};
+
 export const float: Codec<number> = {
   read(value) {
     const number = isExactNumber(value) ? toNumber(value) : value;

@@ -58,9 +58,12 @@ export class JsonCursor {
     const start = range.offsetBytes - this.#windowStart;
     const end = start + range.lengthBytes;
     const inWindow = start >= 0 && end <= this.#window.length;
-    return parseExact(
-      inWindow ? this.#window.toString("utf8", start, end) : this.#log.read(range).toString(),
-    );
+    const text = inWindow ? this.#window.toString("utf8", start, end) : this.#log.read(range).toString();
+    try {
+      return parseExact(text);
+    } catch (cause) {
+      throw new SyntaxError(`the value at byte ${range.offsetBytes} is not valid JSON`, { cause });
+    }
   }
 
   rangeFrom(offsetBytes: number): ByteRange {

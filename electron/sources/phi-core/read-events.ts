@@ -1,3 +1,4 @@
+import { ProblemError } from "../../../shared/problem.ts";
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import type { JsonObject } from "../../files/json-value.ts";
 import { readEventLine } from "../../recorder/format/event-line.ts";
@@ -6,6 +7,7 @@ import { dropHistory, type LoopRecord } from "../../recorder/format/session.ts";
 import { isJournalHeader, readJournalHeader } from "../../recorder/live/journal.ts";
 import { SessionRecorder } from "../../recorder/session-recorder.ts";
 import { sessionPath } from "../../recorder/storage/session-path.ts";
+import { describeBadLine } from "../kit/transcript.ts";
 import type { Outline, OutlineLoop } from "../outline.ts";
 import type { LineReader } from "../source.ts";
 import { inFile } from "./locate.ts";
@@ -32,6 +34,8 @@ export class EventsReader implements LineReader {
   #latest: OpenLoop | undefined;
   readonly #earlyNotes: Note[] = [];
   #journalOutDir: string | undefined;
+  /** What to say of a file in which no loop starts. */
+  #whyEmpty: string | undefined;
 
   constructor(path: string) {
     this.#path = path;
@@ -55,10 +59,14 @@ export class EventsReader implements LineReader {
   }
 
   badLine(line: BadLine, owner?: OpenLoop): void {
+    this.#whyEmpty ??= describeBadLine(line);
     this.#note(({ notes }, loop) => notes.addBadLine(line, loop), owner);
   }
 
   outlines(): Outline[] {
+    if (this.#sessions.size === 0 && this.#whyEmpty && this.#journalOutDir === undefined) {
+      throw new ProblemError("unreadable", `No loop starts in ${this.#path}. ${this.#whyEmpty}`);
+    }
     return Array.from(this.#sessions.values(), (session) => session.outline());
   }
 
@@ -75,7 +83,10 @@ export class EventsReader implements LineReader {
     if (!("loop_id" in event)) return this.#sessions.get(event.session_id)?.changed();
 
     const open = this.#open.get(event.loop_id);
-    if (!open) return;
+    if (!open) {
+      this.#whyEmpty ??= `Line ${line.number} belongs to a loop whose AgentStart is missing.`;
+      return;
+    }
     const { record, reader, session } = (this.#latest = open);
     const locate = inFile(line, event);
     reader.event(event, locate);

@@ -203,3 +203,17 @@ test("other JSON, and a file that phi-core is still writing, are passed over", a
   );
   for (const path of [unfinished, ...others]) expect(await readOutlines(path)).toEqual([]);
 });
+
+test("a file of events in which no loop starts says why", async () => {
+  await expect(first(eventsFile(loopEvents("s", 1).slice(1)))).rejects.toThrow("AgentStart is missing");
+  const broken = eventsFile(loopEvents("s", 1, { start: { agent_id: 7 } }));
+  await expect(first(broken)).rejects.toThrow("agent_id is not text");
+});
+
+test("a provider that a later phi-core adds, or a time in seconds, costs no loop", async () => {
+  const config_snapshot = { model: "m", provider: "p", api: "future_api" };
+  const [start] = loopEvents("s", 1, { start: { config_snapshot } });
+  const message = { role: "user", content: [], timestamp: 1767225601.5 };
+  const { loops } = await first(eventsFile([start, { type: "MessageEnd", loop_id: "s.main.1", message }]));
+  expect(loops[0]?.items).toMatchObject([{ kind: "prompt", at: 1767225601500 }]);
+});
