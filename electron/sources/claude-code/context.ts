@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
 import { blocksOf } from "../kit/blocks.ts";
-import { type Link, type Noted, pathTo, pickLines } from "../kit/pick-lines.ts";
+import { type Link, type Noted, pathTo, pickLines, withoutRepeats } from "../kit/pick-lines.ts";
 import type { AgentContext, SessionPlace } from "../source.ts";
 import { preservedIds } from "./conversation.ts";
 import { CONVERSATION_TYPES } from "./line-types.ts";
@@ -9,14 +9,13 @@ import { CONVERSATION_TYPES } from "./line-types.ts";
 type Note = Link & { replyId?: string; isResult: boolean; isSummary: boolean; preserved: unknown[] };
 
 export async function loadContext({ path, header }: SessionPlace): Promise<AgentContext> {
-  const seen = new Set<unknown>();
   const note = ({ value }: JsonLine): Note | undefined => {
     const isOwn = header.parent !== undefined || value.isSidechain !== true;
-    if (!CONVERSATION_TYPES.has(value.type) || !isOwn || seen.has(value.uuid)) return undefined;
-    if (typeof value.uuid === "string") seen.add(value.uuid);
-    return noteOf(value);
+    return CONVERSATION_TYPES.has(value.type) && isOwn ? noteOf(value) : undefined;
   };
-  const lines = await pickLines(path, note, (notes) => contextLines(notes, header.own?.leafId));
+  const lines = await pickLines(path, note, (notes) =>
+    contextLines(withoutRepeats(notes), header.own?.leafId),
+  );
   const meta = { sessionId: header.id, cwd: header.project, title: header.title };
   return { meta, messages: toMessages(lines) };
 }
@@ -35,8 +34,7 @@ function noteOf(value: JsonObject): Note {
 }
 
 function contextLines(notes: Noted<Note>[], leafId: unknown): Noted<Note>[] {
-  const leaf = notes.findLastIndex((note) => note.id === leafId);
-  const chain = pathTo(notes, leaf === -1 ? notes.length - 1 : leaf);
+  const chain = pathTo(notes, leafId);
   const onChain = new Set(chain);
   const replyIds = new Set(chain.map((note) => note.replyId));
   const start = chain[0]?.offsetBytes ?? 0;

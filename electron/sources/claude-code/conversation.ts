@@ -36,7 +36,11 @@ export class Conversation {
   outline(): Outline {
     const { outline } = this.transcript;
     this.#loops.markCurrentPath();
-    outline.header.own = { ...outline.header.own, leafId: this.#leafId };
+    outline.header.own = {
+      ...outline.header.own,
+      leafId: this.#leafId,
+      activeAt: outline.loops.at(-1)?.endedAt ?? null,
+    };
     return outline;
   }
 
@@ -46,7 +50,6 @@ export class Conversation {
     const { header } = this.transcript.outline;
     header.project ??= asString(value.cwd) ?? null;
     header.startedAt ??= at;
-    if (at !== undefined && at > (header.updatedAt ?? 0)) header.updatedAt = at;
 
     const before = this.#loops.tip;
     const isWork = this.#read(line, at);
@@ -100,7 +103,8 @@ export class Conversation {
       this.#loops.answer(idOf(line), at);
       this.#refuse(line, text, at);
     } else if (sorted.kind === "trigger") {
-      this.#loops.trigger(this.#opener(line, text, at), { kind: "notice", label: sorted.label, at, content });
+      const notice: OutlineItem = { kind: "notice", label: sorted.label, at, content };
+      this.#loops.trigger(this.#opener(line, text, at), notice, sorted.isTyped);
     } else {
       this.#loops.prompt(this.#opener(line, text, at), { kind: "prompt", at, content });
     }

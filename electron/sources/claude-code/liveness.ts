@@ -20,7 +20,7 @@ export function livenessOf({ path, header, host }: SessionPlace): Liveness {
       record.sessionId === sessionId &&
       isAlive(record, host.platform) &&
       // A sub-agent dies with its process, and reopening the parent does not bring it back.
-      !(header.parent && (asNumber(record.startedAt) ?? 0) > (header.updatedAt ?? Infinity)),
+      !(header.parent && (asNumber(record.startedAt) ?? 0) > (asNumber(header.own?.activeAt) ?? Infinity)),
   );
   if (writers.length === 0) return { state: "closed" };
   const active = writers.find((record) => record.status === "waiting" || record.status === "busy");

@@ -16,7 +16,7 @@ export class Loops {
   /** The latest prompt, until anything answers it. */
   #unanswered: Opener | null = null;
   /** A command or notification, shown as a notice unless a reply follows. */
-  #trigger: { opener: Opener; item: OutlineItem; address: ItemAddress } | null = null;
+  #trigger: { opener: Opener; item: OutlineItem; address: ItemAddress; isTyped: boolean } | null = null;
   #hasReply = false;
   /** The log has said outright that the loop is over, so that a stray interrupt changes nothing. */
   #isSettled = false;
@@ -40,16 +40,20 @@ export class Loops {
     this.prompt(opener, item);
   }
 
-  trigger(opener: Opener, item: OutlineItem): void {
+  trigger(opener: Opener, item: OutlineItem, isTyped: boolean): void {
     const address = { loop: this.tip.loop, item: this.#transcript.add(item) };
-    this.#trigger = { opener: { ...opener, text: excerpt(opener.text) }, item, address };
+    this.#trigger = { opener: { ...opener, text: excerpt(opener.text) }, item, address, isTyped };
   }
 
   /** The loop that an answer belongs to. */
   answer(id: string, at?: number): OutlineLoop {
     const trigger = this.#trigger;
     if (trigger) {
-      Object.assign(trigger.item, { kind: "prompt", label: undefined });
+      // A prompt's label names its speaker, which is needed only where that is not the person.
+      Object.assign(trigger.item, {
+        kind: "prompt",
+        label: trigger.isTyped ? undefined : trigger.item.label,
+      });
       this.#loopFor(trigger.opener);
       if (this.tip.loop !== trigger.address.loop) this.#branches.moveTail(trigger.address, this.tip);
     }

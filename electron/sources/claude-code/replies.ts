@@ -1,8 +1,8 @@
 import type { Turn } from "../../../shared/model/loop.ts";
-import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
 import { asNumber, asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
 import { textsOf } from "../kit/blocks.ts";
+import { errorDetail } from "../kit/error-detail.ts";
 import { errorKind } from "../kit/error-kind.ts";
 import { refTo, type Transcript } from "../kit/transcript.ts";
 import type { Ending } from "../outline.ts";
@@ -46,12 +46,13 @@ export function endingOfReply(value: JsonObject, blocks: JsonObject[]): Ending |
 }
 
 export function endingOfError(value: JsonObject, blocks: JsonObject[]): Ending {
-  const detail = excerpt(textsOf(blocks).join(" "), 300);
+  const text = textsOf(blocks).join(" ");
+  const detail = errorDetail(text);
   if (asObject(value.message).stop_reason === "refusal") return { kind: "input-rejected", detail };
   if (value.error === "max_output_tokens" || value.apiError === "max_output_tokens")
     return { kind: "limit", detail };
   const isRateLimit = value.error === "rate_limit" || value.apiErrorStatus === 429;
-  return { kind: isRateLimit ? "rate-limit" : errorKind(detail), detail };
+  return { kind: isRateLimit ? "rate-limit" : errorKind(text), detail };
 }
 
 /** Each line of a reply repeats its usage, and only the last is sure to be complete. */

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { asString, type JsonObject } from "../../files/json-value.ts";
 
 // Most user lines are not typed by a person. These tell them apart by how their text starts, since people
@@ -9,30 +10,34 @@ const INJECTED = /^\s*<(system-reminder|ide_opened_file|ide_selection|local-comm
 const OUTPUT = /^<(local-command-[\w-]+|bash-stdout|bash-stderr)>/;
 const OUTPUT_TAGS = /<\/?(local-command-[\w-]+|bash-stdout|bash-stderr)>/g;
 const REMINDER = ["<system-reminder>", "</system-reminder>"] as const;
-const TRIGGER_LABELS = new Map([
-  ["command-name", "Command"],
-  ["command-message", "Command"],
-  ["bash-input", "Shell command"],
-  ["task-notification", "Background task"],
-  ["teammate-message", "Teammate"],
+const COMMAND = { label: "Command", isTyped: true };
+const TRIGGERS = new Map([
+  ["command-name", COMMAND],
+  ["command-message", COMMAND],
+  ["bash-input", { label: "Shell command", isTyped: true }],
+  ["task-notification", { label: "Background task", isTyped: false }],
+  ["teammate-message", { label: "Teammate", isTyped: false }],
 ]);
 
 export type UserText =
   | { kind: "prompt" | "interrupt" | "hook-refusal" | "output"; text: string }
   /** Starts a loop only if the model answers it. */
-  | { kind: "trigger"; text: string; label: string };
+  | { kind: "trigger"; text: string; label: string; isTyped: boolean };
 
 /** What a text is, and the part of it that is worth showing. */
 export function sortUserText(whole: string): UserText {
   const text = withoutInjected(whole);
   if (text.startsWith(INTERRUPT_MARKER)) return { kind: "interrupt", text };
   if (text.startsWith("Operation stopped by hook")) return { kind: "hook-refusal", text };
-  if (/^\/compact(\s|$)/.test(text)) return { kind: "trigger", text, label: "Command" };
+  if (/^\/compact(\s|$)/.test(text)) return { kind: "trigger", text, ...COMMAND };
   if (!text.startsWith("<")) return { kind: "prompt", text };
-  if (OUTPUT.test(text)) return { kind: "output", text: text.replace(OUTPUT_TAGS, "\n").trim() };
+  if (OUTPUT.test(text))
+    return { kind: "output", text: stripVTControlCharacters(text.replace(OUTPUT_TAGS, "\n")).trim() };
   const tag = /^<([\w-]+)[\s>]/.exec(text)?.[1] ?? "";
-  const label = TRIGGER_LABELS.get(tag);
-  return label ? { kind: "trigger", text: triggerText(tag, text), label } : { kind: "prompt", text };
+  const trigger = TRIGGERS.get(tag);
+  return trigger
+    ? { kind: "trigger", text: triggerText(tag, text).trim() || text, ...trigger }
+    : { kind: "prompt", text };
 }
 
 /** The same for a whole message. An image makes a prompt even without a word. */
@@ -71,15 +76,16 @@ function withoutInjected(whole: string): string {
 }
 
 function triggerText(tag: string, text: string): string {
-  const words =
-    tag === "task-notification"
-      ? [element(text, "summary"), element(text, "result")].join("\n\n")
-      : tag === "bash-input"
-        ? `! ${element(text, tag)}`
-        : tag === "teammate-message"
-          ? element(text, tag)
-          : `${element(text, "command-name") || element(text, "command-message")} ${element(text, "command-args")}`;
-  return words.trim() || text;
+  switch (tag) {
+    case "task-notification":
+      return `${element(text, "summary")}\n\n${element(text, "result")}`;
+    case "bash-input":
+      return `! ${element(text, tag)}`;
+    case "teammate-message":
+      return element(text, tag);
+    default:
+      return `${element(text, "command-name") || element(text, "command-message")} ${element(text, "command-args")}`;
+  }
 }
 
 function element(text: string, tag: string): string {

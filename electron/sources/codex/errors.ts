@@ -1,14 +1,14 @@
 import type { CauseKind } from "../../../shared/model/status.ts";
-import { excerpt } from "../../../shared/text/excerpt.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { errorDetail } from "../kit/error-detail.ts";
 import { errorKind } from "../kit/error-kind.ts";
 import type { Ending } from "../outline.ts";
 
 const REFUSALS = /^(cyber_policy|bio_policy|misalignment_policy_violation|inference_hook_denied)$/;
 
 export function endingOfError(error: JsonObject, item?: number): Ending {
-  const detail = excerpt(asString(error.message) ?? "", 300);
-  return { kind: kindOf(error.codex_error_info) ?? errorKind(detail), detail, item };
+  const text = asString(error.message) ?? "";
+  return { kind: kindOf(error.codex_error_info) ?? errorKind(text), detail: errorDetail(text), item };
 }
 
 /** The info is a name, or an object whose one key is the name. */

@@ -7,8 +7,8 @@ import type { Liveness, SessionPlace } from "../source.ts";
 import { rootOf } from "./layout.ts";
 
 const FLOCK_ROW = /^\d+: FLOCK +\w+ +WRITE +-?\d+ ([\da-f]+):([\da-f]+):(\d+) /gm;
-/** The last 0.x release whose logs show no sign of writer locks. */
-const LAST_WITHOUT_LOCKS = 142;
+/** The first 0.x release that is known to take these locks. */
+const FIRST_WITH_LOCKS = 147;
 
 /** Never takes the lock to test it: Codex would refuse the thread if it came at that moment. */
 export function livenessOf({ path, header, host }: SessionPlace): Liveness {
@@ -32,7 +32,7 @@ export function livenessOf({ path, header, host }: SessionPlace): Liveness {
 
 /** An older Codex can share a root with a newer one. */
 function takesLocks(version = ""): boolean {
-  return !(Number(/^0\.(\d+)/.exec(version)?.[1]) <= LAST_WITHOUT_LOCKS);
+  return !(Number(/^0\.(\d+)/.exec(version)?.[1]) < FIRST_WITH_LOCKS);
 }
 
 function stateOfLock({ dev, ino }: BigIntStats, locks: string): Liveness {

@@ -57,6 +57,13 @@ export class Loops {
     touch(loop, item.at);
   }
 
+  /** A message from another agent can be all that starts a turn. */
+  message(line: JsonLine, item: OutlineItem): void {
+    const task = this.#task;
+    if (task && !task.loop && !task.isOver) this.#open(task, line, "", item.at);
+    this.#transcript.add(item);
+  }
+
   /** The loop that a piece of the model's work belongs to. */
   work(line: JsonLine, item: JsonObject, at?: number): OutlineLoop {
     const task = (this.#task ??= { id: undefined, isRecorded: false });

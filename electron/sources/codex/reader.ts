@@ -57,6 +57,8 @@ export class CodexReader implements LineReader {
         return this.#item(line, payload, isBare, at);
       case "event_msg":
         return this.#event(line, payload, at);
+      case "inter_agent_communication":
+        return this.#agentMessage(line, at);
       case "token_usage_record":
         return this.#calls.record(payload, this.#loops.current, at);
       case "compacted":
@@ -100,7 +102,7 @@ export class CodexReader implements LineReader {
       this.#loops.touch(at);
       addOutput(transcript, line, item, at);
     } else if (item.type === "agent_message") {
-      transcript.add({ kind: "notice", label: "Message between agents", at, content });
+      this.#agentMessage(line, at);
     } else if (!HIDDEN_ITEMS.has(item.type)) {
       transcript.addUnknown(asString(item.type) ?? "untyped", line, at);
     }
@@ -112,6 +114,11 @@ export class CodexReader implements LineReader {
     if (!isBare) return;
     if (isInjected(text)) this.#transcript.outline.header.project ??= projectIn(text);
     else this.#loops.prompt(line, text, { content: refTo(line) });
+  }
+
+  #agentMessage(line: JsonLine, at?: number): void {
+    this.#calls.interrupt();
+    this.#loops.message(line, { kind: "notice", label: "Message between agents", at, content: refTo(line) });
   }
 
   #work(line: JsonLine, item: JsonObject, at?: number): void {

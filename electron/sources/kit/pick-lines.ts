@@ -29,10 +29,17 @@ export async function pickLines<Note extends object>(
 
 export type Link = { id?: string; parentId?: string | null };
 
-/** The lines from the root down to `leaf`. Where a parent is not in the log, the line before stands in. */
-export function pathTo<Line extends Link>(lines: Line[], leaf: number): Line[] {
-  const indexOfId = new Map(lines.map((line, index) => [line.id, index]));
+/** Lines do get written twice, and the first one counts. */
+export function withoutRepeats<Line extends Link>(lines: Line[]): Line[] {
+  const seen = new Set<string>();
+  return lines.filter(({ id }) => id === undefined || (!seen.has(id) && seen.add(id)));
+}
+
+/** The lines from the root down to a leaf. Where a parent is not in the log, the line before stands in. */
+export function pathTo<Line extends Link>(lines: Line[], leafId: unknown): Line[] {
+  const indexOfId = new Map<unknown, number>(lines.map((line, index) => [line.id, index]));
   indexOfId.delete(undefined);
+  const leaf = indexOfId.get(leafId) ?? lines.length - 1;
   const path: Line[] = [];
   for (let index = leaf, line = lines[index]; line; line = lines[index]) {
     path.push(line);

@@ -1,7 +1,7 @@
 import type { JsonLine } from "../../files/json-lines.ts";
 import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
-import { type Link, type Noted, pathTo, pickLines } from "../kit/pick-lines.ts";
+import { type Link, type Noted, pathTo, pickLines, withoutRepeats } from "../kit/pick-lines.ts";
 import type { AgentContext, SessionPlace } from "../source.ts";
 
 type Note = Link & { isCompaction: boolean; firstKeptId?: string; firstKeptIndex?: number };
@@ -14,7 +14,7 @@ export async function loadContext({ path, header }: SessionPlace): Promise<Agent
 /** The latest compaction on the current path, the entries it keeps, and all after it. */
 export async function contextEntries(path: string): Promise<JsonObject[]> {
   return pickLines(path, noteOf, (notes: Noted<Note>[]) => {
-    const chain = pathTo(notes, notes.length - 1);
+    const chain = pathTo(withoutRepeats(notes), notes.at(-1)?.id);
     const at = chain.findLastIndex((note) => note.isCompaction);
     const compaction = chain[at];
     if (!compaction) return chain;

@@ -1,9 +1,9 @@
 import type { Turn } from "../../../shared/model/loop.ts";
-import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
 import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { blocksOf, textsOf } from "../kit/blocks.ts";
+import { errorDetail } from "../kit/error-detail.ts";
 import { errorKind } from "../kit/error-kind.ts";
 import { refTo, touch, type Transcript } from "../kit/transcript.ts";
 import type { Ending, OutlineLoop } from "../outline.ts";
@@ -92,14 +92,16 @@ export function usageOf(holder: JsonObject): Pick<Turn, "model" | "tokens" | "co
 }
 
 function endingOf(message: JsonObject): Ending | null {
-  const detail = excerpt(asString(message.errorMessage) ?? "", 300);
+  const error = asString(message.errorMessage) ?? "";
   switch (message.stopReason) {
     case "stop":
       return { kind: "completed" };
     case "aborted":
       return { kind: "cancelled" };
     case "error":
-      return WAS_ABORTED.test(detail) ? { kind: "cancelled" } : { kind: errorKind(detail), detail };
+      return WAS_ABORTED.test(error)
+        ? { kind: "cancelled" }
+        : { kind: errorKind(error), detail: errorDetail(error) };
     case "length":
       return { kind: "limit", detail: "the reply reached its maximum length" };
     default:

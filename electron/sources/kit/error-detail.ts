@@ -1,0 +1,12 @@
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import { asObject, asString, parseJsonOrUndefined } from "../../files/json-value.ts";
+
+const MAX_DETAIL_CHARS = 300;
+
+/** An error text for a verdict. Tools often quote the provider's whole JSON answer, of which one field is for people. */
+export function errorDetail(text: string): string {
+  const start = text.indexOf("{");
+  const answer = asObject(start === -1 ? undefined : parseJsonOrUndefined(text.slice(start)));
+  const message = asString(asObject(answer.error).message ?? answer.message);
+  return excerpt(message ? text.slice(0, start) + message : text, MAX_DETAIL_CHARS);
+}

@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { appendFileSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import * as fc from "fast-check";
+import { BodyLoader } from "../../electron/catalog/reading/body-loader.ts";
+import { FileReader } from "../../electron/catalog/reading/file-reader.ts";
+import { causeOf } from "../../electron/catalog/session/verdict.ts";
+import { hostOf } from "../../electron/files/host.ts";
+import { sourceNamed } from "../../electron/sources/registry.ts";
+import { ProblemError } from "../../shared/problem.ts";
+import * as claudeCode from "../support/logs/claude-code.ts";
+import * as codex from "../support/logs/codex.ts";
+import * as pi from "../support/logs/pi.ts";
+import { GOLDEN, scratchDir } from "../support/scratch.ts";
+import { mutated } from "./mutate.ts";
+
+const MAX_SEED_BYTES = 60_000;
+
+const own = (lines) => [{ name: "session.jsonl", lines: lines.map((line) => JSON.stringify(line)) }];
+
+const golden = (pattern) =>
+  globSync(join(GOLDEN, pattern))
+    .sort()
+    .filter((path) => statSync(path).size < MAX_SEED_BYTES)
+    .map((path) => {
+      const text = readFileSync(path, "utf8");
+      return { name: basename(path), lines: path.endsWith(".json") ? [text] : text.trimEnd().split("\n") };
+    });
+
+export const SEED_FILES = {
+  crabtalk: golden("crabtalk/v0.0.{18,20}/*.jsonl"),
+  "phi-core": [...golden("phi-core/*/events.jsonl"), ...golden("phi-core/*/sessions/*.json")],
+  "claude-code": own(claudeCode.busyLog),
+  codex: own(codex.busyLog),
+  pi: own(pi.busyLog),
+};
+
+/** Reads damaged files of one source, and returns how many of them still held a session. */
+export async function fuzzReader(sourceName: string, numRuns: number, seed: number) {
+  const folder = scratchDir();
+  const files = fc
+    .constantFrom(...SEED_FILES[sourceName])
+    .chain(({ name, lines }) => fc.tuple(fc.constant(name), mutated(lines)));
+  let opened = 0;
+  const survives = fc.asyncProperty(files, fc.nat(), async ([name, lines], cut) => {
+    const path = join(folder, name);
+    const bytes = Buffer.from(`${lines.join("\n")}\n`);
+    const follower = new FileReader(path);
+    writeFileSync(path, bytes.subarray(0, cut % bytes.length));
+    await orRefusal(follower.read());
+    appendFileSync(path, bytes.subarray(cut % bytes.length));
+
+    const reading = await orRefusal(new FileReader(path).read());
+    assert.deepEqual(
+      asStored(await orRefusal(follower.read())),
+      asStored(reading),
+      "pieces differ from the whole",
+    );
+    if (!reading?.sourceName) return;
+    opened++;
+    const source = sourceNamed(reading.sourceName);
+    using bodies = new BodyLoader(path, source);
+    for (const outline of reading.outlines) {
+      checkOutline(outline, bodies);
+      const place = { path, header: outline.header, host: hostOf(process.platform, {}, folder) };
+      source.side?.apply(place);
+      source.liveness?.(place);
+      await orRefusal(source.context(place));
+    }
+  });
+  await fc.assert(survives, { numRuns, seed }).finally(() => rmSync(folder, { recursive: true }));
+  return opened;
+}
+
+const asStored = (reading) => JSON.parse(JSON.stringify(reading?.outlines ?? null));
+
+/** A clear refusal is fine. A bug that was merely wrapped in one is not. */
+async function orRefusal(work) {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof ProblemError) || error.message.startsWith("Cannot read")) throw error;
+    return null;
+  }
+}
+
+function checkOutline({ header, preamble, loops, contextStart, otherTurns }, bodies) {
+  assert.equal(typeof header.id, "string");
+  for (const field of [header.title, header.project, header.agent])
+    assert(field === null || typeof field === "string");
+  if (contextStart)
+    assert((loops[contextStart.loop]?.items ?? preamble)[contextStart.item], "the context starts nowhere");
+
+  for (const [index, loop] of loops.entries()) {
+    assert.equal(typeof loop.id, "string");
+    assert(!loop.from || (loop.from.loop !== index && loops[loop.from.loop]), "a loop comes from nowhere");
+    const evidence = causeOf(loop)?.item ?? null;
+    assert(evidence === null || loop.items[evidence], "a cause points at no item");
+  }
+  for (const turn of [...otherTurns, ...loops.flatMap((loop) => loop.turns)])
+    assert(Object.values(turn.tokens ?? {}).every(Number.isFinite), "a token count is no number");
+  for (const item of [...preamble, ...loops.flatMap((loop) => loop.items)]) {
+    assert(item.at === undefined || Number.isFinite(item.at), "a time is no number");
+    assert(item.label === undefined || typeof item.label === "string", "a label is no text");
+    for (const content of [item.content, item.result].filter(Boolean))
+      assert.equal(typeof bodies.body(content).text, "string");
+  }
+}

@@ -1,0 +1,253 @@
+import { describe, expect, test } from "vitest";
+import {
+  answer,
+  apiError,
+  assistant,
+  attachment,
+  call,
+  command,
+  compaction,
+  filler,
+  image,
+  interrupt,
+  log,
+  result,
+  system,
+  text,
+  user,
+} from "../../support/logs/claude-code.ts";
+import { openLines, PIXEL, START_MS } from "../../support/logs/write-log.ts";
+
+const open = (...lines) => openLines(log(...lines));
+const refused = result("t", "The user doesn't want to proceed with this tool use.", { is_error: true });
+
+describe("how a loop ends", () => {
+  test.for([
+    ["a final answer", [answer("ok")], "completed"],
+    ["text with no stop reason", [assistant(text("ok"))], "completed"],
+    ["a thought with no stop reason", [assistant({ type: "thinking", thinking: "hm" })], "open"],
+    ["no reply", [], "open"],
+    ["a call", [call("t")], "open"],
+    ["a result", [call("t"), result("t")], "open"],
+    ["an end marker after work", [call("t"), result("t"), system("turn_duration")], "completed"],
+    ["an end marker with no reply", [system("turn_duration")], "open"],
+    ["an end marker after an error", [apiError("API Error: 500"), system("turn_duration")], "provider-error"],
+    ["an interrupt", [assistant(text("Once")), interrupt], "cancelled"],
+    ["an interrupt after the end", [answer("ok"), interrupt], "completed"],
+    ["a reply cut in mid-stream", [assistant(text("Once"), {}, { isAbortedMidStream: true })], "cancelled"],
+    ["a refused call and another result", [call("t"), call("t2"), refused, result("t2")], "cancelled"],
+    ["work after a refused call", [call("t"), refused, answer("ok")], "completed"],
+    ["a rate limit", [apiError("Slow down", { error: "rate_limit" })], "rate-limit"],
+    ["an overlong prompt", [apiError("Prompt is too long")], "context-overflow"],
+    ["the output limit", [assistant(text("a"), { stop_reason: "max_tokens" })], "limit"],
+    ["the output limit as an error", [apiError("Too much", { error: "max_output_tokens" })], "limit"],
+    ["the turn limit", [call("t"), result("t"), attachment("max_turns_reached", { maxTurns: 1 })], "limit"],
+    ["a refusal", [assistant(text("no"), { stop_reason: "refusal" })], "input-rejected"],
+    ["a hook's refusal", [user("Operation stopped by hook: not now")], "input-rejected"],
+    [
+      "an error that was retried",
+      [system("api_error"), apiError("API Error: 500"), answer("ok")],
+      "completed",
+    ],
+  ])("%s", async ([, lines, ending]) => {
+    expect((await open(user("go"), lines)).endings).toEqual([ending]);
+  });
+
+  test("what resuming adds after a crash neither ends the loop nor lengthens it", async () => {
+    const madeUp = result(
+      "t",
+      "[Tool call interrupted]",
+      { is_error: true },
+      { toolDenialKind: "interrupted" },
+    );
+    const { endings, loops } = await open(user("go"), call("t"), madeUp, filler, user("hello"), answer("hi"));
+    expect(endings).toEqual(["open", "completed"]);
+    expect(loops[0]).toMatchObject({ endedAt: START_MS + 1000, items: [{}, { tool: { state: "pending" } }] });
+  });
+});
+
+describe("what opens a loop", () => {
+  test("injected text is neither a prompt nor shown", async () => {
+    const { shown, preamble } = await open(
+      user("Caveat", { isMeta: true }),
+      user("<system-reminder>Be brief</system-reminder>"),
+      attachment("hook_success", { content: "hook" }),
+      user([
+        text("<ide_opened_file>a.ts</ide_opened_file>"),
+        text("fix it\n<system-reminder>x</system-reminder>"),
+        image,
+      ]),
+      answer("ok"),
+    );
+    expect(preamble).toEqual([]);
+    expect(shown).toEqual([["prompt: fix it", "reply: ok"]]);
+  });
+
+  test("a prompt that quotes the markers is kept whole", async () => {
+    const words = "why [Request interrupted by user] and <system-reminder>this</system-reminder>";
+    expect((await open(user(words), answer("ok"))).shown).toEqual([[`prompt: ${words}`, "reply: ok"]]);
+  });
+
+  test("an image alone is a prompt", async () => {
+    const { loops } = await open(user([image]), answer("a cat"));
+    expect(loops[0].items[0].images).toEqual([{ mediaType: "image/png", base64: PIXEL }]);
+  });
+
+  test("a command opens one only if the model answers it", async () => {
+    const output = user("<local-command-stdout>Model set</local-command-stdout>");
+    const { shown } = await open(
+      user("hi"),
+      answer("hello"),
+      command("model"),
+      output,
+      command("review", "a.ts"),
+      answer("fine"),
+    );
+    expect(shown).toEqual([
+      ["prompt: hi", "reply: hello", "notice: /model", "notice: Model set"],
+      ["prompt: /review a.ts", "reply: fine"],
+    ]);
+  });
+
+  test("a background task's report opens one, under its own name", async () => {
+    const report = user(
+      "<task-notification><task-id>a1</task-id><summary>Agent finished</summary></task-notification>",
+    );
+    const { loops } = await open(user("hi"), answer("hello"), report, answer("noted"));
+    expect(loops[1].items[0]).toMatchObject({
+      kind: "prompt",
+      label: "Background task",
+      text: "Agent finished",
+    });
+  });
+
+  test("a compaction between a command and its answer moves with them", async () => {
+    const { shown, contextStart } = await open(
+      user("hi"),
+      answer("hello"),
+      command("review"),
+      compaction("Greeted."),
+      answer("fine"),
+    );
+    expect(shown[1]).toEqual(["prompt: /review", "compaction: Greeted.", "reply: fine"]);
+    expect(contextStart).toEqual({ loop: 1, item: 1 });
+  });
+
+  test("a second prompt joins an unanswered one, unless that was withdrawn", async () => {
+    expect((await open(user("a"), user("b"), answer("ok"))).endings).toEqual(["completed"]);
+    const withdrawn = await open(user("a"), user("b", { parentUuid: null }), answer("ok"));
+    expect(withdrawn.endings).toEqual(["unknown", "completed"]);
+  });
+
+  test("input queued while the agent works is steering", async () => {
+    const { loops } = await open(
+      user("go"),
+      call("t"),
+      result("t"),
+      attachment("queued_command", { prompt: "faster" }),
+      answer("ok"),
+    );
+    expect(loops.map((loop) => loop.items[2])).toMatchObject([
+      { kind: "prompt", steering: true, text: "faster" },
+    ]);
+  });
+
+  test("a blocked prompt is a loop of its own", async () => {
+    const content =
+      "UserPromptSubmit operation blocked by hook:\n[check.sh]: no secrets\n\nOriginal prompt: my key";
+    const { loops } = await open(user("hi"), answer("hello"), system("informational", { content }));
+    expect(loops[1]).toMatchObject({
+      prompt: "my key",
+      ending: { kind: "input-rejected", detail: "no secrets" },
+    });
+  });
+
+  test("a reply with nothing before it opens one without a prompt", async () => {
+    const { loops, contextStart } = await open(compaction("Earlier."), answer("going on"));
+    expect(loops).toMatchObject([{ prompt: "", ending: { kind: "completed" } }]);
+    expect(contextStart).toEqual({ loop: -1, item: 0 });
+  });
+});
+
+describe("the tree", () => {
+  const first = [user("one"), answer("1", { uuid: "fork" })];
+
+  test("a rewind abandons the loops it leaves and branches from the one before them", async () => {
+    const { loops } = await open(
+      first,
+      user("two"),
+      answer("2"),
+      user("three"),
+      answer("3"),
+      user("other", { parentUuid: "fork" }),
+      answer("4"),
+    );
+    expect(loops.map((loop) => Boolean(loop.abandoned))).toEqual([false, true, true, false]);
+    expect(loops[3].from).toEqual({ loop: 0, relation: "branch" });
+  });
+
+  test("parallel calls and missing parents are no branches", async () => {
+    const { loops } = await open(
+      user("go"),
+      call("a", "Bash", {}, {}, { uuid: "call-a" }),
+      call("b"),
+      result("b", "from b"),
+      result("a", "from a", {}, { parentUuid: "call-a" }),
+      answer("ok"),
+      user("next", { parentUuid: "lost" }),
+    );
+    expect(loops.filter((loop) => loop.abandoned || loop.from)).toEqual([]);
+    expect(loops[0].items.map((item) => item.output?.text)).toEqual([
+      undefined,
+      "from a",
+      "from b",
+      undefined,
+    ]);
+  });
+
+  test("a compaction that the agent went past is not where its context starts", async () => {
+    expect((await open(first, compaction("One."), user("two"))).contextStart).toEqual({ loop: 0, item: 2 });
+    expect(
+      (await open(first, compaction("One."), user("two", { parentUuid: "fork" }))).contextStart,
+    ).toBeNull();
+  });
+
+  test("a line written twice is shown once, and equal words are not merged", async () => {
+    const lines = log(user("go"), answer("ok"), user("go"), answer("ok"));
+    expect((await openLines([...lines, ...lines.slice(0, 2)])).endings).toEqual(["completed", "completed"]);
+  });
+});
+
+test("a verdict quotes the provider's message and not its JSON", async () => {
+  const { loops } = await open(
+    user("go"),
+    apiError('API Error: 400 {"error":{"type":"x","message":"Bad image"}}'),
+  );
+  expect(loops[0].ending.detail).toBe("API Error: 400 Bad image");
+});
+
+test("a reply's tokens count once, from its last line", async () => {
+  const usage = { input_tokens: 3, cache_read_input_tokens: 100, cache_creation_input_tokens: 20 };
+  const { loops } = await open(
+    user("go"),
+    assistant(text("Looking"), { id: "m", usage: { ...usage, output_tokens: 1 } }),
+    call("t", "Bash", {}, { id: "m", usage: { ...usage, output_tokens: 40 } }),
+    { type: "cost-state", totalCostUSD: 9 },
+  );
+  const tokens = { input: 3, output: 40, cacheRead: 100, cacheWrite: 20 };
+  expect(loops[0].turns).toMatchObject([
+    { item: 1, model: "model-a", tokens, contextTokens: 123, costUsd: undefined },
+  ]);
+});
+
+test("an unknown line is counted and shown raw, and ends nothing", async () => {
+  const { unknownTypes, shown, endings } = await open(
+    user("go"),
+    answer("ok"),
+    { type: "telepathy" },
+    { type: "api-request-blob", message: { role: "user", content: "go" } },
+  );
+  expect(unknownTypes).toEqual({ telepathy: 1 });
+  expect(shown).toEqual([["prompt: go", "reply: ok", 'unknown: {"type":"telepathy"}']]);
+  expect(endings).toEqual(["completed"]);
+});

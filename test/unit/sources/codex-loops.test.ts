@@ -1,0 +1,243 @@
+import { describe, expect, test } from "vitest";
+import {
+  call,
+  compacted,
+  complete,
+  event,
+  image,
+  item,
+  log,
+  meta,
+  output,
+  prompt,
+  reply,
+  start,
+  THREAD,
+  tokenCount,
+  tokenRecord,
+  turn,
+  userItem,
+} from "../../support/logs/codex.ts";
+import { openLines, PIXEL, timeAt } from "../../support/logs/write-log.ts";
+
+const open = (...lines) => openLines(log(meta(), ...lines));
+const failure = (info) => complete("a", { error: { message: "no", codex_error_info: info } });
+const outputTokens = (turns) => turns.map((modelCall) => modelCall.tokens?.output);
+
+describe("how a turn ends", () => {
+  test.for([
+    ["after a reply", [...reply("ok"), complete("a")], "completed"],
+    ["with a last message", [call("c"), complete("a", { last_agent_message: "ok" })], "completed"],
+    ["with no answer", [call("c"), complete("a")], "unknown"],
+    ["aborted", [call("c"), event("turn_aborted", { turn_id: "a" })], "cancelled"],
+    ["unclosed after a final answer", reply("ok", "final_answer"), "completed"],
+    ["unclosed after commentary", reply("next", "commentary"), "open"],
+    ["not by another turn's ending", [call("c"), complete("z")], "open"],
+    ["after an error event", [event("error", { message: "stream broke" }), complete("a")], "provider-error"],
+    [
+      "after an error that was overcome",
+      [event("error", { message: "x" }), ...reply("ok"), complete("a")],
+      "completed",
+    ],
+    ["out of context", [failure("context_window_exceeded")], "context-overflow"],
+    ["at a spend limit", [failure("workspace_spend_limit_exceeded")], "rate-limit"],
+    [
+      "with status 429",
+      [failure({ response_too_many_failed_attempts: { http_status_code: 429 } })],
+      "rate-limit",
+    ],
+    ["out of budget", [failure("session_budget_exceeded")], "limit"],
+    ["by policy", [failure("cyber_policy")], "input-rejected"],
+    ["in another error", [...reply("ok", "final_answer"), failure("other")], "provider-error"],
+  ])("%s", async ([, lines, ending]) => {
+    expect((await open(start("a"), prompt("go"), lines)).endings).toEqual([ending]);
+  });
+
+  test("without turn events, each prompt opens a loop", async () => {
+    const { endings } = await open(
+      prompt("a"),
+      reply("ok"),
+      prompt("b"),
+      event("turn_aborted"),
+      prompt("c"),
+      prompt("d"),
+    );
+    expect(endings).toEqual(["completed", "cancelled", "unknown", "open"]);
+  });
+
+  test("the first format has no wrapper, and names its project only to the model", async () => {
+    const items = [userItem("<environment_context><cwd>/work/old</cwd>"), userItem("hi"), reply("hello")[1]];
+    const first = { id: THREAD, timestamp: timeAt(0), instructions: null };
+    const { shown, header } = await openLines([
+      first,
+      { record_type: "state" },
+      ...items.map((line) => line.payload),
+    ]);
+    expect(shown).toEqual([["prompt: hi", "reply: hello"]]);
+    expect(header).toMatchObject({ id: THREAD, project: "/work/old" });
+  });
+});
+
+describe("what is shown", () => {
+  test("everything once, and nothing injected", async () => {
+    const announced = event("item_completed", {
+      item: { type: "UserMessage", content: [{ type: "text", text: "go" }] },
+    });
+    const rules = [
+      item("message", { role: "developer", content: "rules" }),
+      userItem("# AGENTS.md instructions"),
+    ];
+    const { shown, loops } = await open(
+      start("a"),
+      rules,
+      prompt("go"),
+      announced,
+      reply("hm"),
+      prompt("faster"),
+      reply("ok"),
+      complete("a"),
+    );
+    expect(shown).toEqual([["prompt: go", "reply: hm", "prompt: faster", "reply: ok"]]);
+    expect(loops[0].items[2].steering).toBe(true);
+  });
+
+  test("a prompt has its images and not the editor's preamble", async () => {
+    const text = "# Files mentioned by the user:\n\n## My request for Codex:\nadd this";
+    const { loops } = await open(
+      start("a"),
+      userItem(text, { type: "input_text", text: "<image name=[1]>" }, image),
+      event("user_message", { message: text }),
+    );
+    expect(loops[0].items).toMatchObject([
+      { text: "add this", images: [{ mediaType: "image/png", base64: PIXEL }] },
+    ]);
+  });
+
+  test.for([
+    ["Process exited with code 0\nOutput:\naborted by user", { state: "ok", exitCode: 0 }],
+    ["Exit code: 2\nOutput:\n", { state: "error", exitCode: 2 }],
+    ['{"output":"gone","metadata":{"exit_code":1}}', { state: "error", exitCode: 1 }],
+    ["Wall time: 2 seconds\naborted by user", { state: "cancelled" }],
+    ["Process running\nOutput:\nExit code: 1", { state: "returned" }],
+  ])("the output %j", async ([text, tool]) => {
+    expect((await open(prompt("go"), call("c"), output("c", text))).loops[0].items[1].tool).toMatchObject(
+      tool,
+    );
+  });
+
+  test("an event adds a call's status, and a spawn names its child", async () => {
+    const { loops } = await open(
+      prompt("go"),
+      call("c", "apply_patch"),
+      event("patch_apply_end", { call_id: "c", success: false }),
+      output("c", "hm"),
+      call("s", "spawn_agent"),
+      output("s", '{"agent_id":"child"}'),
+    );
+    expect(loops[0].items.slice(1)).toMatchObject([
+      { tool: { state: "error" } },
+      { tool: { childId: "child" } },
+    ]);
+  });
+
+  test("a manual compaction is no loop, and its summary is shown once", async () => {
+    const summary = { ...reply("Greeted.")[1], metadata: { compaction_output: true } };
+    const session = await open(
+      turn("a", "hi", "hello"),
+      start("b"),
+      summary,
+      tokenRecord("r", 9),
+      compacted("Greeted."),
+      complete("b"),
+    );
+    expect(session.shown).toEqual([["prompt: hi", "reply: hello", "compaction: Greeted."]]);
+    expect(session.contextStart).toEqual({ loop: 0, item: 2 });
+    expect(outputTokens(session.otherTurns)).toEqual([9]);
+  });
+
+  test("unknown lines, items and events are counted", async () => {
+    const { unknownTypes } = await open({ type: "telepathy", payload: {} }, item("hunch"), event("omen"), {
+      type: "world_state",
+      payload: {},
+    });
+    expect(unknownTypes).toEqual({ telepathy: 1, hunch: 1, omen: 1 });
+  });
+});
+
+describe("tokens", () => {
+  test("a repeated count is counted once, with cache reads apart", async () => {
+    const { loops } = await open(
+      prompt("go"),
+      call("c"),
+      tokenCount(5, 5),
+      output("c", ""),
+      tokenCount(5, 5),
+      reply("ok"),
+      tokenCount(12, 7),
+    );
+    expect(loops[0].turns).toMatchObject([
+      { item: 1, tokens: { input: 30, cacheRead: 70, output: 5 }, contextTokens: 105 },
+      { item: 2, tokens: { output: 7 } },
+    ]);
+  });
+
+  test("records replace counts, once for each response", async () => {
+    const { loops } = await open(
+      prompt("go"),
+      reply("ok"),
+      tokenRecord("r", 5),
+      tokenRecord("r", 5),
+      tokenCount(5, 5),
+    );
+    expect(outputTokens(loops[0].turns)).toEqual([5]);
+  });
+
+  test("a fork does not count the total it starts from", async () => {
+    const fork = meta({ forked_from_id: "origin", history_base: { thread_id: "origin" } });
+    const { loops, header } = await openLines(
+      log(fork, start("a"), prompt("go"), tokenCount(90, 40), reply("ok"), tokenCount(95, 5)),
+    );
+    expect(outputTokens(loops[0].turns)).toEqual([5]);
+    expect(header.forkedFromId).toBe("origin");
+  });
+});
+
+describe("history that is not the session's own", () => {
+  const [earlier, later] = [THREAD.replace(/5$/, "1"), THREAD.replace(/5$/, "9")];
+  const lines = [
+    meta({ id: "parent" }),
+    ...turn(earlier, "theirs", "1"),
+    tokenCount(50, 50),
+    ...turn(later, "mine", "2"),
+    tokenCount(50, 50),
+  ];
+
+  test("a copy ends at the first turn that is younger than the thread", async () => {
+    const source = { subagent: { thread_spawn: { parent_thread_id: "parent", agent_nickname: "Ada" } } };
+    const { shown, header, loops, otherTurns } = await openLines(log(meta({ source }), lines));
+    expect(shown).toEqual([["prompt: mine", "reply: 2"]]);
+    expect(outputTokens([...loops[0].turns, ...otherTurns])).toEqual([undefined]);
+    expect(header).toMatchObject({ id: THREAD, agent: "Ada", parent: { id: "parent" } });
+  });
+
+  test("or at the ordinal that the meta names", async () => {
+    const numbered = log(
+      meta({ subagent_history_start_ordinal: 7 }),
+      turn("a", "theirs", "1"),
+      turn("b", "mine", "2"),
+    );
+    const { shown } = await openLines(numbered.map((line, ordinal) => ({ ...line, ordinal })));
+    expect(shown).toEqual([["prompt: mine", "reply: 2"]]);
+  });
+
+  test("turns that were rolled back stay, marked", async () => {
+    const { loops } = await open(
+      turn("a", "1", "ok"),
+      turn("b", "2", "ok"),
+      event("thread_rolled_back", { num_turns: 1 }),
+      turn("c", "3", "ok"),
+    );
+    expect(loops.map((loop) => Boolean(loop.abandoned))).toEqual([false, true, false]);
+    expect(loops[2].from).toEqual({ loop: 0, relation: "branch" });
+  });
+});

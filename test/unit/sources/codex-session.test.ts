@@ -1,0 +1,117 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hostOf } from "../../../electron/files/host.ts";
+import { compacted, event, log, meta, rolloutName, THREAD, turn } from "../../support/logs/codex.ts";
+import { openLines, openLogAt, writeLog } from "../../support/logs/write-log.ts";
+import { jsonLines, scratchDir } from "../../support/scratch.ts";
+
+const greeting = log(meta(), turn("a", "hi", "hello"));
+const wordsOf = async ({ source, target }) =>
+  (await source.context(target)).messages.map((message) => message.content[0].text);
+
+test("the title is the index's last for the thread, else the log's own", async () => {
+  const root = scratchDir();
+  const path = writeLog(
+    [...greeting, event("thread_name_updated", { thread_name: "In the log" })],
+    rolloutName(),
+    root,
+  );
+  const index = writeLog([{ id: "other", thread_name: "Other" }], "session_index.jsonl", root);
+  expect((await openLogAt(path)).header.title).toBe("In the log");
+  appendFileSync(index, jsonLines({ id: THREAD, thread_name: "First" }, { id: THREAD, thread_name: "Last" }));
+  expect((await openLogAt(path)).header.title).toBe("Last");
+});
+
+test("after a revert the newer file is the thread, and its context starts in the older", async () => {
+  const root = scratchDir();
+  const older = writeLog([...greeting, ...turn("b", "oops", "eh")], rolloutName(), root);
+  const base = { thread_id: THREAD, end_byte_offset: jsonLines(...greeting).length };
+  const newer = writeLog(
+    log(meta({ history_base: base }), turn("c", "again", "ok")),
+    rolloutName(`_${THREAD.replace(/5$/, "6")}`),
+    root,
+  );
+  expect((await openLogAt(older)).header.secondary).toBe(true);
+  expect((await openLogAt(newer)).header.secondary).toBeUndefined();
+  expect(await wordsOf(await openLogAt(newer))).toEqual(["hi", "hello", "again", "ok"]);
+});
+
+test("the context starts at the last compaction and leaves out what was rolled back", async () => {
+  const rest = [
+    compacted("Greeted."),
+    ...turn("b", "oops", "eh"),
+    event("thread_rolled_back", { num_turns: 1 }),
+    ...turn("c", "next", "ok"),
+  ];
+  expect(await wordsOf(await openLines([...greeting, ...rest]))).toEqual(["Greeted.", "next", "ok"]);
+});
+
+describe("liveness", () => {
+  async function withLocks(names, lines = greeting) {
+    const root = scratchDir();
+    const locks = names.map((name) => writeLog([], `thread-writer-locks/${name}.lock`, root));
+    const { source, target } = await openLogAt(writeLog(lines, rolloutName(), root));
+    return { locks, state: () => source.liveness(target).state };
+  }
+
+  test("no lock means closed only where this Codex would have taken one", async () => {
+    expect((await withLocks([])).state()).toBe("unknown");
+    expect((await withLocks(["other"])).state()).toBe("closed");
+    expect((await withLocks(["other"], log(meta({ cli_version: "0.66.0" })))).state()).toBe("unknown");
+  });
+
+  test.runIf(process.platform === "linux")("a lock file counts only while it is held", async () => {
+    const { locks, state } = await withLocks([THREAD]);
+    const holder = spawn("flock", [locks[0], "-c", "echo held; cat"]);
+    onTestFinished(() => void holder.stdin.end());
+    await once(holder.stdout, "data");
+    expect(state()).not.toBe("closed");
+    holder.stdin.end();
+    await once(holder, "exit");
+    expect(state()).toBe("closed");
+  });
+});
+
+describe.skipIf(process.platform === "win32")("renaming", () => {
+  /** A stand-in for `codex app-server` that notes what it is asked. */
+  async function withCodex(answer) {
+    const [root, bin] = [scratchDir(), scratchDir()];
+    const script = `#!${process.execPath}
+      require("readline").createInterface(process.stdin).on("line", (line) => {
+        const { id, params } = JSON.parse(line);
+        console.log('{"method":"noise"}');
+        if (id === 2) require("fs").writeFileSync(process.env.CODEX_HOME + "/asked", JSON.stringify(params));
+        if (id) console.log(JSON.stringify({ id, ...(id === 2 ? ${JSON.stringify(answer)} : { result: {} }) }));
+      });`;
+    if (answer) writeFileSync(join(bin, "codex"), script, { mode: 0o755 });
+    const { source, target } = await openLogAt(
+      writeLog(greeting, rolloutName(), root),
+      hostOf("linux", { PATH: bin, CODEX_HOME: root }, root),
+    );
+    return { root, plan: await source.editing.planRename(target, "--new") };
+  }
+
+  test("goes through Codex, with the session's root", async () => {
+    const { root, plan } = await withCodex({ result: {} });
+    await plan.run();
+    expect(JSON.parse(readFileSync(join(root, "asked"), "utf8"))).toEqual({
+      threadId: THREAD,
+      name: "--new",
+    });
+  });
+
+  test("says why Codex did not take the title", async () => {
+    await expect((await withCodex({ error: { message: "no rollout found" } })).plan.run()).rejects.toThrow(
+      /no rollout found/,
+    );
+    await expect((await withCodex(null)).plan.run()).rejects.toThrow(/not found/);
+  });
+
+  test("never starts Codex on a folder that only looks like its root", async () => {
+    const { source, target } = await openLines(greeting, rolloutName());
+    expect((await source.editing.planRename(target, "New")).kind).toBe("keep");
+  });
+});

@@ -1,0 +1,35 @@
+import { appendFileSync } from "node:fs";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { FileReader } from "../../../electron/catalog/reading/file-reader.ts";
+import * as claudeCode from "../../support/logs/claude-code.ts";
+import * as codex from "../../support/logs/codex.ts";
+import * as pi from "../../support/logs/pi.ts";
+import { writeLog } from "../../support/logs/write-log.ts";
+import { jsonLines } from "../../support/scratch.ts";
+
+test.for([
+  ["Claude Code", claudeCode.busyLog],
+  ["Codex", codex.busyLog],
+  ["pi", pi.busyLog],
+])(
+  "a %s log reads the same in pieces as whole, wherever the writes are cut",
+  async ([, [first, second, ...rest]]) => {
+    const logs = fc.oneof(fc.constant(rest), fc.subarray(rest), fc.shuffledSubarray(rest));
+    const pieceSizes = fc.array(fc.integer({ min: 1, max: 700 }), { maxLength: 30, size: "max" });
+    await fc.assert(
+      fc.asyncProperty(logs, pieceSizes, async (lines, sizes) => {
+        const path = writeLog([first, second]);
+        const reader = new FileReader(path);
+        let bytes = Buffer.from(jsonLines(...lines));
+        for (const size of [...sizes, bytes.length]) {
+          await reader.read();
+          appendFileSync(path, bytes.subarray(0, size));
+          bytes = bytes.subarray(size);
+        }
+        expect((await reader.read()).outlines).toEqual((await new FileReader(path).read()).outlines);
+      }),
+      { numRuns: 60 },
+    );
+  },
+);
