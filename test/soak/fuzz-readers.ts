@@ -7,6 +7,7 @@ import { FileReader } from "../../electron/catalog/reading/file-reader.ts";
 import { causeOf } from "../../electron/catalog/session/verdict.ts";
 import { hostOf } from "../../electron/files/host.ts";
 import { sourceNamed } from "../../electron/sources/registry.ts";
+import { PREAMBLE } from "../../shared/model/item.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import * as claudeCode from "../support/logs/claude-code.ts";
 import * as codex from "../support/logs/codex.ts";
@@ -88,8 +89,8 @@ function checkOutline({ header, preamble, loops, contextStart, otherTurns }, bod
   assert.equal(typeof header.id, "string");
   for (const field of [header.title, header.project, header.agent])
     assert(field === null || typeof field === "string");
-  if (contextStart)
-    assert((loops[contextStart.loop]?.items ?? preamble)[contextStart.item], "the context starts nowhere");
+  const startsIn = contextStart?.loop === PREAMBLE ? preamble : loops[contextStart?.loop]?.items;
+  assert(!contextStart || contextStart.item <= startsIn?.length, "the context starts nowhere");
 
   for (const [index, loop] of loops.entries()) {
     assert.equal(typeof loop.id, "string");

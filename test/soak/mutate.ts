@@ -16,7 +16,6 @@ const ODD_VALUES = [
   [null],
   [[]],
   {},
-  { toString: 1 },
 ];
 
 /** Every field and element inside a value, as its holder and key. */

@@ -1,8 +1,9 @@
 import type { Turn } from "../../../shared/model/loop.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asArray, asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import { blocksOf } from "../kit/blocks.ts";
 import { type Position, ROOT } from "../kit/branches.ts";
 import { refTo, Transcript } from "../kit/transcript.ts";
@@ -158,7 +159,7 @@ export class Conversation {
   #attachment(line: JsonLine, at?: number): void {
     const attachment = asObject(line.value.attachment);
     if (attachment.type === "max_turns_reached") {
-      const detail = `the most turns allowed (${asNumber(attachment.maxTurns) ?? "unknown"})`;
+      const detail = `the most turns allowed (${asCount(attachment.maxTurns) ?? "unknown"})`;
       this.#loops.decide({ kind: "limit", detail }, at);
     } else if (attachment.type === "queued_command") {
       const sorted = sortUserBlocks(blocksOf(attachment.prompt));

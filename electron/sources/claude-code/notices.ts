@@ -1,10 +1,11 @@
-import { asNumber, asString, type JsonObject } from "../../files/json-value.ts";
+import { asString, type JsonObject } from "../../files/json-value.ts";
+import { asCount } from "../kit/as-count.ts";
 import { sortUserText } from "./user-text.ts";
 
 /** The heading of a system line that is worth showing. */
 export function noticeOfSystemLine(value: JsonObject): { label: string; isError?: boolean } | undefined {
   if (value.subtype === "api_error") {
-    const [attempt, most] = [asNumber(value.retryAttempt), asNumber(value.maxRetries)];
+    const [attempt, most] = [asCount(value.retryAttempt), asCount(value.maxRetries)];
     return { label: attempt && most ? `Retry ${attempt} of ${most}` : "Retry", isError: true };
   }
   const sorted = sortUserText(asString(value.content) ?? "");

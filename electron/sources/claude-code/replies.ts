@@ -1,6 +1,7 @@
 import type { Turn } from "../../../shared/model/loop.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
+import { asCount } from "../kit/as-count.ts";
 import { textsOf } from "../kit/blocks.ts";
 import { errorDetail } from "../kit/error-detail.ts";
 import { errorKind } from "../kit/error-kind.ts";
@@ -59,11 +60,11 @@ export function endingOfError(value: JsonObject, blocks: JsonObject[]): Ending {
 export function updateTurn(turn: Turn, value: JsonObject, at?: number): void {
   const { usage } = asObject(value.message);
   turn.endedAt = at;
-  turn.costUsd = asNumber(value.costUSD) ?? turn.costUsd;
+  turn.costUsd = asCount(value.costUSD) ?? turn.costUsd;
   if (!isObject(usage)) return;
-  const input = asNumber(usage.input_tokens) ?? 0;
-  const cacheRead = asNumber(usage.cache_read_input_tokens) ?? 0;
-  const cacheWrite = asNumber(usage.cache_creation_input_tokens) ?? 0;
-  turn.tokens = { input, output: asNumber(usage.output_tokens) ?? 0, cacheRead, cacheWrite };
+  const input = asCount(usage.input_tokens) ?? 0;
+  const cacheRead = asCount(usage.cache_read_input_tokens) ?? 0;
+  const cacheWrite = asCount(usage.cache_creation_input_tokens) ?? 0;
+  turn.tokens = { input, output: asCount(usage.output_tokens) ?? 0, cacheRead, cacheWrite };
   turn.contextTokens = input + cacheRead + cacheWrite || undefined;
 }

@@ -1,6 +1,7 @@
 import type { ToolFacts } from "../../../shared/model/item.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asArray, asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asCount } from "../kit/as-count.ts";
 import { refTo, type Transcript } from "../kit/transcript.ts";
 import { inputOf, outputOf } from "./bodies.ts";
 
@@ -43,7 +44,7 @@ export function noteCallEvent(transcript: Transcript, event: JsonObject, at?: nu
   const result = asObject(event.result);
   const success =
     event.success ?? ("Err" in result ? false : "Ok" in result ? !asObject(result.Ok).isError : null);
-  const byCode = verdictOfCode(asNumber(event.exit_code));
+  const byCode = verdictOfCode(asCount(event.exit_code));
   const state =
     stateOfStatus(event.status) ?? byCode.state ?? (success === null ? undefined : success ? "ok" : "error");
   if (!state) return;
@@ -55,7 +56,7 @@ export function noteCallEvent(transcript: Transcript, event: JsonObject, at?: nu
 function verdictOfOutput(text: string, wrapper: JsonObject): Verdict {
   // Only the lines above `Output:` are Codex's own; what the command printed could say anything.
   const [head = ""] = text.slice(0, HEAD_CHARS).split(/^Output:/m);
-  const code = asNumber(asObject(wrapper.metadata).exit_code) ?? EXIT_CODE.exec(head)?.[1];
+  const code = asCount(asObject(wrapper.metadata).exit_code) ?? EXIT_CODE.exec(head)?.[1];
   if (code !== undefined) return verdictOfCode(Number(code));
   if (/^aborted( by user.*)?$|rejected by user/m.test(head)) return { state: "cancelled" };
   return wrapper.success === false || /^\w+ (verification )?failed/.test(head) ? { state: "error" } : {};

@@ -1,5 +1,6 @@
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asArray, asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asCount } from "../kit/as-count.ts";
 import { type Noted, pickLines } from "../kit/pick-lines.ts";
 import type { AgentContext, SessionPlace } from "../source.ts";
 import { isInjected, promptOf } from "./bodies.ts";
@@ -21,7 +22,7 @@ export async function loadContext({ path, header }: SessionPlace): Promise<Agent
     if (!baseId) break;
     const found = findRollout(baseId, file);
     if (!found) missingThreadId = baseId;
-    [file, endBytes] = [found ?? file, asNumber(base.end_byte_offset) ?? Infinity];
+    [file, endBytes] = [found ?? file, asCount(base.end_byte_offset) ?? Infinity];
   }
   return {
     meta: { id: header.id, cwd: header.project, title: header.title, missingThreadId },
@@ -48,7 +49,7 @@ async function readPart(path: string, endBytes: number): Promise<{ messages: unk
 function noteOf(type: unknown, payload: JsonObject): Note | undefined {
   if (type === "compacted") return { kind: "compaction" };
   if (payload.type === "thread_rolled_back")
-    return { kind: "rollback", turns: asNumber(payload.num_turns) ?? 0 };
+    return { kind: "rollback", turns: asCount(payload.num_turns) ?? 0 };
   if (type !== "response_item" || payload.type === "ghost_snapshot") return undefined;
   const prompt = promptOf(payload);
   return { kind: prompt && !isInjected(prompt.text) ? "prompt" : "item" };

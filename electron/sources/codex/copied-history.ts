@@ -1,5 +1,6 @@
-import { asNumber, asString, type JsonObject } from "../../files/json-value.ts";
+import { asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import { isTurnStart } from "./line-types.ts";
 
 const UUID_V7 = /^[\da-f]{8}-[\da-f]{4}-7/;
@@ -15,14 +16,14 @@ export class CopiedHistory {
 
   constructor(meta: JsonObject, createdAt: number | undefined) {
     this.#threadId = asString(meta.id) ?? "";
-    this.#ownFromOrdinal = asNumber(meta.subagent_history_start_ordinal);
+    this.#ownFromOrdinal = asCount(meta.subagent_history_start_ordinal);
     this.#createdAt = createdAt;
   }
 
   /** Ask once for each line after the first meta. */
   holds(value: JsonObject, payload: JsonObject): boolean {
     if (this.#state === "over") return false;
-    const ordinal = asNumber(value.ordinal);
+    const ordinal = asCount(value.ordinal);
     if (this.#ownFromOrdinal !== undefined && ordinal !== undefined)
       return this.#until(ordinal >= this.#ownFromOrdinal);
     if (this.#state === "undecided") {

@@ -1,5 +1,6 @@
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
+import { asCount } from "../kit/as-count.ts";
 import { Branches, type Position, ROOT } from "../kit/branches.ts";
 import { refTo, touch, type Transcript } from "../kit/transcript.ts";
 import type { Ending, OutlineItem, OutlineLoop } from "../outline.ts";
@@ -39,7 +40,7 @@ export class Loops {
   start(event: JsonObject, at?: number): void {
     this.#leaveTask();
     const id = asString(event.turn_id);
-    this.#task = { id, isRecorded: true, startedAt: at, windowTokens: asNumber(event.model_context_window) };
+    this.#task = { id, isRecorded: true, startedAt: at, windowTokens: asCount(event.model_context_window) };
     if (id !== undefined) this.#tasks.set(id, this.#task);
   }
 

@@ -1,5 +1,6 @@
 import type { Turn } from "../../../shared/model/loop.ts";
-import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asCount } from "../kit/as-count.ts";
 import type { Outline, OutlineLoop } from "../outline.ts";
 
 /**
@@ -86,11 +87,11 @@ export class ModelCalls {
 
 /** Codex counts cached tokens inside `input_tokens`. */
 function factsOf(usage: JsonObject): Required<Pick<Turn, "tokens">> & Pick<Turn, "contextTokens"> {
-  const cacheRead = asNumber(usage.cached_input_tokens) ?? 0;
-  const cacheWrite = asNumber(usage.cache_write_input_tokens) ?? 0;
-  const input = Math.max(0, (asNumber(usage.input_tokens) ?? 0) - cacheRead - cacheWrite);
+  const cacheRead = asCount(usage.cached_input_tokens) ?? 0;
+  const cacheWrite = asCount(usage.cache_write_input_tokens) ?? 0;
+  const input = Math.max(0, (asCount(usage.input_tokens) ?? 0) - cacheRead - cacheWrite);
   return {
-    tokens: { input, output: asNumber(usage.output_tokens) ?? 0, cacheRead, cacheWrite },
-    contextTokens: asNumber(usage.total_tokens),
+    tokens: { input, output: asCount(usage.output_tokens) ?? 0, cacheRead, cacheWrite },
+    contextTokens: asCount(usage.total_tokens),
   };
 }

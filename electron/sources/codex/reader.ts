@@ -1,7 +1,8 @@
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import { refTo, Transcript } from "../kit/transcript.ts";
 import type { LineRef, Outline } from "../outline.ts";
 import type { LineReader } from "../source.ts";
@@ -29,7 +30,7 @@ export class CodexReader implements LineReader {
   readonly #calls: ModelCalls;
   #copied: CopiedHistory | undefined;
   /** Only the response item of a prompt has its images, and it comes just before the event. */
-  #withImages: { start: string; content: LineRef } | undefined;
+  #withImages: LineRef | undefined;
   /** Some versions announce a prompt with both kinds of event. */
   #lastPrompt: { start: string; eventType: unknown } | undefined;
   #hasWorked = false;
@@ -110,10 +111,9 @@ export class CodexReader implements LineReader {
 
   #userItem(line: JsonLine, item: JsonObject, isBare: boolean): void {
     const { text = "", images } = promptOf(item) ?? {};
-    if (images) this.#withImages = { start: excerpt(text), content: refTo(line) };
-    if (!isBare) return;
     if (isInjected(text)) this.#transcript.outline.header.project ??= projectIn(text);
-    else this.#loops.prompt(line, text, { content: refTo(line) });
+    else if (isBare) this.#loops.prompt(line, text, { content: refTo(line) });
+    else this.#withImages = images && refTo(line);
   }
 
   #agentMessage(line: JsonLine, at?: number): void {
@@ -147,7 +147,7 @@ export class CodexReader implements LineReader {
       case "item_completed":
         return noteCallEvent(this.#transcript, asObject(event.item), at);
       case "thread_rolled_back":
-        return this.#loops.rollBack(asNumber(event.num_turns) ?? 0);
+        return this.#loops.rollBack(asCount(event.num_turns) ?? 0);
       case "thread_name_updated":
         this.#transcript.outline.header.title = asString(event.thread_name)?.trim() || null;
         return;
@@ -164,7 +164,7 @@ export class CodexReader implements LineReader {
     const isRepeat = this.#lastPrompt?.start === start && this.#lastPrompt.eventType !== eventType;
     this.#lastPrompt = isRepeat ? undefined : { start, eventType };
     if (isRepeat) return;
-    const content = this.#withImages?.start === start ? this.#withImages.content : refTo(line);
+    const content = this.#withImages ?? refTo(line);
     this.#withImages = undefined;
     this.#calls.interrupt();
     this.#loops.prompt(line, text, { at, content });
@@ -172,7 +172,7 @@ export class CodexReader implements LineReader {
 
   #tokenCount(info: JsonObject, at?: number): void {
     const loop = this.#loops.current;
-    if (loop) loop.contextWindowTokens = asNumber(info.model_context_window) ?? loop.contextWindowTokens;
+    if (loop) loop.contextWindowTokens = asCount(info.model_context_window) ?? loop.contextWindowTokens;
     // A fork starts from its parent's total.
     if (this.#transcript.outline.header.own?.inheritsHistory && !this.#hasWorked) this.#calls.skip(info);
     else this.#calls.count(info, loop, at);

@@ -1,6 +1,7 @@
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import { type Link, type Noted, pathTo, pickLines, withoutRepeats } from "../kit/pick-lines.ts";
 import type { AgentContext, SessionPlace } from "../source.ts";
 
@@ -47,7 +48,7 @@ function noteOf({ value }: JsonLine): Note | undefined {
     parentId: value.parentId === null ? null : asString(value.parentId),
     isCompaction: value.type === "compaction",
     firstKeptId: asString(value.firstKeptEntryId),
-    firstKeptIndex: asNumber(value.firstKeptEntryIndex),
+    firstKeptIndex: asCount(value.firstKeptEntryIndex),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { Turn } from "../../../shared/model/loop.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import { blocksOf, textsOf } from "../kit/blocks.ts";
 import { errorDetail } from "../kit/error-detail.ts";
 import { errorKind } from "../kit/error-kind.ts";
@@ -22,7 +23,7 @@ export function addReply(transcript: Transcript, loop: OutlineLoop, line: JsonLi
     at: asTime(message.timestamp) ?? at,
     endedAt: at,
     ...usageOf(message),
-    contextTokens: (!isBroken && asNumber(asObject(message.usage).totalTokens)) || undefined,
+    contextTokens: (!isBroken && asCount(asObject(message.usage).totalTokens)) || undefined,
   });
 
   for (const [part, block] of blocks.entries()) {
@@ -79,15 +80,15 @@ export function addResult(
 export function usageOf(holder: JsonObject): Pick<Turn, "model" | "tokens" | "costUsd"> {
   const usage = asObject(holder.usage);
   const tokens = {
-    input: asNumber(usage.input) ?? 0,
-    output: asNumber(usage.output) ?? 0,
-    cacheRead: asNumber(usage.cacheRead) ?? 0,
-    cacheWrite: asNumber(usage.cacheWrite) ?? 0,
+    input: asCount(usage.input) ?? 0,
+    output: asCount(usage.output) ?? 0,
+    cacheRead: asCount(usage.cacheRead) ?? 0,
+    cacheWrite: asCount(usage.cacheWrite) ?? 0,
   };
   return {
     model: asString(holder.model),
     tokens: Object.values(tokens).some((count) => count > 0) ? tokens : undefined,
-    costUsd: asNumber(asObject(usage.cost).total) || undefined,
+    costUsd: asCount(asObject(usage.cost).total) || undefined,
   };
 }
 

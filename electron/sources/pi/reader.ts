@@ -1,8 +1,9 @@
 import { type ItemAddress, PREAMBLE } from "../../../shared/model/item.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
-import { asNumber, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import { blocksOf, textsOf } from "../kit/blocks.ts";
 import { Branches, type Position, ROOT } from "../kit/branches.ts";
 import { refTo, touch, Transcript } from "../kit/transcript.ts";
@@ -73,7 +74,7 @@ export class PiReader implements LineReader {
     if (this.#version !== null) return;
     const { header } = this.#transcript.outline;
     const origin = asString(entry.parentSession ?? entry.branchedFrom);
-    this.#version = asNumber(entry.version) ?? 1;
+    this.#version = asCount(entry.version) ?? 1;
     header.id = asString(entry.id) || header.id;
     header.project = asString(entry.cwd) ?? null;
     header.startedAt = asTime(entry.timestamp);

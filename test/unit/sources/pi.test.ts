@@ -147,6 +147,13 @@ test("titles, labels, images, costs and unknown entries", async () => {
   expect(unknownTypes).toEqual({ telepathy: 1 });
 });
 
+test("numbers in quotes are still numbers", async () => {
+  const [, ...entries] = log(user("go"), assistant("stop", [], { usage: { output: "7" } }));
+  const { loops, source, target } = await openLines([{ ...header, version: "3" }, ...entries]);
+  expect(loops[0].turns[0].tokens.output).toBe(7);
+  expect(JSON.parse((await source.editing.planRename(target, "New")).text).parentId).toBe("e1");
+});
+
 test("a failed call says nothing of the context's size", async () => {
   const { loops } = await open(user("go"), assistant("error", [], { usage: usage(0) }));
   expect(loops[0].turns[0].contextTokens).toBeUndefined();
