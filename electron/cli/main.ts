@@ -10,6 +10,8 @@ const WRONG_USAGE = 2;
 
 /** Runs the `loopscope` command and resolves to its exit status. */
 export async function runCli(args: string[]): Promise<number> {
+  // Before Node 24.15, loading node:sqlite warns that it is experimental.
+  process.removeAllListeners("warning");
   let status = 0;
   try {
     const program = createProgram((finished) => (status = finished));

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import type { AppEvent } from "../../shared/ipc/events.ts";
 import type { Settings } from "../../shared/model/settings.ts";
 import { type Result, toProblem } from "../../shared/problem.ts";
-import { connect } from "../catalog/pool/worker-rpc.ts";
+import { connect, QUIET } from "../catalog/pool/worker-rpc.ts";
 import type { Service, ServiceOptions, TrustedCalls } from "./service-types.ts";
 
 const WORKER_FILE = `./service-worker${extname(import.meta.url)}`;
@@ -30,7 +30,10 @@ export function startServiceThread(
   let current = start();
 
   function start(): { worker: Worker; remote: ReturnType<typeof connect<RemoteService, EventSink>> } {
-    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: options });
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), {
+      workerData: options,
+      execArgv: QUIET,
+    });
     const remote = connect<RemoteService, EventSink>(worker, { emit: onEvent });
     let cause = "";
     worker.on("error", (error) => (cause = `: ${toProblem(error).message}`));

@@ -12,3 +12,6 @@ export function connect<Remote extends object, Local extends object>(
     timeout: -1,
   });
 }
+
+/** Before Node 24.15, every thread that loads node:sqlite warns that it is experimental. */
+export const QUIET = ["--disable-warning=ExperimentalWarning"];
