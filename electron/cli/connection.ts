@@ -13,6 +13,7 @@ export type CommonOptions = { dir?: string[]; demo?: boolean; json?: boolean };
 
 export type Connection = AsyncDisposable & {
   catalog: Catalog;
+  finishEdits: () => Promise<void>;
   ask: <M extends ServiceMethod>(method: M, input: Input<M>) => Promise<Output<M>>;
 };
 
@@ -35,6 +36,7 @@ export async function connect(options: CommonOptions): Promise<Connection> {
   });
   return {
     catalog: service.catalog,
+    finishEdits: service.finishEdits,
     ask: async (method, input) =>
       unwrap(await dispatch(serviceContract, service.handlers, method, input)) as never,
     [Symbol.asyncDispose]: () => service[Symbol.asyncDispose](),

@@ -25,6 +25,8 @@ export type Service = AsyncDisposable &
     catalog: Catalog;
     /** Resolves once the folders have been read for the first time. */
     ready: Promise<void>;
+    /** Writes the pending titles that can now be written. A service that watches does so by itself. */
+    finishEdits: () => Promise<void>;
     handlers: Handlers<ServiceMethod>;
     /** Validates a call from outside and resolves to the JSON of its `Result`. */
     call: (method: string, input: unknown) => Promise<string>;

@@ -6,6 +6,7 @@ import { Follower } from "../catalog/follower.ts";
 import { activityOf } from "../catalog/overview/activity.ts";
 import { Alerts } from "../catalog/overview/alerts.ts";
 import { stopsOf } from "../catalog/overview/stops.ts";
+import { Edits } from "../edits/edits.ts";
 import { UserData } from "../edits/stored/user-data.ts";
 import type { Host } from "../files/host.ts";
 import { SOURCES } from "../sources/registry.ts";
@@ -41,7 +42,8 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     userData,
     () => follower?.start() ?? catalog.scan("largest first"),
   );
-  const upkeep = new Upkeep({ catalog, follower, userData, folders, emit, report });
+  const edits = new Edits(catalog, userData, host);
+  const upkeep = new Upkeep({ catalog, edits, follower, userData, folders, emit, report });
   const ready = upkeep.start();
 
   const wired: Partial<Handlers<ServiceMethod>> = {
@@ -58,6 +60,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
       return detail;
     },
     ...browsingHandlers(catalog),
+    ...edits.handlers,
     ...searchHandlers(catalog, emit),
     stops: () => stopsOf(catalog.table.listed(), userData.dismissed()),
     async dismiss({ ids, dismissed }) {
@@ -78,6 +81,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   return {
     catalog,
     ready,
+    finishEdits: () => edits.tend(),
     handlers,
     call: async (method, input) => JSON.stringify(await dispatch(serviceContract, handlers, method, input)),
     async openPath(path) {

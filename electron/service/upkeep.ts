@@ -1,14 +1,17 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Follower } from "../catalog/follower.ts";
+import type { Edits } from "../edits/edits.ts";
 import type { UserData } from "../edits/stored/user-data.ts";
 import { recoverJournals } from "../recorder/journals.ts";
 import type { FolderChoice } from "./folder-choice.ts";
 import type { Emit } from "./service-types.ts";
 
 const TICK_MS = 1000;
+const TICKS_BETWEEN_TENDING = 3;
 
 type Parts = {
   catalog: Catalog;
+  edits: Edits;
   /** Null for a command that answers once. */
   follower: Follower | null;
   userData: UserData;
@@ -23,6 +26,8 @@ export class Upkeep implements AsyncDisposable {
   readonly #recovered = new Set<string>();
   #timer?: NodeJS.Timeout;
   #ticking: Promise<void> = Promise.resolve();
+  #tending: Promise<void> | null = null;
+  #ticks = 0;
   #closed = false;
 
   constructor(parts: Parts) {
@@ -31,10 +36,11 @@ export class Upkeep implements AsyncDisposable {
 
   /** Resolves once the folders have been read. */
   async start(): Promise<void> {
-    const { catalog, follower, folders, report } = this.#parts;
+    const { catalog, edits, follower, folders, report } = this.#parts;
     if (follower) this.#schedule();
     else await recoverJournals(catalog.host).catch(report);
     await folders.start().catch(report);
+    if (!follower) await edits.tidy().catch(report);
   }
 
   async settingsChanged(): Promise<void> {
@@ -61,7 +67,17 @@ export class Upkeep implements AsyncDisposable {
     }
     follower?.tick();
     if (catalog.progress()) return;
+    if (this.#ticks++ % TICKS_BETWEEN_TENDING === 0) this.#startTending();
     await this.#recoverDeadJournals();
+  }
+
+  /** It can wait for a file to fall quiet, which must not hold up the next tick. */
+  #startTending(): void {
+    const { edits, report } = this.#parts;
+    this.#tending ??= edits
+      .tend()
+      .catch(report)
+      .finally(() => (this.#tending = null));
   }
 
   /** Once at launch, and again whenever another writer has died. */
@@ -82,6 +98,6 @@ export class Upkeep implements AsyncDisposable {
     this.#closed = true;
     clearTimeout(this.#timer);
     // An edit may be half way; a long first read is not worth waiting for.
-    if (!this.#parts.catalog.progress()) await this.#ticking;
+    if (!this.#parts.catalog.progress()) await this.#ticking.then(() => this.#tending);
   }
 }

@@ -8,6 +8,8 @@ export class Scope {
   folders: string[] = [];
   /** Those of them that a person asked for by name, and so should hear about if they hold nothing. */
   named: string[] = [];
+  /** The new paths of files that were asked for by name, and then renamed by an edit. */
+  readonly renamed: string[] = [];
   /** Set when folders were named, so that nothing from elsewhere shows. */
   isClosed = false;
   readonly #journalsDir: string;
@@ -20,7 +22,7 @@ export class Scope {
 
   /** Journals are always read, since any of them may be saving into the folders. */
   get roots(): string[] {
-    return [...new Set([...this.folders, this.#journalsDir])];
+    return [...new Set([...this.folders, ...this.renamed, this.#journalsDir])];
   }
 
   /** Stars' copies whose originals are gone, each with its original's path. */

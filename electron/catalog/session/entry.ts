@@ -25,6 +25,18 @@ export type Entry = {
 
 export type ListedEntry = Entry & { key: string; summary: SessionSummary };
 
+/** What the user's marks know a session by. */
+export type SessionRef = Pick<SessionSummary, "source" | "id" | "path"> & {
+  /** For a journal: the file that it is saved to, and where its marks belong. */
+  savesTo?: string;
+  firstPrompt?: string | null;
+};
+
+export function refOf({ source, header, digest, path, copyOf }: Entry): SessionRef {
+  const { id, savesTo } = header;
+  return { source: source.name, id, path: copyOf ?? path, savesTo, firstPrompt: digest.firstPrompt };
+}
+
 export function outcomesOf(entry: Entry): Outcome[] {
   return entry.digest.loops.map((loop) => outcomeOf(loop, entry.writer));
 }

@@ -1,15 +1,15 @@
 import { QUIET_LIMIT_MS } from "../../../shared/limits.ts";
-import type { Marks, SessionSummary } from "../../../shared/model/session.ts";
+import type { Marks } from "../../../shared/model/session.ts";
 import type { Host } from "../../files/host.ts";
 import { sourceNamed } from "../../sources/registry.ts";
 import type { FileRecord } from "../reading/file-record.ts";
 import { ChangeLog } from "./change-log.ts";
-import { type Entry, lastActivityOf, type ListedEntry, summarise } from "./entry.ts";
+import { type Entry, lastActivityOf, type ListedEntry, refOf, type SessionRef, summarise } from "./entry.ts";
 import { keysOf, nearest, plainKey } from "./keys.ts";
 import { MultiMap } from "./multi-map.ts";
 import { writerOf } from "./outcome.ts";
 
-export type MarksOf = (session: Pick<SessionSummary, "source" | "id" | "path">) => Marks;
+export type MarksOf = (session: SessionRef) => Marks;
 
 /** Every session in memory: its key, its relatives, and its summary as of now. */
 export class SessionTable {
@@ -148,11 +148,7 @@ export class SessionTable {
   #restate(entry: Entry): void {
     if (entry.key === null) return;
     const parent = entry.header.parent && this.relative(entry, entry.header.parent.id);
-    const marks = this.#marksOf({
-      source: entry.source.name,
-      id: entry.header.id,
-      path: entry.copyOf ?? entry.path,
-    });
+    const marks = this.#marksOf(refOf(entry));
     const summary = summarise(entry, entry.key, marks, parent === entry ? undefined : parent?.key);
     const changed = entry.summary === null || JSON.stringify(entry.summary) !== JSON.stringify(summary);
     this.#byKey.set(entry.key, Object.assign(entry, { key: entry.key, summary }));

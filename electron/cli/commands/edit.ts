@@ -5,6 +5,7 @@ import { plain, printJson, printLines, warn } from "../output.ts";
 
 export async function rename(name: string, title: string, options: CommonOptions): Promise<number> {
   await using service = await connectTo(name, options);
+  await service.finishEdits();
   const outcome = await service.ask("rename", { key: service.key, title });
   if (outcome.note) warn(outcome.note);
   const line = `${outcome.key} is now “${outcome.title}”${outcome.pending ? " (pending)" : ""}: ${outcome.path}`;
@@ -14,6 +15,7 @@ export async function rename(name: string, title: string, options: CommonOptions
 
 export async function compact(name: string, options: CommonOptions & { summary?: string }): Promise<number> {
   await using service = await connectTo(name, options);
+  await service.finishEdits();
   const { key, ask } = service;
   const draft =
     options.summary === undefined ? await ask("draftCompact", { key, useSummariser: true }) : null;
@@ -39,6 +41,7 @@ export async function compact(name: string, options: CommonOptions & { summary?:
 
 export async function undo(name: string, options: CommonOptions): Promise<number> {
   await using service = await connectTo(name, options);
+  await service.finishEdits();
   const outcome = await service.ask("undo", { key: service.key });
   await (options.json ? printJson(outcome) : printLines([plain(`${outcome.message} ${outcome.path}`)]));
   return 0;

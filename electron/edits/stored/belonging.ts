@@ -1,29 +1,27 @@
 import { hash, randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { SessionRef } from "../../catalog/session/entry.ts";
 import { errorCode } from "../../files/file-errors.ts";
 import { SOURCES } from "../../sources/registry.ts";
 import type { SessionRecord } from "./records.ts";
 
 // An id alone proves nothing: copies share it, and crabtalk gives a deleted session's number to the next.
 
-export type SessionRef = {
-  source: string;
-  id: string;
-  path: string;
-  /** For a journal: the file that it is saved to, and where its record belongs. */
-  savesTo?: string;
-  firstPrompt?: string | null;
-};
-
 export function newRecord(session: SessionRef): SessionRecord {
-  return { uuid: randomUUID(), source: session.source, id: session.id, ...placeOf(session), edits: [] };
+  const { source, id, path } = session;
+  return placed({ uuid: randomUUID(), source, id, path, edits: [] }, session);
 }
 
-/** The fields by which a record finds its session again. */
-export function placeOf(session: SessionRef): Pick<SessionRecord, "path" | "fileIdentity" | "opening"> {
+/** A record with what it needs to find its session again, where that is now. */
+export function placed(record: SessionRecord, session: SessionRef): SessionRecord {
   const path = session.savesTo ?? session.path;
-  return { path, fileIdentity: fileIdentityOf(path), opening: openingOf(session) };
+  const kept = record.kept && {
+    ...record.kept,
+    sessions: record.kept.sessions.map((file) => (file.path === record.path ? { ...file, path } : file)),
+  };
+  const opening = openingOf(session) ?? record.opening;
+  return { ...record, path, fileIdentity: fileIdentityOf(path) ?? record.fileIdentity, opening, kept };
 }
 
 /** Picks among the records that have the session's source and id. */

@@ -61,10 +61,17 @@ const Intent = z.object({
 });
 export type Intent = z.infer<typeof Intent>;
 
+/** `path` is where the original is now; `copy` is relative to the record's folder and cannot leave it. */
+const KeptFile = z.object({
+  path: z.string(),
+  copy: z.string().refine((copy) => !copy.split(/[\\/]/).includes("..")),
+});
+export type KeptFile = z.infer<typeof KeptFile>;
+
 const Kept = z.object({
-  /** The originals' paths: the session first, then its sub-agents. */
-  sessions: z.array(z.object({ id: z.string(), path: z.string() })),
-  sideFiles: z.array(z.string()),
+  /** The session first, then its sub-agents. */
+  sessions: z.array(KeptFile.extend({ id: z.string() })),
+  sideFiles: z.array(KeptFile),
   /** When the star was taken off a session whose original is gone. */
   unstarredAt: z.number().optional(),
 });
@@ -86,3 +93,9 @@ export const SessionRecord = EditHistory.extend({
   kept: Kept.optional(),
 });
 export type SessionRecord = z.infer<typeof SessionRecord>;
+
+const MAX_UNDO_STEPS = 100;
+
+export function withEdit(edits: EditHistory["edits"], edit: Renamed | Compacted): EditHistory["edits"] {
+  return [...edits, edit].slice(-MAX_UNDO_STEPS);
+}

@@ -1,9 +1,11 @@
-import { join, resolve, sep } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import type { FileProblem, Marks } from "../../../shared/model/session.ts";
 import { Settings } from "../../../shared/model/settings.ts";
+import type { ProblemError } from "../../../shared/problem.ts";
+import type { SessionRef } from "../../catalog/session/entry.ts";
 import type { Host } from "../../files/host.ts";
-import { recordFor, type SessionRef } from "./belonging.ts";
+import { recordFor } from "./belonging.ts";
 import { SessionRecord } from "./records.ts";
 import { StoredFile } from "./stored-file.ts";
 
@@ -42,10 +44,11 @@ export class UserData {
 
   keptCopies(): { path: string; originalPath: string }[] {
     return this.records().flatMap((record) => {
-      const originals = new Set(record.kept?.sessions.map(({ path }) => path));
-      return Array.from(originals, (originalPath) => ({
-        path: this.copyPath(record, originalPath),
-        originalPath,
+      // Halfway through a rename the original only seems to be gone.
+      const files = record.intent?.renameTo ? [] : (record.kept?.sessions ?? []);
+      return files.map(({ path, copy }) => ({
+        path: join(this.keptFolder(record), copy),
+        originalPath: path,
       }));
     });
   }
@@ -83,10 +86,10 @@ export class UserData {
     return this.#records.value.sessions;
   }
 
-  /** The records as they are on disk this moment. */
-  freshRecords(): SessionRecord[] {
+  /** Reads the records again if they changed, and returns why they are not ours to change, if so. */
+  refreshRecords(): ProblemError | undefined {
     this.#records.refresh();
-    return this.records();
+    return this.#records.problem;
   }
 
   recordOf(session: SessionRef): SessionRecord | undefined {
@@ -94,12 +97,7 @@ export class UserData {
     if (this.#byId?.of !== records)
       this.#byId = { of: records, groups: Map.groupBy(records, ({ id }) => id) };
     const candidates = this.#byId.groups.get(session.id)?.filter(({ source }) => source === session.source);
-    if (!candidates) return undefined;
-    if (!this.isKeptCopy(session.path)) return recordFor(session, candidates);
-    return (
-      candidates.find((record) => session.path.startsWith(this.keptFolder(record) + sep)) ??
-      candidates.find((record) => record.path === session.path)
-    );
+    return candidates && recordFor(session, candidates);
   }
 
   /** Adds or replaces a record. One that holds nothing is dropped. */
@@ -110,17 +108,8 @@ export class UserData {
     }));
   }
 
-  isKeptCopy(path: string): boolean {
-    return path.startsWith(this.#keptDir + sep);
-  }
-
   keptFolder(record: SessionRecord): string {
     return join(this.#keptDir, record.uuid);
-  }
-
-  /** A copy repeats its original's whole path, so that a source finds side files and sub-agents as usual. */
-  copyPath(record: SessionRecord, originalPath: string): string {
-    return join(this.keptFolder(record), resolve(originalPath).replace(/^([a-z]):/i, "$1"));
   }
 
   get #files(): Pick<StoredFile<never>, "path" | "problem" | "reloadIfChanged">[] {

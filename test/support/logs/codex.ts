@@ -1,15 +1,20 @@
 import { PIXEL, timeAt } from "./write-log.ts";
 
 export const THREAD = "019b0000-0000-7000-8000-000000000005";
-export const rolloutName = (suffix = "", id = THREAD) => `sessions/2026/01/05/rollout-2026-01-05T09-00-00-${id}${suffix}.jsonl`;
+export const rolloutName = (suffix = "", id = THREAD) =>
+  `sessions/2026/01/05/rollout-2026-01-05T09-00-00-${id}${suffix}.jsonl`;
 
 /** Stamps lines a second apart. A line's own fields win. */
 export const log = (...lines) => lines.flat().map((line, index) => ({ timestamp: timeAt(index), ...line }));
 
-export const meta = (fields = {}) => ({ type: "session_meta", payload: { id: THREAD, cwd: "/work/app", timestamp: timeAt(0), ...fields } });
+export const meta = (fields = {}) => ({
+  type: "session_meta",
+  payload: { id: THREAD, cwd: "/work/app", timestamp: timeAt(0), ...fields },
+});
 export const event = (type, fields = {}) => ({ type: "event_msg", payload: { type, ...fields } });
 export const item = (type, fields = {}) => ({ type: "response_item", payload: { type, ...fields } });
-export const userItem = (text, ...blocks) => item("message", { role: "user", content: [{ type: "input_text", text }, ...blocks] });
+export const userItem = (text, ...blocks) =>
+  item("message", { role: "user", content: [{ type: "input_text", text }, ...blocks] });
 export const image = { type: "input_image", image_url: `data:image/png;base64,${PIXEL}` };
 export const prompt = (text) => [userItem(text), event("user_message", { message: text })];
 export const start = (id) => event("task_started", { turn_id: id, model_context_window: 1000 });
@@ -21,10 +26,22 @@ export const reply = (text, phase?) => [
 export const call = (id, name = "exec_command", input: object = { cmd: "ls" }) =>
   item("function_call", { call_id: id, name, arguments: JSON.stringify(input) });
 export const output = (id, text) => item("function_call_output", { call_id: id, output: text });
-export const usage = (tokens) => ({ input_tokens: 100, cached_input_tokens: 70, output_tokens: tokens, total_tokens: 100 + tokens });
-export const tokenCount = (total, last) => event("token_count", { info: { total_token_usage: usage(total), last_token_usage: usage(last) } });
-export const tokenRecord = (id, tokens) => ({ type: "token_usage_record", payload: { response_id: id, usage: usage(tokens) } });
-export const compacted = (summary) => ({ type: "compacted", payload: { message: summary, replacement_history: [userItem(summary).payload] } });
+export const usage = (tokens) => ({
+  input_tokens: 100,
+  cached_input_tokens: 70,
+  output_tokens: tokens,
+  total_tokens: 100 + tokens,
+});
+export const tokenCount = (total, last) =>
+  event("token_count", { info: { total_token_usage: usage(total), last_token_usage: usage(last) } });
+export const tokenRecord = (id, tokens) => ({
+  type: "token_usage_record",
+  payload: { response_id: id, usage: usage(tokens) },
+});
+export const compacted = (summary) => ({
+  type: "compacted",
+  payload: { message: summary, replacement_history: [userItem(summary).payload] },
+});
 export const turn = (id, asked, answered) => [start(id), ...prompt(asked), ...reply(answered), complete(id)];
 
 /** A little of everything. */

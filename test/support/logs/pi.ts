@@ -1,6 +1,12 @@
 import { PIXEL, START_MS, timeAt } from "./write-log.ts";
 
-export const header = { type: "session", version: 3, id: "pi-session", timestamp: timeAt(0), cwd: "/work/app" };
+export const header = {
+  type: "session",
+  version: 3,
+  id: "pi-session",
+  timestamp: timeAt(0),
+  cwd: "/work/app",
+};
 
 /** Puts a header first and chains the entries, a second apart. An entry's own fields win. */
 export function log(...entries) {
@@ -16,16 +22,29 @@ export function log(...entries) {
 
 export const text = (words) => ({ type: "text", text: words });
 export const image = { type: "image", mimeType: "image/png", data: PIXEL };
-export const message = (role, fields, entry = {}) => ({ type: "message", message: { role, ...fields }, ...entry });
+export const message = (role, fields, entry = {}) => ({
+  type: "message",
+  message: { role, ...fields },
+  ...entry,
+});
 export const user = (content, entry = {}) => message("user", { content }, entry);
 export const steering = (content) => message("user", { content, timestamp: START_MS });
 export const assistant = (stopReason, content: object[] = [], fields = {}, entry = {}) =>
   message("assistant", { model: "model-a", stopReason, content, ...fields }, entry);
 export const answer = (words, entry = {}) => assistant("stop", [text(words)], {}, entry);
 export const failure = (errorMessage) => assistant("error", [], { errorMessage });
-export const call = (id) => assistant("toolUse", [{ type: "toolCall", id, name: "bash", arguments: { command: "ls" } }]);
-export const result = (toolCallId, words = "done", isError = false) => message("toolResult", { toolCallId, content: [text(words)], isError });
-export const usage = (output, cost = 0) => ({ input: 10, output, cacheRead: 5, cacheWrite: 0, totalTokens: 15 + output, cost: { total: cost } });
+export const call = (id) =>
+  assistant("toolUse", [{ type: "toolCall", id, name: "bash", arguments: { command: "ls" } }]);
+export const result = (toolCallId, words = "done", isError = false) =>
+  message("toolResult", { toolCallId, content: [text(words)], isError });
+export const usage = (output, cost = 0) => ({
+  input: 10,
+  output,
+  cacheRead: 5,
+  cacheWrite: 0,
+  totalTokens: 15 + output,
+  cost: { total: cost },
+});
 
 /** A little of everything. */
 export const busyLog = log(
@@ -34,7 +53,12 @@ export const busyLog = log(
   call("c1"),
   result("c1"),
   steering("and test it"),
-  assistant("stop", [{ type: "thinking", thinking: "Done?" }, text("Tidied.")], { usage: usage(4, 0.5) }, { id: "first" }),
+  assistant(
+    "stop",
+    [{ type: "thinking", thinking: "Done?" }, text("Tidied.")],
+    { usage: usage(4, 0.5) },
+    { id: "first" },
+  ),
   { type: "custom_message", customType: "timer", content: "time is up", display: true },
   failure("529 overloaded"),
   { type: "label", targetId: "first", label: "good" },

@@ -30,7 +30,9 @@ export async function openLogAt(path: string, host = currentHost()) {
     target: { path, header, host, outline, running: false },
     endings: outline.loops.map((loop) => loop.ending?.kind ?? "open"),
     /** One string for each item, by loop. */
-    shown: outline.loops.map((loop) => loop.items.map((item) => `${item.kind}: ${item.text || item.label || ""}`)),
+    shown: outline.loops.map((loop) =>
+      loop.items.map((item) => `${item.kind}: ${item.text || item.label || ""}`),
+    ),
   };
 }
 

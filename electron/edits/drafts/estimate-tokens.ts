@@ -1,0 +1,23 @@
+const CHARS_PER_TOKEN = 4;
+const IMAGE_CHARS = 1500 * CHARS_PER_TOKEN;
+const ENCODED = /^(data:[^,]*,)?[\w+/=-]+$/;
+
+/** A rough count from the text in the messages, whatever their shape. */
+export function estimateTokens(messages: unknown[]): number {
+  let chars = 0;
+  const waiting = [...messages];
+  while (waiting.length > 0) {
+    const value = waiting.pop();
+    if (typeof value === "string") chars += weightOf(value);
+    else if (typeof value === "object" && value !== null)
+      for (const member of Object.values(value)) waiting.push(member);
+  }
+  return Math.ceil(chars / CHARS_PER_TOKEN);
+}
+
+/** A model is not charged for an image by the length of its base64. */
+function weightOf(text: string): number {
+  return text.length > IMAGE_CHARS && ENCODED.test(text.slice(0, 500))
+    ? IMAGE_CHARS
+    : Buffer.byteLength(text);
+}

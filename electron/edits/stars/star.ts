@@ -1,0 +1,87 @@
+import { existsSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Entry, refOf } from "../../catalog/session/entry.ts";
+import { fileProblem } from "../../files/file-errors.ts";
+import type { Desk, Subject } from "../desk.ts";
+import { placed } from "../stored/belonging.ts";
+import type { Kept, SessionRecord } from "../stored/records.ts";
+import { familyOf } from "./family.ts";
+import { catchUp, type Lag, lagsOf } from "./mirror.ts";
+
+/** One click must not destroy the only copy of a session. */
+const GRACE_MS = 24 * 60 * 60_000;
+
+export async function star(desk: Desk, { entry, record }: Subject, starred: boolean): Promise<void> {
+  if (entry.copyOf) {
+    if (record.kept)
+      await desk.save({ ...record, kept: { ...record.kept, unstarredAt: starred ? undefined : Date.now() } });
+    else if (starred) await desk.save({ ...record, kept: { sessions: [], sideFiles: [] } });
+    return;
+  }
+  if (!starred) return dropCopy(desk, record);
+  try {
+    await updateCopy(desk, record, entry);
+  } catch (error) {
+    if (!record.kept) await dropCopy(desk, record);
+    throw error;
+  }
+}
+
+export function isBehind(desk: Desk, record: SessionRecord, entry: Entry): boolean {
+  const kept = familyOf(desk.catalog, entry, record.kept);
+  return !isDeepStrictEqual(kept, record.kept) || lagsIn(desk, record, kept, 0).length > 0;
+}
+
+/** After an edit of ours the original may rightly be shorter than it was, `sizeBeforeEditBytes`. */
+export async function updateCopy(
+  desk: Desk,
+  record: SessionRecord,
+  entry: Entry,
+  sizeBeforeEditBytes = 0,
+): Promise<void> {
+  const kept = familyOf(desk.catalog, entry, record.kept);
+  const updated = { ...placed(record, refOf(entry)), kept };
+  // A first copy is recorded before it is made, so that a crash leaves no folder that nothing knows of.
+  if (!record.kept) await desk.save(updated);
+  for (const lag of lagsIn(desk, record, kept, sizeBeforeEditBytes)) {
+    try {
+      catchUp(lag);
+    } catch (error) {
+      throw fileProblem("write", lag.copy, error);
+    }
+  }
+  if (record.kept && !isDeepStrictEqual(kept, record.kept)) await desk.save(updated);
+}
+
+export function hasExpired({ kept }: SessionRecord): boolean {
+  return kept?.unstarredAt !== undefined && Date.now() - kept.unstarredAt > GRACE_MS;
+}
+
+export async function dropCopy(desk: Desk, record: SessionRecord): Promise<void> {
+  rmSync(desk.userData.keptFolder(record), { recursive: true, force: true });
+  await desk.save({ ...record, kept: undefined });
+}
+
+/** Whether another session now lies where the starred one was. */
+export function isDisplaced(desk: Desk, record: SessionRecord): boolean {
+  return existsSync(record.path) && desk.catalog.table.listedAt(record.path).length > 0;
+}
+
+/** A copy shows only while its original's path is empty, so the record gets a path that always will be. */
+export async function makeWay(desk: Desk, record: SessionRecord): Promise<void> {
+  const path = join(dirname(record.path), `replaced-${record.uuid}`, basename(record.path));
+  await desk.save({
+    ...placed(record, { source: record.source, id: record.id, path }),
+    fileIdentity: undefined,
+  });
+}
+
+function lagsIn(desk: Desk, record: SessionRecord, kept: Kept, mayShrinkFromBytes: number): Lag[] {
+  const folder = desk.userData.keptFolder(record);
+  // Sub-agents can share their parent's file.
+  const files = new Map([...kept.sideFiles, ...kept.sessions].map(({ copy, path }) => [copy, path]));
+  return [...files].flatMap(([copy, path]) =>
+    lagsOf(path, join(folder, copy), path === record.path ? mayShrinkFromBytes : 0),
+  );
+}

@@ -1,0 +1,74 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { cutTail } from "../../files/append-lines.ts";
+import { openLog } from "../../files/log-bytes.ts";
+import { clearLeftovers } from "../../files/replace-file.ts";
+import { renameIfFree } from "../../files/rewrite-file.ts";
+import { assertNotHeldOpen, FileInUse } from "../../files/writers.ts";
+import type { Desk } from "../desk.ts";
+import type { Intent, SessionRecord } from "../stored/records.ts";
+import { fulfilled } from "./commit.ts";
+import { assertNoWriter } from "./guard.ts";
+import { fileOf, findTrace } from "./trace.ts";
+
+/** Settles the writes of processes that died. The caller has the turn, so no living one has an intent. */
+export async function recoverAll(desk: Desk): Promise<void> {
+  for (const record of desk.userData.records()) {
+    if (!record.intent) continue;
+    const settled = await settle(desk, record, record.intent);
+    await desk.save(settled);
+    await desk.catalog.refresh(...new Set([record.path, settled.path]));
+  }
+}
+
+async function settle(desk: Desk, record: SessionRecord, intent: Intent): Promise<SessionRecord> {
+  const forgotten = { ...record, intent: undefined };
+  const renamed = join(dirname(record.path), intent.renameTo ?? "");
+  if (!existsSync(record.path)) {
+    return intent.renameTo && existsSync(renamed) ? fulfilled(record, intent, renamed) : forgotten;
+  }
+  const file = fileOf(record.path, intent.trace);
+  if (!existsSync(file)) return forgotten;
+  clearLeftovers(dirname(realpathSync(file)));
+
+  const isThere = findTrace(record.path, intent.trace) !== "absent";
+  if (isThere === intent.removes) {
+    await unlessInUse(() => cutHalfWritten(file, intent));
+    return forgotten;
+  }
+  const path = await unlessInUse(() => finishRename(desk, record, intent));
+  return fulfilled(record, intent, path ?? record.path);
+}
+
+function cutHalfWritten(file: string, { text, trace }: Intent): void {
+  const [region] = trace.regions;
+  if (text === undefined || !region) return;
+  using log = openLog(file);
+  const tail = log.read(region);
+  if (tail.length === 0 || !tail.equals(Buffer.from(text).subarray(0, tail.length))) return;
+  assertNotHeldOpen(file);
+  cutTail(file, region.offsetBytes, region.offsetBytes + tail.length);
+}
+
+/** An agent may have started since, and then the file keeps its old name. */
+async function finishRename(
+  desk: Desk,
+  record: SessionRecord,
+  { renameTo }: Intent,
+): Promise<string | undefined> {
+  if (!renameTo) return undefined;
+  await desk.catalog.settled();
+  const key = desk.catalog.keyAt(record.path, record.id);
+  if (!key) return undefined;
+  await assertNoWriter(await desk.open(key));
+  return renameIfFree(record.path, renameTo);
+}
+
+async function unlessInUse<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof FileInUse) return undefined;
+    throw error;
+  }
+}
