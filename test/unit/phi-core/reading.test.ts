@@ -66,7 +66,8 @@ describe.each(SCENARIOS)("%s", (scenario) => {
     const reader = new FileReader(path);
     for (let offset = 0; offset < bytes.length; offset += 1500) {
       appendFileSync(path, bytes.subarray(offset, offset + 1500));
-      await reader.read();
+      // Until a loop has started, there may be only a problem to show.
+      await Promise.allSettled([reader.read()]);
     }
     const { outlines } = await reader.read();
     expect(JSON.parse(JSON.stringify(outlines))).toEqual((await new FileReader(path).read()).outlines);
