@@ -1,6 +1,6 @@
 import type { Problem } from "../../../shared/problem.ts";
+import { fileProblem } from "../../files/file-errors.ts";
 import type { Host } from "../../files/host.ts";
-import { isObject, parseJsonOrUndefined } from "../../files/json-value.ts";
 import type { EventLine } from "../format/event-line.ts";
 import { JournalWriter, type RecordingOptions, retireJournal } from "./journal.ts";
 import { Recording } from "./recording.ts";
@@ -39,15 +39,16 @@ export class LiveRecording {
   add(lines: string[]): EventLine[] {
     if (lines.length === 0) return [];
     const { journal, recording } = (this.#stretch ??= this.#begin());
-    journal.append(lines);
-    const read = lines.map((text): EventLine => {
-      const value = parseJsonOrUndefined(text);
-      if (isObject(value)) return recording.add(value, text);
+    try {
+      journal.append(lines);
+      const read = lines.map((text) => recording.addText(text));
+      if (recording.hasUnsavedLoops) this.#saveSoon();
+      return read;
+    } catch (error) {
+      // The journal may now hold more than the recording, so a save on its way must not delete it.
       recording.isLossy = true;
-      return { kind: "malformed", cause: "it is not valid JSON" };
-    });
-    if (recording.hasUnsavedLoops) this.#saveSoon();
-    return read;
+      throw fileProblem("write", this.#host.dataDir, error);
+    }
   }
 
   /** Aborts the open loops and saves everything. */

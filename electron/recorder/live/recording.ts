@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { type Problem, toProblem } from "../../../shared/problem.ts";
-import type { JsonObject } from "../../files/json-value.ts";
+import { isObject, type JsonObject, parseJsonOrUndefined } from "../../files/json-value.ts";
 import { type EventLine, readEventLine } from "../format/event-line.ts";
 import type { AgentEvent } from "../format/events.ts";
 import { dropHistory, type Session } from "../format/session.ts";
@@ -48,6 +48,13 @@ export class Recording implements Disposable {
     const sizeOf = (session: Session): number =>
       statSync(this.#pathOf(session), { throwIfNoEntry: false })?.size ?? 0;
     return this.#unsaved.values().reduce((sum, session) => sum + sizeOf(session), 0);
+  }
+
+  addText(text: string): EventLine {
+    const value = parseJsonOrUndefined(text);
+    if (isObject(value)) return this.add(value, text);
+    this.isLossy = true;
+    return { kind: "malformed", cause: "it is not valid JSON" };
   }
 
   add(value: JsonObject, text: string): EventLine {

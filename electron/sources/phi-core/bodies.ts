@@ -2,6 +2,7 @@ import type { Body } from "../../../shared/model/item.ts";
 import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { isExactNumber, toNumber } from "../../recorder/format/exact-json.ts";
 import { isModelMessage } from "../../recorder/format/messages.ts";
+import { blocksOf, bodyOfBlocks } from "../kit/blocks.ts";
 
 /** The bodies in an event, or in one message of a session file. */
 export function bodiesOf(value: JsonObject): Body[] {
@@ -36,10 +37,5 @@ export function plain(value: unknown): unknown {
 }
 
 function joined(content: unknown[]): Body {
-  const parts = content.map(asObject);
-  const text = parts.flatMap((part) => asString(part.text) ?? []).join("\n");
-  const images = parts
-    .filter((part) => part.type === "image")
-    .map((part) => ({ mediaType: asString(part.mimeType) ?? "", base64: asString(part.data) ?? "" }));
-  return images.length > 0 ? { text, images } : { text };
+  return bodyOfBlocks(blocksOf(content));
 }
