@@ -1,7 +1,6 @@
 import "./attention-view.css";
 import { BellOff, BellRing, CheckCheck, ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { useShallow } from "zustand/react/shallow";
 import { openSessionMenu } from "../session/session-menu.ts";
 import { CARD_HEIGHT_PX } from "../session/SessionCard.tsx";
 import { useCatalog } from "../store/catalog.ts";
@@ -15,7 +14,7 @@ import type { TreeRow } from "../ui/tree-keys.ts";
 import { LINE_HEIGHT_PX, VirtualTree } from "../ui/VirtualTree.tsx";
 import { type Entry, type EntryGroup, groupEntries, isSelected } from "./entries.ts";
 import { EntryCard } from "./EntryCard.tsx";
-import { type Scope, SCOPES, setDismissed, useStops, waitingIn } from "./stops.ts";
+import { type Scope, SCOPES, setDismissed, useStops } from "./stops.ts";
 
 type Row = TreeRow & { group: EntryGroup; entry?: Entry };
 
@@ -27,7 +26,7 @@ const EMPTY_TITLES: Record<Scope, string> = {
 
 export function AttentionView(): ReactNode {
   const { stops, scope } = useStops();
-  const waiting = useCatalog(useShallow((state) => waitingIn(state.sessions)));
+  const waiting = useCatalog((state) => state.waiting);
   const selection = useSelection((state) => state.selection);
   const [folded, setFolded] = useState<string[]>([]);
   const [onHeading, setOnHeading] = useState<{ heading: string; selection: Selection | null }>();

@@ -1,6 +1,5 @@
 import { create } from "zustand";
 import type { Stop } from "../../shared/model/attention.ts";
-import type { SessionSummary } from "../../shared/model/session.ts";
 import { call, onEvent } from "../ipc/client.ts";
 import { coalesce } from "../ipc/coalesce.ts";
 import { useCatalog } from "../store/catalog.ts";
@@ -53,17 +52,7 @@ export function setDismissed(stops: Stop[], dismissed: boolean): void {
   attempt(() => call("dismiss", { ids: [...ids], dismissed }).finally(refresh));
 }
 
-const waitingLists = new WeakMap<object, SessionSummary[]>();
-
-/** The sessions that wait for the person, worked out once for each state of the catalog. */
-export function waitingIn(sessions: ReadonlyMap<string, SessionSummary>): SessionSummary[] {
-  const waiting =
-    waitingLists.get(sessions) ?? [...sessions.values()].filter((one) => one.waitingFor !== undefined);
-  waitingLists.set(sessions, waiting);
-  return waiting;
-}
-
 export function useAttentionCount(): number {
-  const waiting = useCatalog((state) => waitingIn(state.sessions).length);
+  const waiting = useCatalog((state) => state.waiting.length);
   return waiting + useStops((state) => state.stops.open.length);
 }

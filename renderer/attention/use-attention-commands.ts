@@ -4,7 +4,7 @@ import { showSidebar, useLayout } from "../store/layout.ts";
 import { select, useSelection } from "../store/selection.ts";
 import { showToast } from "../ui/toasts.ts";
 import { type Entry, groupEntries, isSelected } from "./entries.ts";
-import { setDismissed, useStops, waitingIn } from "./stops.ts";
+import { setDismissed, useStops } from "./stops.ts";
 
 export function useAttentionCommands(): void {
   const selection = useSelection((state) => state.selection);
@@ -32,7 +32,7 @@ export function useAttentionCommands(): void {
 /** The entries in the order shown, and where among them the selection is. */
 function place(): { entries: Entry[]; index: number } {
   const { stops, scope } = useStops.getState();
-  const waiting = scope === "open" ? waitingIn(useCatalog.getState().sessions) : [];
+  const waiting = scope === "open" ? useCatalog.getState().waiting : [];
   const entries = groupEntries(stops[scope], waiting).flatMap((group) => group.entries);
   return {
     entries,

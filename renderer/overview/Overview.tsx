@@ -1,12 +1,12 @@
 import "./overview.css";
-import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { stopEntry, waitingEntry } from "../attention/entries.ts";
 import { EntryCard } from "../attention/EntryCard.tsx";
-import { useStops, waitingIn } from "../attention/stops.ts";
+import { useStops } from "../attention/stops.ts";
 import { SessionCard } from "../session/SessionCard.tsx";
-import { useCatalog } from "../store/catalog.ts";
+import { useAllSessions, useCatalog } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { Button } from "../ui/Button.tsx";
 import { ActivityChart } from "./ActivityChart.tsx";
@@ -16,12 +16,12 @@ const LIST_LENGTH = 5;
 const MAX_RUNNING = 20;
 
 export function Overview(): ReactNode {
-  const sessions = useDeferredValue(useCatalog((state) => state.sessions));
+  const sessions = useAllSessions();
+  const waiting = useCatalog((state) => state.waiting);
   const stops = useStops((state) => state.stops.open);
   const { running, recent, loopCount, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
   if (sessions.size === 0) return <Welcome />;
 
-  const waiting = waitingIn(sessions);
   const entries = [...waiting.map(waitingEntry), ...stops.slice(0, LIST_LENGTH).map(stopEntry)];
   return (
     <div className="overview">
@@ -62,7 +62,7 @@ export function Overview(): ReactNode {
 function sessionButton(session: SessionSummary): ReactNode {
   return (
     <button key={session.key} type="button" onClick={() => select({ key: session.key })}>
-      <SessionCard session={session} />
+      <SessionCard sessionKey={session.key} />
     </button>
   );
 }

@@ -17,7 +17,7 @@ export function Welcome(): ReactNode {
 }
 
 function Message(): ReactNode {
-  const { sessions, loaded, failure, progress, folders, sources } = useCatalog();
+  const { sessions, complete, failure, folders, sources } = useCatalog();
   if (failure) {
     const retry = <Button onClick={refreshCatalog}>Try again</Button>;
     return (
@@ -26,7 +26,7 @@ function Message(): ReactNode {
       </EmptyState>
     );
   }
-  if (!loaded || sessions.size > 0 || progress?.phase === "reading") {
+  if (!complete || sessions.size > 0) {
     return <EmptyState icon={Hourglass} title="Looking for sessions…" />;
   }
   const actions = (

@@ -4,7 +4,7 @@ import { memo, type ReactNode } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
-import { useSourceLabel } from "../store/catalog.ts";
+import { useSession, useSourceLabel } from "../store/catalog.ts";
 import { Ago } from "../ui/Ago.tsx";
 import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
 import { shownStatusOf, titleOf } from "./describe.ts";
@@ -12,8 +12,13 @@ import { QuietTime, Uptime } from "./Uptime.tsx";
 
 export const CARD_HEIGHT_PX = 46;
 
-/** A session in two lines, for any list. */
-export const SessionCard = memo(function SessionCard({ session }: { session: SessionSummary }): ReactNode {
+/** A session in two lines, for any list. It keeps itself current, however late the list is sorted again. */
+export const SessionCard = memo(function SessionCard({ sessionKey }: { sessionKey: string }): ReactNode {
+  const session = useSession(sessionKey);
+  return session && <Card session={session} />;
+});
+
+function Card({ session }: { session: SessionSummary }): ReactNode {
   const status = shownStatusOf(session);
   const source = useSourceLabel(session.source);
   const title = titleOf(session);
@@ -56,4 +61,4 @@ export const SessionCard = memo(function SessionCard({ session }: { session: Ses
       </span>
     </span>
   );
-});
+}

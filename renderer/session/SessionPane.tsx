@@ -11,10 +11,10 @@ import { SessionHeader } from "./SessionHeader.tsx";
 export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
   const session = useSession(sessionKey);
   const problem = useDetails((state) => state.problems.get(sessionKey));
-  const stillReading = useCatalog((state) => !state.loaded || state.progress?.phase === "reading");
+  const complete = useCatalog((state) => state.complete);
 
   if (!session) {
-    if (stillReading || !problem) return null;
+    if (!complete || !problem) return null;
     return (
       <>
         <h1 className="visually-hidden">Missing session</h1>

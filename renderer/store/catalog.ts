@@ -4,13 +4,18 @@ import type { FileProblem, SessionSummary, SourceInfo } from "../../shared/model
 import { type Problem, toProblem } from "../../shared/problem.ts";
 import { call, onEvent } from "../ipc/client.ts";
 import { coalesce } from "../ipc/coalesce.ts";
+import { useThrottled } from "../ui/use-throttled.ts";
+
+const SESSIONS_PER_MS_OF_REST = 20;
 
 type CatalogState = {
   sessions: ReadonlyMap<string, SessionSummary>;
+  /** The sessions that wait for the person. */
+  waiting: SessionSummary[];
   /** Counts the changes that add or remove a session or a loop, or alter a status. */
   outcomesRevision: number;
-  /** False until the service has answered once. */
-  loaded: boolean;
+  /** False while sessions are still being found or read. */
+  complete: boolean;
   /** Why the service did not answer. */
   failure: Problem | null;
   progress: Progress | null;
@@ -21,8 +26,9 @@ type CatalogState = {
 
 export const useCatalog = create<CatalogState>(() => ({
   sessions: new Map(),
+  waiting: [],
   outcomesRevision: 0,
-  loaded: false,
+  complete: false,
   failure: null,
   progress: null,
   problems: [],
@@ -34,6 +40,16 @@ export function useSession(key: string | undefined): SessionSummary | undefined 
   return useCatalog((state) => (key === undefined ? undefined : state.sessions.get(key)));
 }
 
+/**
+ * For views that go through every session. It trails a stream of changes by a time that grows with the
+ * catalog, so that their share of the processor does not, and a new line reaches the history first.
+ */
+export function useAllSessions(): ReadonlyMap<string, SessionSummary> {
+  const sessions = useCatalog((state) => state.sessions);
+  const trailing = useThrottled(sessions, sessions.size / SESSIONS_PER_MS_OF_REST);
+  return trailing.size === 0 ? sessions : trailing;
+}
+
 export function useSourceLabel(name: string): string {
   return useCatalog((state) => state.sources.find((source) => source.name === name)?.label ?? name);
 }
@@ -41,13 +57,15 @@ export function useSourceLabel(name: string): string {
 let revision = 0;
 let restarted = false;
 
+const isWaiting = (session: SessionSummary): boolean => session.waitingFor !== undefined;
+
 function outcomesOf(session: SessionSummary | undefined): string | undefined {
   return session && `${session.loopCount} ${session.status} ${session.statuses.join()}`;
 }
 
 function applyChanges(changes: CatalogChanges, afresh: boolean): void {
   const { progress, problems, folders, sources, removedKeys } = changes;
-  let { sessions, outcomesRevision } = useCatalog.getState();
+  let { sessions, waiting, outcomesRevision } = useCatalog.getState();
   const removed = afresh || removedKeys.length > 0;
   if (removed || changes.sessions.some((next) => outcomesOf(next) !== outcomesOf(sessions.get(next.key)))) {
     outcomesRevision++;
@@ -58,14 +76,18 @@ function applyChanges(changes: CatalogChanges, afresh: boolean): void {
     for (const session of changes.sessions) next.set(session.key, session);
     sessions = next;
   }
+  const mayWait = [...waiting, ...changes.sessions.filter(isWaiting)].map((session) => session.key);
+  if (mayWait.length > 0)
+    waiting = [...new Set(mayWait)].flatMap((key) => sessions.get(key) ?? []).filter(isWaiting);
   useCatalog.setState({
     sessions,
+    waiting,
     outcomesRevision,
     progress,
     problems,
     folders,
     sources,
-    loaded: true,
+    complete: !changes.more && progress?.phase !== "reading",
     failure: null,
   });
 }

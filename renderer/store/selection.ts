@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { useCatalog } from "./catalog.ts";
 
 const MAX_TRAIL = 100;
 
@@ -58,4 +59,15 @@ export function goForward(): void {
   const [next, ...rest] = ahead;
   if (next === undefined) return;
   useSelection.setState({ selection: next, behind: [...behind, selection], ahead: rest });
+}
+
+/** The selection from the last run gives way to the overview if its session doesn't turn up. */
+export function checkRestoredSelection(): void {
+  const restored = useSelection.getState().selection;
+  if (!restored) return;
+  const stop = useCatalog.subscribe(({ sessions, complete }) => {
+    if (!complete) return;
+    stop();
+    if (!sessions.has(restored.key) && useSelection.getState().selection === restored) replaceSelection(null);
+  });
 }

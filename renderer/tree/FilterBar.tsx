@@ -1,11 +1,11 @@
 import "./filter-bar.css";
 import { CalendarDays, ListFilter, SlidersHorizontal, Star, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useDeferredValue, useMemo } from "react";
+import { type KeyboardEvent, type ReactNode, useMemo } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { STATUSES, type Status } from "../../shared/model/status.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { focusPane } from "../app/pane-focus.ts";
-import { useCatalog, useSourceLabel } from "../store/catalog.ts";
+import { useAllSessions, useSourceLabel } from "../store/catalog.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { formatDate, noonOf } from "../ui/format-time.ts";
@@ -17,7 +17,7 @@ export const FILTER_FIELD_ID = "session-filter";
 
 export function FilterBar(): ReactNode {
   const { text, statuses, sources, starred, day } = useTree((state) => state.filters);
-  const sessions = useDeferredValue(useCatalog((state) => state.sessions));
+  const sessions = useAllSessions();
   const counts = useMemo(() => countSessions(sessions.values()), [sessions]);
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "re
 import { inert } from "../../shared/text/inert.ts";
 import { openSessionMenu } from "../session/session-menu.ts";
 import { CARD_HEIGHT_PX, SessionCard } from "../session/SessionCard.tsx";
+import { useCatalog } from "../store/catalog.ts";
 import { replaceSelection, type Selection, select, useSelection } from "../store/selection.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -21,6 +22,7 @@ type Move = { selection: Selection | null; groupId?: string };
 export function SessionTree(): ReactNode {
   const { arrangement, rows } = useRows();
   const filtering = useTree((state) => isFiltering(state.filters));
+  const hasSessions = useCatalog((state) => state.sessions.size > 0);
   const selection = useSelection((state) => state.selection);
   const [lastMove, setLastMove] = useState<Move>();
   const ownMove = lastMove?.selection === selection ? lastMove : undefined;
@@ -57,7 +59,9 @@ export function SessionTree(): ReactNode {
 
   if (rows.length === 0) {
     const clear = <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>;
-    return filtering && <EmptyState icon={ListFilter} title="No session matches" actions={clear} />;
+    return (
+      filtering && hasSessions && <EmptyState icon={ListFilter} title="No session matches" actions={clear} />
+    );
   }
   return (
     <VirtualTree
@@ -77,7 +81,7 @@ export function SessionTree(): ReactNode {
 }
 
 function drawRow(row: Row): ReactNode {
-  if (row.kind === "session") return <SessionCard session={row.session} />;
+  if (row.kind === "session") return <SessionCard sessionKey={row.session.key} />;
   if (row.kind === "loop") return <LoopRow session={row.session} index={row.loop} shape={row.shape} />;
   return (
     <span className="tree-heading" title={inert(row.group.id)}>

@@ -18,8 +18,12 @@ export type Arrangement = {
   children: ReadonlyMap<string, SessionSummary[]>;
 };
 
+const FAR_FUTURE_MS = 2 ** 50;
+
 const MEASURES: Record<Order["sort"], (session: SessionSummary) => number> = {
-  recency: (session) => session.updatedAt,
+  // Running sessions lead in the order they started, or they would swap places with every line.
+  recency: ({ status, startedAt, updatedAt }) =>
+    status === "running" ? FAR_FUTURE_MS + (startedAt ?? 0) : updatedAt,
   uptime: (session) => session.uptimeSecs ?? -1,
   size: (session) => session.sizeBytes,
 };

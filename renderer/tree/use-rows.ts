@@ -1,13 +1,12 @@
 import { useDeferredValue, useEffect, useMemo, useRef } from "react";
-import { useCatalog } from "../store/catalog.ts";
+import { useAllSessions } from "../store/catalog.ts";
 import { holdDetail, useDetails } from "../store/details.ts";
 import { type Arrangement, arrange } from "./arrange.ts";
 import { listRows, type Row } from "./rows.ts";
 import { useTree } from "./tree-state.ts";
 
 export function useRows(): { arrangement: Arrangement; rows: Row[] } {
-  // Deferred, so that a new line reaches the history before the tree is sorted again.
-  const sessions = useDeferredValue(useCatalog((state) => state.sessions));
+  const sessions = useAllSessions();
   const details = useDeferredValue(useDetails((state) => state.details));
   const { filters, order, foldedGroups, foldedLoops, pinnedOpen, visited } = useTree();
   const unfoldedSessions = useMemo(() => [...pinnedOpen, ...visited], [pinnedOpen, visited]);

@@ -1,18 +1,10 @@
 import "./virtual-tree.css";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronRight } from "lucide-react";
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactNode,
-  useCallback,
-  useEffectEvent,
-  useId,
-  useLayoutEffect,
-  useRef,
-} from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useCallback, useId, useRef } from "react";
 import type { MenuAnchor } from "./menus.ts";
 import { type TreeRow, treeKeyAction } from "./tree-keys.ts";
+import { useCursorInView } from "./use-cursor-in-view.ts";
 
 export const LINE_HEIGHT_PX = 28;
 const INDENT_PX = 18;
@@ -52,11 +44,11 @@ export function VirtualTree<Row extends TreeRow>(props: Props<Row>): ReactNode {
   });
 
   const current = rows[cursor];
-  const showCursor = useEffectEvent(() =>
-    document.getElementById(cursorId)?.scrollIntoView({ block: "nearest" }),
-  );
-  const currentRowId = current && idOf(current);
-  useLayoutEffect(() => showCursor(), [currentRowId]);
+  const drawn = virtualizer.getVirtualItems().flatMap(({ index, start, size }) => {
+    const row = rows[index];
+    return row ? { row, id: idOf(row), index, start, size } : [];
+  });
+  useCursorInView(virtualizer, drawn, current && idOf(current));
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -85,13 +77,11 @@ export function VirtualTree<Row extends TreeRow>(props: Props<Row>): ReactNode {
       onContextMenu={(event) => openMenu(event, current, document.getElementById(cursorId))}
     >
       <div className="virtual-tree-rows" style={{ height: virtualizer.getTotalSize() }}>
-        {virtualizer.getVirtualItems().map(({ index, start, size }) => {
-          const row = rows[index];
-          if (!row) return null;
+        {drawn.map(({ row, id, index, start, size }) => {
           const indent = Math.min(MAX_INDENTS, Math.max(0, row.level - 2)) * INDENT_PX;
           return (
             <div
-              key={idOf(row)}
+              key={id}
               id={index === cursor ? cursorId : undefined}
               className="virtual-tree-row"
               role="treeitem"
