@@ -64,6 +64,7 @@ export const COMMANDS = {
   ...section("View", "items", {
     "toggle-thinking": { label: "Show or Hide Thinking", shortcut: "Shift+H" },
     "toggle-tools": { label: "Show or Hide Tools", shortcut: "Shift+T" },
+    "toggle-raw": { label: "Show or Hide Raw Lines", shortcut: "R" },
     "toggle-notices": { label: "Show or Hide Notices", shortcut: "Shift+I" },
   }),
   ...section("View", "folds", {

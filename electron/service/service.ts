@@ -13,6 +13,7 @@ import { SOURCES } from "../sources/registry.ts";
 import { browsingHandlers } from "./browsing-handlers.ts";
 import { ChangeNotifier } from "./change-notifier.ts";
 import { FolderChoice } from "./folder-choice.ts";
+import { inspectingHandlers } from "./inspecting-handlers.ts";
 import { searchHandlers } from "./search-handlers.ts";
 import type { Emit, Service, ServiceOptions } from "./service-types.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
@@ -61,6 +62,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     },
     ...browsingHandlers(catalog),
     ...edits.handlers,
+    ...inspectingHandlers(catalog),
     ...searchHandlers(catalog, emit),
     stops: () => stopsOf(catalog.table.listed(), userData.dismissed()),
     async dismiss({ ids, dismissed }) {

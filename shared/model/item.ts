@@ -90,3 +90,8 @@ export function letterOf(item: ItemFacts): string {
   if (item.kind === "notice" && item.isError) return ITEM_LETTERS.errorNotice;
   return ITEM_LETTERS[item.kind];
 }
+
+/** A call that never returned or was cancelled. */
+export function isUnfinished({ tool }: ItemFacts): boolean {
+  return tool?.state === "pending" || tool?.state === "cancelled";
+}

@@ -1,0 +1,42 @@
+import { withoutEscapes } from "../../shared/text/terminal-text.ts";
+import { findSecrets } from "./find-secrets.ts";
+
+const MASK = "[masked]";
+
+/** Fields that hold the start of a longer text, where the cut can leave half a secret that no rule knows. */
+const EXCERPT_FIELDS = new Set(["title", "headline", "message"]);
+const CUT_WORD = /(?<!\S)\S{12,}…/g;
+
+type TextField = { owner: Record<string, unknown>; name: string; plain: string };
+
+/** Masks, in place, every occurrence of every secret in a JSON value, and returns how many secrets there were. */
+export async function maskSecrets(value: object): Promise<number> {
+  const fields = [...textFields(value)];
+  const secrets = await findSecrets(fields.map((field) => field.plain));
+  const longestFirst = [...secrets].sort((a, b) => b.length - a.length);
+  const anySecret =
+    secrets.size > 0 ? new RegExp(longestFirst.map((secret) => RegExp.escape(secret)).join("|"), "g") : null;
+
+  const masked = new Set<string>();
+  const mask = (secret: string): string => {
+    // A key of several lines is the same key where its newlines are escaped.
+    masked.add(secret.replace(/\\[nr]|\s/g, ""));
+    return MASK;
+  };
+  for (const { owner, name, plain } of fields) {
+    let text = anySecret ? plain.replace(anySecret, mask) : plain;
+    if (EXCERPT_FIELDS.has(name)) text = text.replace(CUT_WORD, "…");
+    if (text !== plain) owner[name] = text;
+  }
+  return masked.size;
+}
+
+function* textFields(value: object): Generator<TextField> {
+  const owner = value as Record<string, unknown>;
+  for (const [name, field] of Object.entries(owner)) {
+    if (typeof field === "object" && field !== null) yield* textFields(field);
+    // Colour codes can sit in the middle of a secret, as in the output of grep.
+    else if (typeof field === "string" && name !== "base64")
+      yield { owner, name, plain: withoutEscapes(field) };
+  }
+}

@@ -1,0 +1,73 @@
+import type { Latest, Leftovers } from "../../shared/model/inspection.ts";
+import { isUnfinished } from "../../shared/model/item.ts";
+import { excerpt } from "../../shared/text/excerpt.ts";
+import type { BodyLoader } from "../catalog/reading/body-loader.ts";
+import { wholeItem } from "../catalog/session/items.ts";
+import type { OpenSession } from "../catalog/session/open-session.ts";
+import type { OutlineItem, OutlineLoop } from "../sources/outline.ts";
+
+const MAX_LISTED = 30;
+const PARTIAL_REPLY_CHARS = 400;
+const MODEL_OUTPUT = new Set<OutlineItem["kind"]>(["reply", "thinking", "tool"]);
+
+type WrittenFile = Leftovers["files"]["entries"][number];
+
+export function leftoversOf(session: OpenSession, bodies: BodyLoader, loop: OutlineLoop): Leftovers {
+  const { items } = loop;
+  const lastOutput = items.findLastIndex((item) => MODEL_OUTPUT.has(item.kind));
+  const completed = loop.ending?.kind === "completed";
+  // A loop can complete without the model, as a slash command does; that prompt was not left waiting.
+  const isUnanswered = (item: OutlineItem, position: number): boolean =>
+    position > lastOutput && item.kind === "prompt" && (item.steering === true || !completed);
+  const files = writtenFiles(items);
+
+  return {
+    calls: latest(items, isUnfinished, (call) => ({
+      name: excerpt(call.label ?? "tool"),
+      headline: wholeItem(session, bodies, call).headline ?? "",
+      cancelled: call.tool?.state === "cancelled",
+    })),
+    partialReply: partialReplyOf(items, bodies),
+    unanswered: latest(items, isUnanswered, (prompt) => ({
+      text: excerpt(bodies.body(prompt.content).text),
+    })),
+    files: { entries: files.slice(-MAX_LISTED), total: files.length },
+  };
+}
+
+/** Each file once, with the last call that wrote it. A call that failed wrote nothing. */
+export function writtenFiles(items: OutlineItem[]): WrittenFile[] {
+  const files = new Map<string, WrittenFile>();
+  items.forEach((call, item) => {
+    if (!call.tool?.writes || call.tool.state === "error") return;
+    for (const path of call.tool.writes) {
+      const uncertain = isUnfinished(call) && files.get(path)?.uncertain !== false;
+      files.set(path, { item, path, uncertain });
+    }
+  });
+  return [...files.values()];
+}
+
+/** Only the last reply counts: one that broke off and was then given again left nothing. */
+function partialReplyOf(items: OutlineItem[], bodies: BodyLoader): Leftovers["partialReply"] {
+  const item = items.findLastIndex(({ kind }) => kind === "reply");
+  const reply = items[item];
+  if (!reply?.partial) return null;
+  const text = bodies.body(reply.content).text.trim();
+  const end = text.slice(-PARTIAL_REPLY_CHARS).toWellFormed();
+  return { item, text: end.length < text.length ? `…${end}` : end };
+}
+
+/** Describes only the items that are kept, since describing one reads it from disk. */
+function latest<T>(
+  items: OutlineItem[],
+  matches: (item: OutlineItem, position: number) => boolean,
+  describe: (item: OutlineItem) => T,
+): Latest<T & { item: number }> {
+  const found: [number, OutlineItem][] = [];
+  items.forEach((item, position) => matches(item, position) && found.push([position, item]));
+  return {
+    entries: found.slice(-MAX_LISTED).map(([position, item]) => ({ item: position, ...describe(item) })),
+    total: found.length,
+  };
+}

@@ -1,0 +1,31 @@
+import type { Item, ItemFacts } from "../model/item.ts";
+
+/** Who speaks in an item, or what it is. */
+export function itemHeading({ kind, label, steering }: ItemFacts): string {
+  switch (kind) {
+    case "prompt":
+      return label ?? (steering ? "You, while it worked" : "You");
+    case "reply":
+      return label ?? "Agent";
+    case "thinking":
+      return "Thinking";
+    case "tool":
+      return label ?? "Tool";
+    case "compaction":
+      return label ?? "Context compacted";
+    case "notice":
+      return label ?? "Notice";
+    case "unknown":
+      return `Unknown entry${label ? `: ${label}` : ""}`;
+    case "unreadable":
+      return label ?? "Unreadable line";
+  }
+}
+
+/** How a call ended, in a word or two. Empty when there is nothing to remark on. */
+export function callOutcome({ tool }: Pick<Item, "tool">, loopIsRunning: boolean): string {
+  if (tool?.state === "pending") return loopIsRunning ? "running" : "never returned";
+  if (tool?.state === "cancelled") return "cancelled";
+  if (tool?.exitCode) return `exit ${tool.exitCode}`;
+  return tool?.state === "error" ? "failed" : "";
+}
