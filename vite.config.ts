@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defaultClientConditions, defineConfig } from "vite";
 
 const at = (path: string) => join(import.meta.dirname, path);
 
@@ -32,6 +32,8 @@ export default defineConfig(({ mode }) => {
     build: { target: "esnext", reportCompressedSize: false, license: { fileName: "THIRD-PARTY-NOTICES.md" } },
     environments: {
       client: {
+        // The Markdown parser runs in a web worker, and its browser build needs a document.
+        resolve: { conditions: ["worker", ...defaultClientConditions] },
         build: {
           outDir: at("dist/renderer"),
           emptyOutDir: true,

@@ -1,0 +1,57 @@
+import "./history.css";
+import { type ReactNode, useMemo, useRef, useState } from "react";
+import type { SessionDetail } from "../../shared/model/session.ts";
+import { useCommand } from "../commands/registry.ts";
+import { copyHandoff, useInspectedLoop } from "../inspector/inspected-loop.ts";
+import { useSelectedDetail } from "../store/details.ts";
+import { useHiddenLetters } from "./filters.ts";
+import { FindBar } from "./FindBar.tsx";
+import { HistoryBar } from "./HistoryBar.tsx";
+import { layOut } from "./layout/lay-out.ts";
+import { useReading } from "./reading.ts";
+import { RowList, type RowListHandle } from "./RowList.tsx";
+
+export function History(): ReactNode {
+  const detail = useSelectedDetail();
+  return detail ? <SessionHistory key={detail.summary.key} detail={detail} /> : null;
+}
+
+function SessionHistory({ detail }: { detail: SessionDetail }): ReactNode {
+  const folds = useReading((state) => state.folds);
+  const revealed = useReading((state) => state.revealed);
+  const hiddenLetters = useHiddenLetters();
+  const rows = useMemo(
+    () => layOut(detail, { folds, hiddenLetters, revealed }),
+    [detail, folds, hiddenLetters, revealed],
+  );
+
+  // Here and not in the inspector, which can be closed.
+  const inspected = useInspectedLoop();
+  useCommand("copy-handoff", inspected && (() => copyHandoff(inspected)));
+
+  const list = useRef<RowListHandle>(null);
+  // Counts the requests, so that asking again returns to the field.
+  const [findRequests, setFindRequests] = useState(0);
+  useCommand("find", () => setFindRequests((count) => count + 1));
+  const closeFind = (): void => {
+    setFindRequests(0);
+    useReading.setState({ words: [] });
+    list.current?.focus();
+  };
+
+  return (
+    <div className="history">
+      {findRequests > 0 ? (
+        <FindBar
+          sessionKey={detail.summary.key}
+          request={findRequests}
+          readerPlace={() => list.current?.readerPlace() ?? 0}
+          onClose={closeFind}
+        />
+      ) : (
+        <HistoryBar />
+      )}
+      <RowList ref={list} detail={detail} rows={rows} />
+    </div>
+  );
+}

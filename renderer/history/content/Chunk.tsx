@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+import { plainText } from "../../../shared/text/terminal-text.ts";
+import type { Job } from "../format/job.ts";
+import { useFormatted } from "../format/use-formatted.ts";
+
+const LINE_NUMBER = /^ *(\d+)(?:→|\t| ?\| ?)/;
+const DIFF_HEADING = /^(@@|\*\*\* |\+\+\+ |--- a\/|diff --git )/;
+const DIFF_SIDES: Record<string, string> = { "+": "added", "-": "removed" };
+
+/** A piece of text that is small enough to format and draw at once. */
+export function Chunk({ text, language }: { text: string; language: string }): ReactNode {
+  if (language === "diff") return <DiffLines text={text} />;
+  const lines = text.replace(/\n$/, "").split("\n");
+  const isNumbered = language !== "terminal" && language !== "prose" && LINE_NUMBER.test(text);
+  if (!isNumbered) return <Coloured text={text} language={language} />;
+  return (
+    <div className="numbered" role="group" aria-label="File content" tabIndex={0}>
+      <pre className="numbered-gutter" aria-hidden>
+        {lines.map((line) => LINE_NUMBER.exec(line)?.[1] ?? "").join("\n")}
+      </pre>
+      <Coloured text={lines.map((line) => line.replace(LINE_NUMBER, "")).join("\n")} language={language} />
+    </div>
+  );
+}
+
+function Coloured({ text, language }: { text: string; language: string }): ReactNode {
+  return <pre>{useFormatted(jobFor(text, language)) ?? plainText(text)}</pre>;
+}
+
+function jobFor(text: string, language: string): Job | null {
+  if (language === "prose") return null;
+  if (language === "terminal") return text.includes("\x1b[") ? { kind: "terminal", text } : null;
+  return { kind: "code", text, language };
+}
+
+function DiffLines({ text }: { text: string }): ReactNode {
+  const lines = plainText(text).replace(/\n$/, "").split("\n");
+  return (
+    <pre className="diff">
+      {lines.map((line, index) => (
+        <span key={index} data-side={DIFF_HEADING.test(line) ? "heading" : DIFF_SIDES[line.charAt(0)]}>
+          {`${line}\n`}
+        </span>
+      ))}
+    </pre>
+  );
+}

@@ -1,0 +1,93 @@
+import { type ReactNode, use, useMemo, useState } from "react";
+import { formatCount } from "../../../shared/text/format-count.ts";
+import { inert } from "../../../shared/text/inert.ts";
+import { ItemContext } from "./item-context.ts";
+import { Output } from "./Output.tsx";
+
+const MAX_TREE_CHARS = 200_000;
+const ENTRIES_AT_A_TIME = 50;
+const MAX_OPEN_ENTRIES = 8;
+const MAX_INLINE_CHARS = 200;
+
+/** A JSON object or array as a tree that folds; anything else as terminal output. */
+export function JsonOrText({ text }: { text: string }): ReactNode {
+  const { words } = use(ItemContext);
+  const tree = useMemo(() => parseTree(text), [text]);
+  // A fold could hide the match of a search.
+  if (!tree || words.length > 0) return <Output text={text} language={tree ? "json" : "terminal"} />;
+  return (
+    Object.keys(tree).length > 0 && (
+      <div className="output json">
+        <Entries value={tree} depth={0} />
+      </div>
+    )
+  );
+}
+
+/** Keeps a number's own digits, which a double may not hold. */
+class Digits {
+  readonly text: string;
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
+function parseTree(text: string): object | null {
+  if (text.length > MAX_TREE_CHARS || !/^\s*[[{]/.test(text)) return null;
+  try {
+    return JSON.parse(text, (_name, value: unknown, context?: { source?: string }) =>
+      typeof value === "number" ? new Digits(context?.source ?? String(value)) : value,
+    ) as object;
+  } catch {
+    return null;
+  }
+}
+
+function Entries({ value, depth }: { value: object; depth: number }): ReactNode {
+  const [shown, setShown] = useState(ENTRIES_AT_A_TIME);
+  const entries: [string, unknown][] = Object.entries(value);
+  return (
+    <>
+      {entries.slice(0, shown).map(([name, child]) => (
+        <Entry key={name} name={name} value={child} depth={depth} />
+      ))}
+      {entries.length > shown && (
+        <button type="button" className="output-more" onClick={() => setShown(shown + ENTRIES_AT_A_TIME)}>
+          Show more of {entries.length.toLocaleString("en")}
+        </button>
+      )}
+    </>
+  );
+}
+
+type EntryProps = { name: string; value: unknown; depth: number };
+
+function Entry({ name, value, depth }: EntryProps): ReactNode {
+  if (typeof value === "object" && value !== null && !(value instanceof Digits))
+    return <Branch name={name} value={value} depth={depth} />;
+  const text = value instanceof Digits ? value.text : String(value);
+  const isBlock = text.length > MAX_INLINE_CHARS || text.includes("\n");
+  return (
+    <div>
+      <span className="json-name">{inert(name)}: </span>
+      {isBlock ? (
+        <Output text={text} language="terminal" />
+      ) : (
+        <span className={typeof value === "string" ? undefined : "hljs-literal"}>{inert(text) || '""'}</span>
+      )}
+    </div>
+  );
+}
+
+function Branch({ name, value, depth }: EntryProps & { value: object }): ReactNode {
+  const size = Object.keys(value).length;
+  const [isOpen, setOpen] = useState(depth === 0 && size > 0 && size <= MAX_OPEN_ENTRIES);
+  return (
+    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="json-name">
+        {inert(name)}: {formatCount(size, Array.isArray(value) ? "item" : "field")}
+      </summary>
+      {isOpen && <Entries value={value} depth={depth + 1} />}
+    </details>
+  );
+}

@@ -1,0 +1,110 @@
+import { Circle, CircleCheck, CircleDot } from "lucide-react";
+import { type ReactNode, use } from "react";
+import type { Item, ToolView } from "../../../shared/model/item.ts";
+import { matcherOf } from "../../../shared/search/matcher.ts";
+import { inert } from "../../../shared/text/inert.ts";
+import { inputText, signedLines } from "../../../shared/text/tool-text.ts";
+import { useFormatted } from "../format/use-formatted.ts";
+import { ItemContext } from "./item-context.ts";
+import { JsonOrText } from "./JsonOrText.tsx";
+import { Output } from "./Output.tsx";
+
+const MAX_LISTED = 100;
+const TODO_ICONS = { open: Circle, active: CircleDot, done: CircleCheck };
+const TODO_WORDS = { open: "To do", active: "In progress", done: "Done" };
+
+/** A call's input and result, each drawn as what it is. */
+export function ToolDetails({ item }: { item: Item }): ReactNode {
+  const { words } = use(ItemContext);
+  const { view = { kind: "other" }, tool, result } = item;
+  const isFileContent = view.kind === "read" && tool?.state !== "error";
+  // A view leaves out some of the input, such as a command's description, and a search may have hit that.
+  const hidesMatch = words.some((word) => {
+    const matches = matcherOf([word]);
+    return (
+      view.kind !== "other" && matches(item.text) && (view.kind === "read" || !matches(inputText(item).text))
+    );
+  });
+  return (
+    <>
+      <ToolInput view={view} item={item} />
+      {hidesMatch && <JsonOrText text={item.text} />}
+      {isFileContent && <Output text={result?.text ?? ""} language={extensionOf(view.path)} />}
+      {view.kind === "shell" && <Output text={result?.text ?? ""} language="terminal" />}
+      {!isFileContent && view.kind !== "shell" && <JsonOrText text={result?.text ?? ""} />}
+      {tool?.exitCode !== undefined && <p className="output-caption">Exit status {tool.exitCode}</p>}
+    </>
+  );
+}
+
+function ToolInput({ view, item }: { view: ToolView; item: Item }): ReactNode {
+  switch (view.kind) {
+    case "shell":
+      return <Output text={view.command} language="sh" />;
+    case "read":
+      return <FilePath path={view.path} />;
+    case "patch":
+      return <Output text={view.patch} language="diff" />;
+    case "write":
+      return (
+        <>
+          <FilePath path={view.path} />
+          <Output text={signedLines("+", view.text)} language="diff" />
+        </>
+      );
+    case "edit":
+      if (view.edits.length > MAX_LISTED) return <Output {...inputText(item)} />;
+      return (
+        <>
+          <FilePath path={view.path} />
+          {view.edits.map((edit, index) => (
+            <EditDiff key={index} {...edit} />
+          ))}
+        </>
+      );
+    case "todo":
+      return view.todos.length > MAX_LISTED ? (
+        <JsonOrText text={item.text} />
+      ) : (
+        <TodoList todos={view.todos} />
+      );
+    case "other":
+      return <JsonOrText text={item.text} />;
+  }
+}
+
+function FilePath({ path }: { path: string }): ReactNode {
+  return <p className="output-caption output-path">{inert(path)}</p>;
+}
+
+function EditDiff({ before, after }: { before: string; after: string }): ReactNode {
+  const diff = useFormatted({ kind: "diff", before, text: after });
+  const text = typeof diff === "string" ? diff : signedLines("-", before) + signedLines("+", after);
+  return <Output text={text} language="diff" />;
+}
+
+function TodoList({ todos }: Pick<Extract<ToolView, { kind: "todo" }>, "todos">): ReactNode {
+  return (
+    <ul className="todos">
+      {todos.map(({ text, state }, index) => {
+        const Icon = TODO_ICONS[state];
+        return (
+          <li key={index} data-state={state}>
+            <Icon role="img" aria-label={TODO_WORDS[state]} />
+            {inert(text)}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function extensionOf(path: string): string {
+  return (
+    path
+      .slice(-20)
+      .split(/[./\\]/)
+      .at(-1)
+      ?.toLowerCase() ?? ""
+  );
+}

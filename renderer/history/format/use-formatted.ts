@@ -1,0 +1,50 @@
+import { type ReactNode, startTransition, useEffect, useEffectEvent, useState } from "react";
+import { requestFormat } from "./formatter.ts";
+import type { Job } from "./job.ts";
+
+const MAX_JOB_CHARS = 400_000;
+const MAX_CACHED_CHARS = 1_000_000;
+
+/** Oldest first. A row that scrolls back into view has its final height at once. */
+const cache = new Map<string, ReactNode>();
+let cachedChars = 0;
+
+/** The formatted text; nothing while it is being made, or if it cannot be. */
+export function useFormatted(job: Job | null): ReactNode {
+  const id = job && idOf(job);
+  const [last, setLast] = useState<{ id: string; content: ReactNode }>();
+
+  const request = useEffectEvent((id: string) => {
+    if (!job || cache.has(id)) return undefined;
+    const drawing = import("./to-elements.tsx");
+    return requestFormat(job, async (tree) => {
+      const content = tree && (await drawing).toElements(tree);
+      remember(id, content);
+      startTransition(() => setLast({ id, content }));
+    });
+  });
+  useEffect(() => (id === null ? undefined : request(id)), [id]);
+
+  if (id === null) return null;
+  if (cache.has(id)) return cache.get(id);
+  // A streaming reply keeps its formatting while its newest words are on their way.
+  return last && id.startsWith(last.id) ? last.content : null;
+}
+
+/** Ends with the text, so that the id of a text that has grown starts with its former id. */
+function idOf(job: Job): string | null {
+  const other = job.kind === "diff" ? job.before : job.kind === "code" ? job.language : "";
+  return other.length + job.text.length > MAX_JOB_CHARS
+    ? null
+    : `${job.kind}:${other.length}:${other}${job.text}`;
+}
+
+function remember(id: string, content: ReactNode): void {
+  if (!cache.has(id)) cachedChars += id.length;
+  cache.set(id, content);
+  for (const oldest of cache.keys()) {
+    if (cachedChars <= MAX_CACHED_CHARS) break;
+    cache.delete(oldest);
+    cachedChars -= oldest.length;
+  }
+}

@@ -1,0 +1,54 @@
+import "./rows.css";
+import { memo, type ReactNode, useCallback } from "react";
+import { useLoop } from "../../store/page.ts";
+import { rowOf } from "../layout/row-key.ts";
+import { useReading } from "../reading.ts";
+import { ItemRow } from "./ItemRow.tsx";
+import { LoopEnding, LoopHeading, StepsLine } from "./LoopRows.tsx";
+import type { RowFacts } from "./row-facts.ts";
+
+type Props = RowFacts & { index: number; measure: (element: HTMLElement | null) => void };
+
+export const HistoryRow = memo(function HistoryRow({ index, measure, ...facts }: Props): ReactNode {
+  const isCursor = useReading((state) => state.cursor === facts.rowKey);
+  const row = rowOf(facts.rowKey);
+  const loop = useLoop(facts.sessionKey, Math.max(0, row.loop));
+  const attach = useCallback(
+    (element: HTMLDivElement) => {
+      measure(element);
+      return () => {
+        // Scrolling the focused row away must not drop the keyboard out of the log.
+        if (element.contains(document.activeElement))
+          element.closest<HTMLElement>("[role=log]")?.focus({ preventScroll: true });
+        measure(null);
+      };
+    },
+    [measure],
+  );
+
+  return (
+    <div
+      ref={attach}
+      className="history-row"
+      tabIndex={-1}
+      data-index={index}
+      data-row={facts.rowKey}
+      data-status={facts.status}
+      data-cursor={isCursor || undefined}
+      data-abandoned={(row.loop >= 0 && loop?.abandoned) || undefined}
+    >
+      {row.kind === "item" && <ItemRow {...facts} address={row} />}
+      {row.kind === "heading" && <LoopHeading {...facts} index={row.loop} loop={loop} />}
+      {row.kind === "steps" && <StepsLine {...facts} index={row.loop} loop={loop} />}
+      {row.kind === "ending" && <LoopEnding {...facts} index={row.loop} loop={loop} />}
+      {row.kind === "context-start" && (
+        <p
+          className="history-context-start"
+          title="Nothing above this line is loaded in full when the agent resumes"
+        >
+          The working context starts here
+        </p>
+      )}
+    </div>
+  );
+});

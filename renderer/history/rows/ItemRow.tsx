@@ -1,0 +1,80 @@
+import { Bookmark, Braces, Copy } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ITEM_LETTERS, type ItemAddress } from "../../../shared/model/item.ts";
+import { inert } from "../../../shared/text/inert.ts";
+import { useAnswer } from "../../ipc/use-answer.ts";
+import { useItem } from "../../store/page.ts";
+import { IconButton } from "../../ui/Button.tsx";
+import { ItemContext } from "../content/item-context.ts";
+import { Output } from "../content/Output.tsx";
+import { toggleRaw, useReading } from "../reading.ts";
+import { copyItem } from "./copy-item.ts";
+import { Message } from "./Message.tsx";
+import type { RowFacts } from "./row-facts.ts";
+import { Step } from "./Step.tsx";
+
+const NO_WORDS: string[] = [];
+
+export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
+  const { sessionKey: key, rowKey, letters } = props;
+  const address = { loop: props.address.loop, item: props.address.item };
+  const words = useReading((state) => (state.revealed === rowKey ? state.words : NO_WORDS));
+  const isCursor = useReading((state) => state.cursor === rowKey);
+  const showsRaw = useReading((state) => state.rawShown.has(rowKey));
+  const wasOpened = useReading((state) => state.expanded.get(rowKey));
+  const [wantsWhole, setWantsWhole] = useState(false);
+
+  const paged = useItem(key, address);
+  const needsWhole = paged?.clipped && (wantsWhole || wasOpened);
+  const whole = useAnswer("wholeItem", needsWhole ? { key, address } : null, paged);
+  const item = whole.value ?? paged;
+  const isMessage = letters === ITEM_LETTERS.prompt || letters === ITEM_LETTERS.reply;
+  if (!item) return <div className="history-placeholder" data-message={isMessage || undefined} />;
+
+  // Only the cursor's buttons are in the tab order, which would otherwise run through every row.
+  const tabIndex = isCursor ? 0 : -1;
+  const loadWhole = item.clipped ? () => setWantsWhole(true) : undefined;
+  return (
+    <ItemContext value={{ words, loadWhole }}>
+      {item.bookmark && (
+        <p className="history-bookmark">
+          <Bookmark />
+          {inert(item.bookmark)}
+        </p>
+      )}
+      {isMessage ? <Message item={item} /> : <Step {...props} item={item} />}
+      {whole.problem && <p className="history-problem">{whole.problem.message}</p>}
+      {showsRaw && <RawLines sessionKey={key} address={address} />}
+      <div className="row-actions">
+        <IconButton
+          icon={Copy}
+          label="Copy item"
+          tabIndex={tabIndex}
+          onClick={() => copyItem(key, address)}
+        />
+        <IconButton
+          icon={Braces}
+          label="Raw lines"
+          tabIndex={tabIndex}
+          aria-pressed={showsRaw}
+          onClick={() => toggleRaw(rowKey)}
+        />
+      </div>
+    </ItemContext>
+  );
+}
+
+function RawLines({ sessionKey, address }: { sessionKey: string; address: ItemAddress }): ReactNode {
+  const { value: lines, problem } = useAnswer("rawLines", { key: sessionKey, address });
+  if (problem) return <p className="history-problem">{problem.message}</p>;
+  return (
+    <ItemContext value={{ words: NO_WORDS }}>
+      <div className="step-body" role="group" aria-label="Raw lines">
+        <p className="output-caption">As written in the log</p>
+        {lines?.map((line, index) => (
+          <Output key={index} text={line} language="json" />
+        ))}
+      </div>
+    </ItemContext>
+  );
+}

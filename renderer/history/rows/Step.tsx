@@ -1,0 +1,88 @@
+import { CornerDownRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { isUnfinished, type Item } from "../../../shared/model/item.ts";
+import { displayTitle } from "../../../shared/model/session.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import { formatDuration } from "../../../shared/text/format-duration.ts";
+import { inert } from "../../../shared/text/inert.ts";
+import { callOutcome, itemHeading } from "../../../shared/text/item-heading.ts";
+import { plainText } from "../../../shared/text/terminal-text.ts";
+import { useSession } from "../../store/catalog.ts";
+import { select } from "../../store/selection.ts";
+import { StatusIcon } from "../../ui/StatusBadge.tsx";
+import { Images } from "../content/Images.tsx";
+import { JsonOrText } from "../content/JsonOrText.tsx";
+import { Markdown } from "../content/Markdown.tsx";
+import { ToolDetails } from "../content/ToolDetails.tsx";
+import { setExpanded, useReading } from "../reading.ts";
+import type { RowFacts } from "./row-facts.ts";
+import { StepIcon } from "./StepIcon.tsx";
+
+/** Anything but a prompt or reply: one quiet line that opens. */
+export function Step({ item, rowKey, status, isEvidence, sessionKey }: RowFacts & { item: Item }): ReactNode {
+  const isOpen = useReading((state) => state.expanded.get(rowKey)) ?? isEvidence;
+  const project = useSession(sessionKey)?.project;
+  const isRunning = status === "running";
+  const headline = plainText(item.headline ?? excerpt(item.text));
+  const endedAt = item.tool?.endedAt;
+  const tookMs = item.at !== undefined && endedAt !== undefined ? endedAt - item.at : 0;
+
+  return (
+    <div className={`step step-${item.kind}`} data-status={toneOf(item, isRunning)}>
+      <button
+        type="button"
+        className="step-line"
+        data-toggle
+        tabIndex={-1}
+        aria-expanded={isOpen}
+        onClick={() => setExpanded(rowKey, !isOpen)}
+      >
+        <StepIcon item={item} />
+        <span className="step-name truncate">{inert(itemHeading(item))}</span>
+        <span className="step-headline truncate">
+          {item.tool ? relativeTo(project, headline) : !isOpen && headline}
+        </span>
+        <span className="step-outcome">{callOutcome(item, isRunning)}</span>
+        {tookMs >= 50 && <span className="step-time">{formatDuration(tookMs)}</span>}
+      </button>
+      {isOpen && (
+        <div className="step-body">
+          <StepDetails item={item} />
+          <Images images={[...(item.images ?? []), ...(item.result?.images ?? [])]} />
+        </div>
+      )}
+      {item.childKey && <SubAgentLink childKey={item.childKey} />}
+    </div>
+  );
+}
+
+function StepDetails({ item }: { item: Item }): ReactNode {
+  if (item.tool) return <ToolDetails item={item} />;
+  if (item.text.trim() === "") return <p className="output-caption">The log holds no text for this.</p>;
+  const isProse = item.kind === "thinking" || item.kind === "compaction";
+  return isProse ? <Markdown text={item.text} /> : <JsonOrText text={item.text} />;
+}
+
+function SubAgentLink({ childKey }: { childKey: string }): ReactNode {
+  const child = useSession(childKey);
+  if (!child) return null;
+  return (
+    <button type="button" className="step-line sub-agent-link" onClick={() => select({ key: childKey })}>
+      <CornerDownRight />
+      <span className="step-name">Sub-agent</span>
+      <span className="truncate">{inert(displayTitle(child))}</span>
+      <StatusIcon status={child.status ?? "empty"} />
+      <span className="visually-hidden">{child.status}</span>
+    </button>
+  );
+}
+
+function toneOf(item: Item, isRunning: boolean): string {
+  if (item.tool?.state === "error" || item.isError || item.kind === "unreadable") return "failed";
+  if (!isUnfinished(item)) return "empty";
+  return isRunning && item.tool?.state === "pending" ? "running" : "aborted";
+}
+
+function relativeTo(project: string | null | undefined, path: string): string {
+  return project && path.startsWith(`${project}/`) ? path.slice(project.length + 1) : path;
+}

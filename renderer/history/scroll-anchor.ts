@@ -1,0 +1,35 @@
+import type { RowKey } from "./layout/row-key.ts";
+
+/** Closer to the end than this counts as being there. */
+const END_MARGIN_PX = 4;
+
+/** `gapPx` is the distance from the top of the view to the top of the row. */
+export type Anchor = "end" | { row: RowKey; gapPx: number };
+
+export function rowElements(scroller: HTMLElement): HTMLElement[] {
+  return [...scroller.querySelectorAll<HTMLElement>("[data-row]")];
+}
+
+export function rowElement(scroller: HTMLElement, row: RowKey): HTMLElement | null {
+  return scroller.querySelector(`[data-row="${row}"]`);
+}
+
+export function gapOf(scroller: HTMLElement, element: Element | Range): number {
+  return element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+}
+
+export function isAtEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean {
+  return scrollHeight - scrollTop - clientHeight < END_MARGIN_PX;
+}
+
+export function isInView(scroller: HTMLElement, element: Element): boolean {
+  const gap = gapOf(scroller, element);
+  return gap < scroller.clientHeight && gap + element.clientHeight > 0;
+}
+
+/** What the reader is looking at: the first row in view that has its content and so its true height. */
+export function anchorInView(scroller: HTMLElement): Exclude<Anchor, "end"> | undefined {
+  const inView = rowElements(scroller).filter((element) => isInView(scroller, element));
+  const element = inView.find((row) => !row.querySelector(".history-placeholder")) ?? inView[0];
+  return element && { row: Number(element.dataset.row), gapPx: gapOf(scroller, element) };
+}

@@ -1,0 +1,137 @@
+import { useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
+import {
+  type RefObject,
+  useCallback,
+  useEffectEvent,
+  useLayoutEffect,
+  useReducer,
+  useRef,
+  useState,
+} from "react";
+import { indexAtOrBefore, type RowKey } from "./layout/row-key.ts";
+import { type Destination, useReading } from "./reading.ts";
+import { type Anchor, anchorInView, gapOf, isAtEnd, rowElement } from "./scroll-anchor.ts";
+
+const ESTIMATED_ROW_PX = 40;
+const OVERSCAN_ROWS = 6;
+const EDGE_PX = 8;
+
+export type VirtualRows = {
+  items: VirtualItem[];
+  paddingTop: number;
+  paddingBottom: number;
+  measure: (element: HTMLElement | null) => void;
+  isFollowing: boolean;
+  onScroll: () => void;
+  /** Keeps a row, or a point inside it, at a distance from the top of the view. */
+  hold: (row: RowKey, gapPx: number) => void;
+};
+
+/**
+ * The rows near the view. Rows change height as their text loads, is formatted, opens and grows, so after
+ * every change the view is put back on its anchor: the end of the log, or the row that is being read.
+ */
+export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows: RowKey[]): VirtualRows {
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const [isFollowing, setFollowing] = useState(true);
+  const anchor = useRef<Anchor>("end");
+  const settledTop = useRef(0);
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getItemKey: useCallback((index: number) => rows[index] ?? 0, [rows]),
+    getScrollElement: () => scrollerRef.current,
+    estimateSize: () => ESTIMATED_ROW_PX,
+    overscan: OVERSCAN_ROWS,
+    initialOffset: () => rows.length * ESTIMATED_ROW_PX,
+    // Only `settle` scrolls.
+    scrollToFn: () => {},
+  });
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false;
+
+  const setAnchor = (next: Anchor): void => {
+    anchor.current = next;
+    setFollowing(next === "end");
+  };
+
+  const onScroll = (): void => {
+    const scroller = scrollerRef.current;
+    if (!scroller || Math.abs(scroller.scrollTop - settledTop.current) < 1) return;
+    const movedDown = scroller.scrollTop > settledTop.current;
+    settledTop.current = scroller.scrollTop;
+    // Moving up and still being at the end is the browser's doing: the content became shorter.
+    if (isAtEnd(scroller)) return movedDown ? setAnchor("end") : undefined;
+    const far = virtualizer.getVirtualItemForOffset(scroller.scrollTop);
+    setAnchor(
+      anchorInView(scroller) ?? { row: Number(far?.key), gapPx: (far?.start ?? 0) - scroller.scrollTop },
+    );
+  };
+
+  const anchoredTop = (scroller: HTMLElement): number => {
+    if (anchor.current === "end") return scroller.scrollHeight - scroller.clientHeight;
+    const index = indexAtOrBefore(rows, anchor.current.row);
+    const element = rowElement(scroller, rows[index] ?? 0);
+    const start = element
+      ? scroller.scrollTop + gapOf(scroller, element)
+      : virtualizer.measurementsCache[index]?.start;
+    // A row that was folded away hands its place to the one before it, which has to be in view.
+    const gapPx =
+      rows[index] === anchor.current.row ? anchor.current.gapPx : Math.max(0, anchor.current.gapPx);
+    return (start ?? 0) - gapPx;
+  };
+
+  const settle = (): void => {
+    const scroller = scrollerRef.current;
+    if (!scroller) return;
+    const top = anchoredTop(scroller);
+    if (Math.abs(top - scroller.scrollTop) >= 1) scroller.scrollTop = top;
+    settledTop.current = scroller.scrollTop;
+    if (virtualizer.scrollOffset === scroller.scrollTop) return;
+    // The scroll event comes a frame later, and that frame would be drawn with the wrong rows.
+    virtualizer.scrollOffset = scroller.scrollTop;
+    redraw();
+  };
+
+  const destination = useReading((state) => state.destination);
+  const reached = useRef<Destination>(undefined);
+  useLayoutEffect(() => {
+    const scroller = scrollerRef.current;
+    if (scroller && reached.current !== destination) setAnchor(anchorFor(destination, scroller));
+    else onScroll();
+    reached.current = destination;
+    settle();
+  });
+
+  const onResize = useEffectEvent(() => {
+    onScroll();
+    settle();
+  });
+  useLayoutEffect(() => {
+    const scroller = scrollerRef.current;
+    const observer = new ResizeObserver(() => onResize());
+    for (const element of scroller ? [scroller, ...scroller.children] : []) observer.observe(element);
+    return () => observer.disconnect();
+  }, [scrollerRef]);
+
+  const items = virtualizer.getVirtualItems();
+  return {
+    items,
+    paddingTop: items[0]?.start ?? 0,
+    paddingBottom: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0),
+    measure: virtualizer.measureElement,
+    isFollowing,
+    onScroll,
+    hold: (row, gapPx) => {
+      setAnchor({ row, gapPx });
+      settle();
+    },
+  };
+}
+
+function anchorFor({ row, align }: Destination, scroller: HTMLElement): Anchor {
+  if (row === "end") return "end";
+  const element = align === "nearest" && rowElement(scroller, row);
+  if (!element) return { row, gapPx: align === "middle" ? Math.round(scroller.clientHeight / 3) : EDGE_PX };
+  const lowestGap = scroller.clientHeight - element.offsetHeight - EDGE_PX;
+  return { row, gapPx: Math.max(EDGE_PX, Math.min(gapOf(scroller, element), lowestGap)) };
+}

@@ -1,0 +1,82 @@
+import "./inspector.css";
+import { ClipboardCopy, FileWarning, ScanSearch } from "lucide-react";
+import { memo, type ReactNode, useDeferredValue } from "react";
+import type { Inspection } from "../../shared/model/inspection.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { useAnswer } from "../ipc/use-answer.ts";
+import { useSelectedDetail } from "../store/details.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { StatusBadge } from "../ui/StatusBadge.tsx";
+import { useInspectedLoop } from "./inspected-loop.ts";
+import { Findings, Leftovers } from "./Leftovers.tsx";
+import { Related } from "./Related.tsx";
+import { Timeline } from "./Timeline.tsx";
+import { TokenChart } from "./TokenChart.tsx";
+import { Verdict } from "./Verdict.tsx";
+
+export function Inspector(): ReactNode {
+  const detail = useSelectedDetail();
+  const address = useInspectedLoop();
+  const { value, problem } = useAnswer("inspect", address, detail?.revision);
+  // The history is drawn first.
+  const deferred = useDeferredValue(value);
+  const inspection = value && deferred?.loop.id === value.loop.id ? deferred : undefined;
+  const status = address && detail?.loops[address.loop]?.status;
+
+  return (
+    <aside className="inspector" aria-label="Inspector">
+      {detail && !address && (
+        <EmptyState icon={ScanSearch} title="No loop to inspect">
+          This session has not run yet. Its first loop will be shown here.
+        </EmptyState>
+      )}
+      {address && status && (
+        <>
+          <div className="inspector-head">
+            <h2>Loop {address.loop + 1}</h2>
+            <StatusBadge status={status} />
+            <Button
+              variant="quiet"
+              icon={ClipboardCopy}
+              command="copy-handoff"
+              title="Copy as handoff"
+              aria-label="Copy as handoff"
+            >
+              Handoff
+            </Button>
+          </div>
+          <div className="inspector-body" tabIndex={0} data-pane-focus>
+            {problem && (
+              <EmptyState icon={FileWarning} title="This loop could not be inspected">
+                {inert(problem.message)} {problem.remedy}
+              </EmptyState>
+            )}
+            {inspection && (
+              <Sections
+                key={`${address.loop}:${address.key}`}
+                sessionKey={address.key}
+                inspection={inspection}
+              />
+            )}
+          </div>
+        </>
+      )}
+    </aside>
+  );
+}
+
+const Sections = memo(function Sections(props: { sessionKey: string; inspection: Inspection }): ReactNode {
+  const { sessionKey, inspection } = props;
+  const shared = { inspection, address: { key: sessionKey, loop: inspection.loop.index } };
+  return (
+    <>
+      <Verdict {...shared} />
+      <Leftovers {...shared} />
+      <Findings {...shared} />
+      <Timeline {...shared} />
+      <TokenChart {...shared} />
+      <Related {...shared} />
+    </>
+  );
+});

@@ -1,0 +1,126 @@
+import {
+  FilePen,
+  Gauge,
+  Hourglass,
+  type LucideIcon,
+  MessageSquare,
+  MessageSquareDashed,
+  Repeat,
+  TriangleAlert,
+  Unplug,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Finding, Latest } from "../../shared/model/inspection.ts";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { plainText } from "../../shared/text/terminal-text.ts";
+import { Sentence } from "../ui/Sentence.tsx";
+import { showItem } from "./inspected-loop.ts";
+import { Section, type SectionProps } from "./Section.tsx";
+
+const FIRST_SHOWN = 5;
+const RULE_ICONS: Record<Finding["rule"], LucideIcon> = {
+  "repeated-call": Repeat,
+  "tool-errors": TriangleAlert,
+  "context-near-limit": Gauge,
+  "long-silence": Hourglass,
+};
+
+export function Leftovers({ inspection: { left, loop }, address }: SectionProps): ReactNode {
+  const { calls, partialReply, unanswered, files } = left;
+  const isRunning = loop.status === "running";
+  const isUnfinished = calls.total + unanswered.total > 0 || partialReply !== null;
+  if (!isUnfinished && files.total === 0 && !loop.cause) return null;
+  const link = (item: number) => ({ onClick: () => showItem(address, item) });
+
+  return (
+    <Section title={isRunning ? "So far" : "What was left"}>
+      {!isUnfinished && loop.cause && (
+        <p className="inspector-facts">No call, reply or input was left open.</p>
+      )}
+      <Entries list={calls} title={formatCount(calls.total, isRunning ? "open call" : "unfinished call")}>
+        {({ item, name, headline, cancelled }) => (
+          <Entry key={item} icon={Unplug} title={cancelled ? "Cancelled" : "No result"} {...link(item)}>
+            <b className="truncate">{plainText(name)}</b>{" "}
+            <code className="truncate">{plainText(headline)}</code>
+          </Entry>
+        )}
+      </Entries>
+      {partialReply && !isRunning && (
+        <>
+          <h4>A reply that broke off</h4>
+          <Entry icon={MessageSquareDashed} {...link(partialReply.item)}>
+            <span className="inspector-quote">{plainText(partialReply.text)}</span>
+          </Entry>
+        </>
+      )}
+      <Entries list={unanswered} title={`${formatCount(unanswered.total, "input")} not answered`}>
+        {({ item, text }) => (
+          <Entry key={item} icon={MessageSquare} {...link(item)}>
+            <span className="truncate">{plainText(text) || "No text"}</span>
+          </Entry>
+        )}
+      </Entries>
+      <Entries list={files} title={`${formatCount(files.total, "file")} changed`}>
+        {({ item, path, uncertain }) => (
+          <Entry key={path} icon={FilePen} title={plainText(path)} {...link(item)}>
+            <FileName path={plainText(path)} />
+            {uncertain && <span className="inspector-entry-remark">perhaps</span>}
+          </Entry>
+        )}
+      </Entries>
+    </Section>
+  );
+}
+
+export function Findings({ inspection: { findings, loop }, address }: SectionProps): ReactNode {
+  if (findings.length === 0) return null;
+  return (
+    <Section title={loop.cause ? "What led there" : "Along the way"}>
+      {findings.map(({ rule, message, item }) => (
+        <Entry key={rule} icon={RULE_ICONS[rule]} onClick={() => showItem(address, item)}>
+          <Sentence text={message} />
+        </Entry>
+      ))}
+    </Section>
+  );
+}
+
+type EntriesProps<T> = { list: Latest<T>; title: string; children: (entry: T) => ReactNode };
+
+function Entries<T>({ list: { entries, total }, title, children }: EntriesProps<T>): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  if (total === 0) return null;
+  const shown = showsAll ? entries : entries.slice(-FIRST_SHOWN);
+  return (
+    <>
+      <h4>{title}</h4>
+      {shown.map(children)}
+      {shown.length < entries.length && (
+        <button type="button" className="inspector-link" onClick={() => setShowsAll(true)}>
+          {entries.length < total ? `Show the last ${entries.length}` : "Show all"}
+        </button>
+      )}
+    </>
+  );
+}
+
+type EntryProps = { icon: LucideIcon; title?: string; onClick: () => void; children: ReactNode };
+
+function Entry({ icon: Icon, children, ...button }: EntryProps): ReactNode {
+  return (
+    <button type="button" className="inspector-entry" {...button}>
+      <Icon />
+      {children}
+    </button>
+  );
+}
+
+/** The name first, since a narrow pane cuts off whatever comes last. */
+function FileName({ path }: { path: string }): ReactNode {
+  const nameAt = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1;
+  return (
+    <span className="truncate">
+      {path.slice(nameAt)} <span className="muted">{path.slice(0, Math.max(0, nameAt - 1))}</span>
+    </span>
+  );
+}

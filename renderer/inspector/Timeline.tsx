@@ -1,0 +1,86 @@
+import "./charts.css";
+import { type ReactNode, useState } from "react";
+import type { Span } from "../../shared/model/inspection.ts";
+import { formatDuration } from "../../shared/text/format-duration.ts";
+import { inert } from "../../shared/text/inert.ts";
+import { callOutcome } from "../../shared/text/item-heading.ts";
+import { showItem } from "./inspected-loop.ts";
+import { Section, type SectionProps } from "./Section.tsx";
+import { useRovingFocus } from "./use-roving-focus.ts";
+
+const FIRST_SHOWN = 10;
+
+/** A waterfall: a row for each turn and call, so that work done in parallel lies side by side. */
+export function Timeline({ inspection: { timeline, loop }, address }: SectionProps): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const spans = showsAll ? timeline : timeline.slice(-FIRST_SHOWN);
+  const { current, setCurrent, onKeyDown } = useRovingFocus(spans.length);
+  if (spans.length === 0) return null;
+
+  const isRunning = loop.status === "running";
+  const endOf = (span: Span): number | undefined =>
+    span.endedAt ?? (span.state === "pending" ? loop.endedAt : span.at);
+  const times = spans.flatMap((span) => [span.at, endOf(span)]).filter((time) => time !== undefined);
+  const start = Math.min(...times);
+  const lengthMs = Math.max(...times) - start;
+  const isTimed = lengthMs > 0;
+  const share = (ms: number): string => `${(100 * Math.max(0, ms)) / lengthMs}%`;
+
+  return (
+    <Section
+      title="Timeline"
+      remark={<span>{isTimed ? formatDuration(lengthMs) : "no times in the log"}</span>}
+    >
+      {spans.length < timeline.length && (
+        <button type="button" className="inspector-link" onClick={() => setShowsAll(true)}>
+          Show from the start
+        </button>
+      )}
+      <div role="toolbar" aria-label="Steps" aria-orientation="vertical" onKeyDown={onKeyDown}>
+        {spans.map((span, index) => {
+          const { at, state, item } = span;
+          const outcome = state ? callOutcome({ tool: { callId: "", state } }, isRunning) : "";
+          const took =
+            at !== undefined && span.endedAt !== undefined && isTimed
+              ? formatDuration(span.endedAt - at)
+              : "";
+          const label = inert(span.label);
+          return (
+            <button
+              key={`${span.kind}:${item}:${label}`}
+              type="button"
+              className="span"
+              data-kind={span.kind}
+              data-status={toneOf(span, isRunning)}
+              title={[label, span.kind === "sub-agent" && "sub-agent", took, outcome]
+                .filter(Boolean)
+                .join(" · ")}
+              tabIndex={index === current ? 0 : -1}
+              onFocus={() => setCurrent(index)}
+              onClick={() => showItem(address, item)}
+            >
+              <span className="truncate">{span.kind === "sub-agent" ? `↳ ${label}` : label}</span>
+              <span className="span-track">
+                {isTimed && at !== undefined && (
+                  <span
+                    className="span-bar"
+                    style={{ left: share(at - start), width: share((endOf(span) ?? at) - at) }}
+                  />
+                )}
+              </span>
+              <span className="span-end">
+                {state === "pending" && !isRunning ? "no result" : outcome || took}
+              </span>
+            </button>
+          );
+        })}
+      </div>
+    </Section>
+  );
+}
+
+function toneOf({ state }: Span, isRunning: boolean): string {
+  if (state === "error") return "failed";
+  if (state === "pending" && isRunning) return "running";
+  return state === "pending" || state === "cancelled" ? "aborted" : "empty";
+}
