@@ -36,7 +36,7 @@ export function Panes(): ReactNode {
           <Separator className="pane-separator" aria-label="Resize the sidebar" />
         </>
       )}
-      <Panel id="centre" minSize={340}>
+      <Panel id="centre" minSize={380}>
         <main className="pane" data-pane="centre" tabIndex={-1}>
           <Fallback resetBy={key}>
             {key === undefined ? <Overview /> : <SessionPane sessionKey={key} />}

@@ -16,12 +16,12 @@ export function EntryCard({ entry: { key, loop, stop } }: { entry: Entry }): Rea
       <StatusIcon status={status} />
       <span className="card-title">
         <span className="truncate">{titleOf(session)}</span>
-        {loop !== undefined && session.loopCount > 1 && <span className="card-loop">loop {loop + 1}</span>}
         <Ago at={stop?.at ?? session.updatedAt} />
       </span>
       <span className="card-facts truncate">
         <span className="card-status" data-status={status}>
           {STATUS_WORDS[status]}
+          {loop !== undefined && session.loopCount > 1 && ` in loop ${loop + 1}`}
         </span>{" "}
         <span>{reason}</span>
       </span>

@@ -8,7 +8,7 @@ import { attempt, showProblem } from "../ui/toasts.ts";
 /** Outcomes change in a flood while the folders are first read, and this list spans every session. */
 const REST_MS = 300;
 
-export const SCOPES = { open: "To look at", cancelled: "Cancelled", dismissed: "Dismissed" };
+export const SCOPES = { open: "Open", cancelled: "Cancelled", dismissed: "Dismissed" };
 export type Scope = keyof typeof SCOPES;
 
 type StopsState = { /** Newest first. */ stops: Record<Scope, Stop[]>; scope: Scope };

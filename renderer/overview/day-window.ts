@@ -2,6 +2,7 @@ import type { DayActivity } from "../../shared/model/attention.ts";
 import { DAY_MS, dayOf, noonOf } from "../ui/format-time.ts";
 
 export const WINDOW_DAYS = 30;
+const MIN_DAYS = 14;
 
 /**
  * Cuts the calendar into windows of equal length, newest first. Each ends on a day with activity, so that
@@ -18,13 +19,15 @@ export function windowEnds(activity: DayActivity[]): string[] {
   return ends;
 }
 
-/** Oldest first, idle days included. */
+/** Oldest first, with the idle days between active ones. */
 export function daysUpTo(end: string, activity: DayActivity[]): DayActivity[] {
   const byDay = new Map(activity.map((one) => [one.day, one]));
-  return Array.from({ length: WINDOW_DAYS }, (_, index) => {
+  const days = Array.from({ length: WINDOW_DAYS }, (_, index) => {
     const day = daysBefore(end, WINDOW_DAYS - 1 - index);
     return byDay.get(day) ?? { day, activeSecs: 0, outcomes: {}, keys: [] };
   });
+  const firstActive = days.findIndex(({ keys }) => keys.length > 0);
+  return days.slice(Math.min(firstActive, WINDOW_DAYS - MIN_DAYS));
 }
 
 function daysBefore(day: string, count: number): string {

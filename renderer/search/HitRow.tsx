@@ -7,22 +7,26 @@ import { useSession } from "../store/catalog.ts";
 import { Ago } from "../ui/Ago.tsx";
 import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
 
-export const HitRow = memo(function HitRow({ hit }: { hit: SearchHit }): ReactNode {
+type Props = { hit: SearchHit; /** The hit above is in the same session. */ follows: boolean };
+
+export const HitRow = memo(function HitRow({ hit, follows }: Props): ReactNode {
   const session = useSession(hit.key);
   const place = session && (session.project ?? session.agent);
   const status = session ? shownStatusOf(session) : "empty";
   return (
     <span className="hit">
-      <span className="hit-source">
+      <span className={follows ? "visually-hidden" : "hit-session"}>
         <StatusIcon status={status} />
         <span className="truncate hit-title">{session ? titleOf(session) : inert(hit.key)}</span>
-        <span className="visually-hidden">{STATUS_WORDS[status]}</span>
-        {place && <span className="truncate">{inert(pathEnd(place))}</span>}
-        {hit.address && hit.address.loop >= 0 && <span>loop {hit.address.loop + 1}</span>}
-        <span>{inert(hit.kind === "tool" ? (hit.label ?? hit.kind) : hit.kind)}</span>
+        <span className="visually-hidden"> {STATUS_WORDS[status]} </span>
+        {place && <span className="truncate">{inert(pathEnd(place))}</span>}{" "}
         {session && <Ago at={session.updatedAt} />}
       </span>
       <span className="hit-snippet">{marked(hit.snippet)}</span>
+      <span className="hit-place truncate">
+        {inert(hit.kind === "tool" ? (hit.label ?? hit.kind) : hit.kind)}
+        {hit.address && hit.address.loop >= 0 && ` · loop ${hit.address.loop + 1}`}
+      </span>
     </span>
   );
 });

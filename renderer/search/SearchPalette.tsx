@@ -48,10 +48,10 @@ export function SearchPalette(): ReactNode {
       ),
     }),
   );
-  const hits = search.hits.map((hit): PaletteOption => ({
+  const hits = search.hits.map((hit, index): PaletteOption => ({
     id: `${hit.address?.loop} ${hit.address?.item} ${hit.key}`,
     pick: () => open(hit, search.query),
-    content: <HitRow hit={hit} />,
+    content: <HitRow hit={hit} follows={search.hits[index - 1]?.key === hit.key} />,
   }));
   if (search.more && step + 1 < LIMITS.length) {
     const pick = (): void => useQuery.setState({ step: step + 1 });

@@ -41,7 +41,7 @@ function Card({ session }: { session: SessionSummary }): ReactNode {
           <span className="card-status" data-status={status}>
             {STATUS_WORDS[status]}
           </span>{" "}
-          {session.runningIsInferred && <QuietTime since={session.updatedAt} />} <Uptime session={session} />{" "}
+          <Uptime session={session} /> {session.runningIsInferred && <QuietTime since={session.updatedAt} />}{" "}
           {session.parentKey === undefined ? (
             <span>{source}</span>
           ) : (

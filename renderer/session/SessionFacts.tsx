@@ -40,11 +40,11 @@ export function SessionFacts({ session, detail, showDetails }: Props): ReactNode
       )}
       {session.uptimeSecs !== null && <ActiveTime session={session} />}
       {input + output > 0 && (
-        <span title="Tokens. Input includes what was written to the cache.">
+        <span title="Tokens. Input includes cache writes; “cached” is what was read from the cache.">
           <b>{formatTokens(input)}</b> in, <b>{formatTokens(output)}</b> out
           {cacheRead > 0 && (
             <>
-              , <b>{formatTokens(cacheRead)}</b> cache read
+              , <b>{formatTokens(cacheRead)}</b> cached
             </>
           )}
         </span>

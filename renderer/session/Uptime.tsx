@@ -15,5 +15,6 @@ export function Uptime({ session }: { session: SessionSummary }): ReactNode {
 
 /** How long a session that only seems to be running has written nothing. */
 export function QuietTime({ since }: { since: number }): ReactNode {
-  return <span>quiet for {formatDuration(wholeSeconds(useNow(1000) - since))}</span>;
+  const minutes = Math.floor((useNow(15_000) - since) / 60_000);
+  return <span>quiet for {minutes < 1 ? "<1" : minutes} m</span>;
 }

@@ -24,7 +24,12 @@ export default function PopupMenu({ label, anchor, sections }: Props): ReactNode
     <section ref={setContainer} aria-label={label}>
       <Menu.Root open onOpenChange={(open) => open || close()}>
         <Menu.Portal container={container}>
-          <Menu.Positioner className="popup-menu-place" anchor={target} align="start" sideOffset={4}>
+          <Menu.Positioner
+            className="popup-menu-place"
+            anchor={target}
+            align={anchor instanceof Element ? "end" : "start"}
+            sideOffset={4}
+          >
             <Menu.Popup className="popup-menu" aria-label={label} finalFocus={false}>
               {sections.map(({ heading, entries }, index) => (
                 <Menu.Group key={index} className="popup-menu-section">

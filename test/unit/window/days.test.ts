@@ -12,7 +12,7 @@ test("the chart's pages skip idle months and leave no active day out", () => {
 test("a page has each day once across a change of the clocks", () => {
   vi.stubEnv("TZ", "Europe/Berlin");
   onTestFinished(() => void vi.unstubAllEnvs());
-  const days = daysUpTo("2026-04-10", []).map(({ day }) => day);
+  const days = daysUpTo("2026-04-10", ["2026-03-12", "2026-04-10"].map(on)).map(({ day }) => day);
   expect(new Set(days).size).toBe(WINDOW_DAYS);
   expect(days[0]).toBe("2026-03-12");
 });
