@@ -41,10 +41,11 @@ blockquote { margin: 0.5rem 0; padding-left: 1rem; border-left: 2px solid var(--
 .status { color: var(--status); text-transform: capitalize; }
 .verdict { padding: 0.6rem 0.9rem; border-left: 3px solid var(--status); background: var(--inset); }
 article { margin: 1rem 0; }
-article p { margin: 0.4rem 0; }
+article p { margin: 0.4rem 0; white-space: pre-line; }
+article p br { display: none; }
 article :is(h1, h2, h3, h4) { margin: 1rem 0 0.3rem; font-size: 1.05rem; }
 .prompt { padding: 0.6rem 0.9rem; border-radius: 8px; background: var(--inset); }
-.literal { white-space: pre-wrap; }
+article .literal { white-space: pre-wrap; }
 .speaker { display: flex; gap: 0.6rem; color: var(--quiet); font-size: 0.8rem; }
 summary { display: flex; align-items: baseline; gap: 0.6rem; color: var(--quiet); font-size: 0.85rem; cursor: pointer; }
 summary::before { content: "›"; }

@@ -12,7 +12,9 @@ import {
 import { type ReactNode, useState } from "react";
 import type { Finding, Latest } from "../../shared/model/inspection.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
+import { relativePath } from "../../shared/text/relative-path.ts";
 import { plainText } from "../../shared/text/terminal-text.ts";
+import { useSession } from "../store/catalog.ts";
 import { Sentence } from "../ui/Sentence.tsx";
 import { showItem } from "./inspected-loop.ts";
 import { Section, type SectionProps } from "./Section.tsx";
@@ -27,6 +29,7 @@ const RULE_ICONS: Record<Finding["rule"], LucideIcon> = {
 
 export function Leftovers({ inspection: { left, loop }, address }: SectionProps): ReactNode {
   const { calls, partialReply, unanswered, files } = left;
+  const project = useSession(address.key)?.project;
   const isRunning = loop.status === "running";
   const isUnfinished = calls.total + unanswered.total > 0 || partialReply !== null;
   if (!isUnfinished && files.total === 0 && !loop.cause) return null;
@@ -60,11 +63,14 @@ export function Leftovers({ inspection: { left, loop }, address }: SectionProps)
           </Entry>
         )}
       </Entries>
-      <Entries list={files} title={`${formatCount(files.total, "file")} changed`}>
+      <Entries
+        list={files}
+        title={`${formatCount(files.total, "file")} changed${files.entries.some((file) => file.uncertain) ? ", or about to be" : ""}`}
+      >
         {({ item, path, uncertain }) => (
           <Entry key={path} icon={FilePen} title={plainText(path)} {...link(item)}>
-            <FileName path={plainText(path)} />
-            {uncertain && <span className="inspector-entry-remark">perhaps</span>}
+            <FileName path={plainText(relativePath(project, path))} />
+            {uncertain && <span className="inspector-entry-remark">unfinished</span>}
           </Entry>
         )}
       </Entries>

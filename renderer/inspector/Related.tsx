@@ -45,7 +45,7 @@ export function Related({ inspection, address }: SectionProps): ReactNode {
 
   return (
     <Section title="What came next">
-      {related.length === 0 && <p className="inspector-facts">Nothing in this session took the work up.</p>}
+      {related.length === 0 && <p className="inspector-facts">No later loop follows from this one.</p>}
       {related.map((attempt) => {
         const { index, status, prompt } = attempt.loop;
         return (

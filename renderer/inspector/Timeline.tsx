@@ -29,7 +29,13 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
   return (
     <Section
       title="Timeline"
-      remark={<span>{isTimed ? formatDuration(lengthMs) : "no times in the log"}</span>}
+      remark={
+        <span>
+          {isTimed
+            ? `${spans.length < timeline.length ? "the last " : ""}${formatDuration(lengthMs)}`
+            : "no times in the log"}
+        </span>
+      }
     >
       {spans.length < timeline.length && (
         <button type="button" className="inspector-link" onClick={() => setShowsAll(true)}>

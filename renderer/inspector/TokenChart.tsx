@@ -11,7 +11,8 @@ export function TokenChart({
   inspection: { tokenColumns: columns, loop },
   address,
 }: SectionProps): ReactNode {
-  const { current, setCurrent, onKeyDown } = useRovingFocus(columns.length);
+  const lastCounted = columns.findLastIndex((column) => column.tokens ?? column.contextTokens);
+  const { current, setCurrent, onKeyDown } = useRovingFocus(columns.length, lastCounted);
   const chosen = columns[current];
   if (!chosen) return null;
 

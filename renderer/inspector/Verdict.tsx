@@ -23,7 +23,6 @@ export function Verdict({ inspection, address }: SectionProps): ReactNode {
     loopDuration(loop),
     turns > 0 && formatCount(turns, "turn"),
     loop.toolCalls > 0 && formatCount(loop.toolCalls, "tool call"),
-    model && inert(model),
   ];
   return (
     <section className="inspector-section" aria-label="Verdict">
@@ -45,6 +44,7 @@ export function Verdict({ inspection, address }: SectionProps): ReactNode {
         )}
       </div>
       <p className="inspector-facts">{facts.filter(Boolean).join(" · ")}</p>
+      {model && <p className="inspector-facts truncate">{inert(model)}</p>}
     </section>
   );
 }

@@ -9,10 +9,10 @@ type RovingFocus = {
   onKeyDown: (event: KeyboardEvent<HTMLElement>) => void;
 };
 
-/** Makes a long run of buttons one tab stop, with the arrow keys moving inside it. It starts at the last. */
-export function useRovingFocus(count: number): RovingFocus {
-  const [chosen, setCurrent] = useState(Infinity);
-  const current = Math.min(chosen, count - 1);
+/** Makes a long run of buttons one tab stop, with the arrow keys moving inside it. */
+export function useRovingFocus(count: number, initial = count - 1): RovingFocus {
+  const [chosen, setCurrent] = useState<number>();
+  const current = Math.min(chosen ?? initial, count - 1);
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
     const step = STEPS[event.key];
     if (step === undefined || event.altKey) return;

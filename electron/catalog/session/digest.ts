@@ -37,7 +37,7 @@ export function digestOf(outline: Outline): Digest {
 
 export function loopDigestOf(loop: OutlineLoop, isLast: boolean): LoopDigest {
   const { startedAt, endedAt } = loop;
-  const cause = causeOf(loop);
+  const cause = causeOf(loop, isLast);
   if (!cause) return { startedAt, endedAt };
   const open = loop.ending === null && (isLast || loop.concurrent === true);
   return { startedAt, endedAt, cause, open, id: loop.id, prompt: loop.prompt };

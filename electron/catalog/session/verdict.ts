@@ -1,51 +1,60 @@
+import { isUnfinished } from "../../../shared/model/item.ts";
 import type { Cause, CauseKind } from "../../../shared/model/status.ts";
+import { codeSpan } from "../../../shared/text/code-span.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { formatDuration } from "../../../shared/text/format-duration.ts";
 import type { OutlineItem, OutlineLoop } from "../../sources/outline.ts";
 
 const WORK = new Set<OutlineItem["kind"]>(["prompt", "reply", "thinking", "tool"]);
+const MIN_REMARKABLE_MS = 1000;
+const MAX_DETAIL_CHARS = 160;
+const ERROR_PREFIX = /^(?:(?:API|provider) )?error: /i;
+const HTTP_STATUS = /(?:^|\(|(?:error|status|HTTP|code):? )([45]\d\d)\b/i;
 
-/** Why a loop stopped, in one sentence. Null for a completed loop; an open one is taken as cut off. */
-export function causeOf(loop: OutlineLoop): Cause | null {
+/**
+ * Why a loop stopped, in one sentence. Null for a completed loop; an open one is taken as cut off.
+ * `endsLog` says that no later loop follows it.
+ */
+export function causeOf(loop: OutlineLoop, endsLog = true): Cause | null {
   const ending = loop.ending ?? { kind: "cut-off" };
   if (ending.kind === "completed") return null;
   const stoppedAt = whereItStopped(loop);
-  const item = ending.item ?? (stoppedAt === -1 ? null : stoppedAt);
-  return {
-    kind: ending.kind,
-    message: sentence(ending.kind, ending.detail, loop, loop.items[stoppedAt]),
-    item,
-  };
+  const message =
+    ending.kind === "cut-off"
+      ? `${endsLog ? "The log ends" : "The loop breaks off"} ${moment(loop.items[stoppedAt])}`
+      : sentence(ending.kind, ending.detail ?? "", loop, loop.items[stoppedAt]);
+  return { kind: ending.kind, message, item: ending.item ?? (stoppedAt === -1 ? null : stoppedAt) };
 }
 
-/** The call that was still out after the last reply, else the last piece of work. */
-function whereItStopped({ items }: OutlineLoop): number {
+/** A call of the last turn that was still out, else the last piece of work. */
+function whereItStopped({ items, turns }: OutlineLoop): number {
   const last = items.findLastIndex((item) => WORK.has(item.kind));
-  for (let index = last; index >= 0 && items[index]?.kind !== "reply"; index--) {
-    const state = items[index]?.tool?.state;
-    if (state === "pending" || state === "cancelled") return index;
+  const turnStart = turns.findLast((turn) => turn.item <= last)?.item ?? 0;
+  for (let index = last; index >= turnStart; index--) {
+    const item = items[index];
+    if (!item || item.kind === "reply") break;
+    if (isUnfinished(item)) return index;
   }
   return last;
 }
 
 function sentence(
-  kind: CauseKind,
-  detail: string | undefined,
+  kind: Exclude<CauseKind, "cut-off">,
+  detail: string,
   loop: OutlineLoop,
   item?: OutlineItem,
 ): string {
-  const quoted = detail ? `: ${excerpt(detail, 200)}` : "";
+  const quoted = detail ? `: ${gist(detail)}` : "";
   switch (kind) {
     case "cancelled":
       return `Cancelled ${moment(item, item?.tool?.endedAt ?? loop.endedAt)}${quoted}`;
-    case "cut-off":
-      return `The log ends ${moment(item)}`;
     case "unknown":
       return `Stopped ${moment(item)}${quoted || ", and the log does not say why"}`;
-    case "provider-error":
-      return /overloaded|\b529\b/i.test(detail ?? "")
-        ? `The provider was overloaded${httpStatus(detail)}`
-        : `The model call failed${quoted}`;
+    case "provider-error": {
+      const status = HTTP_STATUS.exec(detail)?.[1];
+      if (status !== "529" && !/overloaded/i.test(detail)) return `The model call failed${quoted}`;
+      return `The provider was overloaded${status ? ` (${status})` : ""}`;
+    }
     case "rate-limit":
       return `A rate or usage limit was reached${quoted}`;
     case "context-overflow":
@@ -59,19 +68,26 @@ function sentence(
 
 function moment(item: OutlineItem | undefined, stoppedAt?: number): string {
   if (!item) return "before the first turn";
-  if (item.kind === "prompt") return "before any reply to the last prompt";
-  if (!item.tool) {
-    if (item.kind === "thinking") return "while the model was thinking";
-    return item.partial ? "in the middle of a reply" : "after a reply";
-  }
-  const name = `\`${excerpt(item.label ?? "a tool", 60)}\``;
-  if (item.tool.state !== "pending" && item.tool.state !== "cancelled") return `after ${name} returned`;
-  if (item.at === undefined || stoppedAt === undefined || stoppedAt <= item.at)
-    return `while ${name} was running`;
-  return `while ${name} had run for ${formatDuration(stoppedAt - item.at)}`;
+  if (item.kind === "prompt") return "before the model had replied";
+  if (item.kind === "thinking") return "while the model was thinking";
+  if (!item.tool) return item.partial ? "in the middle of a reply" : "after a reply";
+
+  const name = codeSpan(item.label ?? "a tool", 60);
+  if (!isUnfinished(item)) return `after ${name} ${item.tool.state === "error" ? "failed" : "returned"}`;
+  const openMs = item.at === undefined || stoppedAt === undefined ? 0 : stoppedAt - item.at;
+  // Writing a file takes no time: such a call was more likely waiting for permission than running.
+  if (item.tool.writes)
+    return openMs < MIN_REMARKABLE_MS
+      ? `with a call to ${name} still open`
+      : `${formatDuration(openMs)} after ${name} was called`;
+  return openMs < MIN_REMARKABLE_MS
+    ? `while ${name} was running`
+    : `while ${name} had run for ${formatDuration(openMs)}`;
 }
 
-function httpStatus(detail = ""): string {
-  const status = /\b[45]\d\d\b/.exec(detail);
-  return status ? ` (${status[0]})` : "";
+/** An error's own words; of a long one, the sentences that fit. The evidence has the rest. */
+function gist(detail: string): string {
+  const start = excerpt(detail.replace(ERROR_PREFIX, ""), MAX_DETAIL_CHARS);
+  const lastStop = start.lastIndexOf(". ");
+  return start.endsWith("…") && lastStop > 0 ? start.slice(0, lastStop) : start;
 }

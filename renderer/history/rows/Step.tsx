@@ -6,6 +6,7 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import { formatDuration } from "../../../shared/text/format-duration.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { callOutcome, itemHeading } from "../../../shared/text/item-heading.ts";
+import { relativePath } from "../../../shared/text/relative-path.ts";
 import { plainText } from "../../../shared/text/terminal-text.ts";
 import { useSession } from "../../store/catalog.ts";
 import { select } from "../../store/selection.ts";
@@ -40,7 +41,7 @@ export function Step({ item, rowKey, status, isEvidence, sessionKey }: RowFacts 
         <StepIcon item={item} />
         <span className="step-name truncate">{inert(itemHeading(item))}</span>
         <span className="step-headline truncate">
-          {item.tool ? relativeTo(project, headline) : !isOpen && headline}
+          {item.tool ? relativePath(project, headline) : !isOpen && headline}
         </span>
         <span className="step-outcome">{callOutcome(item, isRunning)}</span>
         {tookMs >= 50 && <span className="step-time">{formatDuration(tookMs)}</span>}
@@ -81,8 +82,4 @@ function toneOf(item: Item, isRunning: boolean): string {
   if (item.tool?.state === "error" || item.isError || item.kind === "unreadable") return "failed";
   if (!isUnfinished(item)) return "empty";
   return isRunning && item.tool?.state === "pending" ? "running" : "aborted";
-}
-
-function relativeTo(project: string | null | undefined, path: string): string {
-  return project && path.startsWith(`${project}/`) ? path.slice(project.length + 1) : path;
 }
