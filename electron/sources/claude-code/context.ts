@@ -3,8 +3,7 @@ import type { JsonLine } from "../../files/json-lines.ts";
 import { blocksOf } from "../kit/blocks.ts";
 import { type Link, type Noted, pathTo, pickLines, withoutRepeats } from "../kit/pick-lines.ts";
 import type { AgentContext, SessionPlace } from "../source.ts";
-import { preservedIds } from "./conversation.ts";
-import { CONVERSATION_TYPES } from "./line-types.ts";
+import { CONVERSATION_TYPES, preservedIds } from "./line-types.ts";
 
 type Note = Link & { replyId?: string; isResult: boolean; isSummary: boolean; preserved: unknown[] };
 

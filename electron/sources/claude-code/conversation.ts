@@ -1,7 +1,7 @@
 import type { Turn } from "../../../shared/model/loop.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../kit/as-count.ts";
 import { blocksOf } from "../kit/blocks.ts";
@@ -9,6 +9,7 @@ import { type Position, ROOT } from "../kit/branches.ts";
 import { refTo, Transcript } from "../kit/transcript.ts";
 import type { Outline, OutlineItem } from "../outline.ts";
 import { blockedPrompt } from "./bodies.ts";
+import { preservedIds } from "./line-types.ts";
 import { Loops, type Opener } from "./loops.ts";
 import { noticeOfSystemLine } from "./notices.ts";
 import { addReplyBlocks, endingOfError, endingOfReply, SYNTHETIC, updateTurn } from "./replies.ts";
@@ -99,7 +100,8 @@ export class Conversation {
     } else if (value.isMeta === true) {
       return;
     } else if (kind === "output" || hasResult) {
-      if (text) this.transcript.add({ kind: "notice", label: "Output", at, content });
+      const label = hasResult ? "Sent with the result" : "Output";
+if (text) this.transcript.add({ kind: "notice", label, at, content });
     } else if (kind === "hook-refusal") {
       this.#loops.answer(idOf(line), at);
       this.#refuse(line, text, at);
@@ -191,11 +193,6 @@ export class Conversation {
     if (parentUuid === null && type === "user") return ROOT;
     return this.#positions.get(parentUuid) ?? this.#loops.tip;
   }
-}
-
-/** The lines from before a compaction that stay in the context. */
-export function preservedIds(boundary: JsonObject): unknown[] {
-  return asArray(asObject(asObject(boundary.compactMetadata).preservedMessages).uuids);
 }
 
 function idOf(line: JsonLine): string {

@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject } from "../../files/json-value.ts";
+import { asArray, asObject, isObject, type JsonObject } from "../../files/json-value.ts";
 
 /** The lines that make up the chain of a conversation. */
 export const CONVERSATION_TYPES = new Set<unknown>(["user", "assistant", "system", "attachment", "progress"]);
@@ -24,7 +24,16 @@ export const HIDDEN_TYPES = new Set<unknown>([
   "tools-used",
 ]);
 
-export function claimsLine(value: JsonObject): boolean {
+/** Holds what tools printed, which can be another session's lines. */
+const IN_TOOL_RESULTS = /[\\/]tool-results[\\/][^\\/]+$/;
+
+/** The lines from before a compaction that stay in the context. */
+export function preservedIds(boundary: JsonObject): unknown[] {
+  return asArray(asObject(asObject(boundary.compactMetadata).preservedMessages).uuids);
+}
+
+export function claimsLine(value: JsonObject, path: string): boolean {
+  if (IN_TOOL_RESULTS.test(path)) return false;
   if (value.type === "summary") return typeof value.leafUuid === "string";
   if (value.type === "file-history-snapshot") return isObject(value.snapshot);
   if (!CONVERSATION_TYPES.has(value.type)) return false;

@@ -42,9 +42,9 @@ export class ClaudeCodeReader implements LineReader {
   }
 
   outlines(): Outline[] {
-    // Files that hold only summaries or snapshots of other sessions are common.
-    if (!this.#latest) return [];
     const outline = this.#main.outline();
+    // Files that hold only summaries or snapshots of other sessions are common.
+    if (!this.#latest && outline.faultCount === 0) return [];
     const { header } = outline;
     const summary = (): string | undefined =>
       this.#summaries.findLast(({ leafId }) => this.#main.has(leafId))?.text;
@@ -53,9 +53,9 @@ export class ClaudeCodeReader implements LineReader {
       ...header.own,
       hasCustomTitle: this.#customTitle !== "",
       hasAgentName: this.#hasAgentName,
-      cwd: asString(this.#latest.cwd) ?? null,
-      version: asString(this.#latest.version) ?? null,
-      userType: asString(this.#latest.userType) ?? null,
+      cwd: asString(this.#latest?.cwd) ?? null,
+      version: asString(this.#latest?.version) ?? null,
+      userType: asString(this.#latest?.userType) ?? null,
     };
     return [outline, ...this.#inline.outlines()];
   }

@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hostOf } from "../../../electron/files/host.ts";
 import { sourceNamed } from "../../../electron/sources/registry.ts";
@@ -64,6 +65,16 @@ test.for([
   ["its index", { id: "s", thread_name: "Name", updated_at: "2026-01-05T09:00:00Z" }],
 ])("%s is no session", async ([, line]) => {
   expect(await readOutlines(writeLog([line]))).toEqual([]);
+});
+
+test("a log that a tool printed is no session", async () => {
+  expect(await readOutlines(writeLog(claudeCode.busyLog, "session/tool-results/b1.txt"))).toEqual([]);
+});
+
+test("a session whose whole conversation is damaged is still reported", async () => {
+  const path = writeLog([{ type: "file-history-snapshot", snapshot: {} }]);
+  appendFileSync(path, '{"type":"user","mess\n');
+  expect(await readOutlines(path)).toMatchObject([{ faults: [expect.stringContaining("Line 2")] }]);
 });
 
 test("a resume command never has an id where an option could be", async () => {
