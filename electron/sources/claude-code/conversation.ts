@@ -101,7 +101,7 @@ export class Conversation {
       return;
     } else if (kind === "output" || hasResult) {
       const label = hasResult ? "Sent with the result" : "Output";
-if (text) this.transcript.add({ kind: "notice", label, at, content });
+      if (text) this.transcript.add({ kind: "notice", label, at, content });
     } else if (kind === "hook-refusal") {
       this.#loops.answer(idOf(line), at);
       this.#refuse(line, text, at);

@@ -1,0 +1,116 @@
+// Started by run.ts, which provides the isolation.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { after, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { STALL, startMockModel } from "./mock-model.ts";
+import { claudeCode, codex, pi } from "./tools.ts";
+
+assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "Run this through `npm run check:tools`.");
+
+const TITLE = 'A "new" title, größer';
+const SUMMARY = "The person named two fruits.";
+const model = await startMockModel();
+after(() => model.stop());
+
+/** The tool with one session of two loops. */
+async function withSession(setUp) {
+  const tool = setUp(model.url);
+  await tool.run(tool.promptArgs("Remember the quince."));
+  const [session] = await tool.loopscope("list");
+  /** Resumes the session, and returns what the model was sent. */
+  const resume = async (prompt) => {
+    model.requests.length = 0;
+    await tool.run(tool.promptArgs(prompt, session));
+    return model.requests.join();
+  };
+  await resume("Remember the medlar.");
+  return { ...tool, session, resume, show: () => tool.loopscope("show", session.key) };
+}
+
+async function until(condition) {
+  const deadline = Date.now() + 60_000;
+  while (!(await condition())) {
+    assert(Date.now() < deadline, `This never held: ${condition}`);
+    await sleep(100);
+  }
+}
+
+for (const setUp of [claudeCode, codex, pi]) {
+  void describe(setUp.name, () => {
+    void test("its session is found and read, with nothing unknown or injected", async () => {
+      const { loops } = await (await withSession(setUp)).show();
+      const expected = ["quince", "medlar"].map((fruit) => ["completed", `Remember the ${fruit}.`, "Noted."]);
+      assert.deepEqual(
+        loops.map((loop) => [loop.status, ...loop.items.map((item) => item.text)]),
+        expected,
+      );
+    });
+
+    void test("it lists a new title and keeps its context, and each undo takes a title back", async () => {
+      const { loopscope, session, idWithTitle, resume } = await withSession(setUp);
+      await loopscope("rename", session.key, TITLE);
+      assert.equal(await idWithTitle(TITLE), session.id);
+      assert.match(await resume("Which fruits?"), /quince.*medlar/s);
+
+      await loopscope("rename", session.key, "Second");
+      await loopscope("undo", session.key);
+      assert.equal(await idWithTitle("Second"), undefined);
+      assert.equal(await idWithTitle(TITLE), session.id);
+    });
+
+    void test("undoing the first rename works after it has written on", async () => {
+      const { loopscope, session, idWithTitle, resume } = await withSession(setUp);
+      await loopscope("rename", session.key, TITLE);
+      await resume("Remember the sloe.");
+      await loopscope("undo", session.key);
+      assert.equal(await idWithTitle(TITLE), undefined);
+      assert.match(await resume("Which fruits?"), /quince.*medlar.*sloe/s);
+    });
+
+    void test("a loop is running while it works, and is not compacted then", async (context) => {
+      const { loopscope, session, start, promptArgs, show } = await withSession(setUp);
+      model.requests.length = 0;
+      const working = start(promptArgs(STALL, session));
+      const ended = once(working, "exit");
+      const kill = () => working.signalCode ?? working.exitCode ?? process.kill(-working.pid, "SIGKILL");
+      context.after(kill);
+      working.stdin.end();
+      await until(async () => model.requests.length > 0 && (await show()).status === "running");
+      await assert.rejects(loopscope("compact", session.key, "--summary", SUMMARY), /\/compact/);
+      kill();
+      await ended;
+      // pi leaves no proof of its death.
+      if (setUp !== pi) await until(async () => (await show()).loops.at(-1).cause?.kind === "cut-off");
+    });
+
+    if (setUp === codex) {
+      void test("a compaction is refused, and nothing is written", async () => {
+        const { loopscope, session } = await withSession(setUp);
+        const before = readFileSync(session.path);
+        await assert.rejects(loopscope("compact", session.key, "--summary", SUMMARY), /\/compact in Codex/);
+        assert.deepEqual(readFileSync(session.path), before);
+      });
+      return;
+    }
+
+    void test("after a compaction it sends the summary and not the old turns", async () => {
+      const { loopscope, session, resume } = await withSession(setUp);
+      await loopscope("compact", session.key, "--summary", SUMMARY);
+      const sent = await resume("Which fruits?");
+      assert(sent.includes(SUMMARY));
+      assert.doesNotMatch(sent, setUp === pi ? /quince/ : /quince|medlar/);
+    });
+
+    void test("after an undone compaction it sends the old turns again", async () => {
+      const { loopscope, session, resume } = await withSession(setUp);
+      await loopscope("compact", session.key, "--summary", SUMMARY);
+      await loopscope("undo", session.key);
+      const sent = await resume("Which fruits?");
+      assert(!sent.includes(SUMMARY));
+      assert.match(sent, /quince.*medlar/s);
+    });
+  });
+}

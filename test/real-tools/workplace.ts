@@ -1,0 +1,48 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { scratchDir } from "../support/scratch.ts";
+import { installed } from "./installed.ts";
+
+const LOOPSCOPE = join(import.meta.dirname, "../../electron/cli/bin.ts");
+const PATIENCE_MS = 120_000;
+
+/** A new user with an empty home and one project, in which Node scripts are run. */
+export function workplace(variables = {}) {
+  const [home, cwd] = [scratchDir(), scratchDir()];
+  const env = {
+    PATH: `${installed(".bin")}:${process.env.PATH}`,
+    HOME: home,
+    TMPDIR: scratchDir(),
+    ...variables,
+  };
+
+  // Each in a process group of its own, since the tools are wrappers around other programs.
+  const start = (args: string[]) =>
+    spawn(process.execPath, args, { cwd, env, detached: true, timeout: PATIENCE_MS });
+
+  async function run(args: string[]) {
+    const child = start(args);
+    child.stdin.end();
+    const [output, errors, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "exit"),
+    ]);
+    if (status !== 0) throw new Error(`${args.join(" ")} ended with ${status}: ${errors}${output}`);
+    return output;
+  }
+
+  return {
+    cwd,
+    start,
+    run,
+    loopscope: async (...args: string[]) => JSON.parse(await run([LOOPSCOPE, ...args, "--json"])),
+    writeInHome(name: string, content: string) {
+      mkdirSync(dirname(join(home, name)), { recursive: true });
+      writeFileSync(join(home, name), content);
+    },
+  };
+}
