@@ -169,6 +169,12 @@ export class Catalog implements AsyncDisposable {
     );
   }
 
+  /** Clears from the index what was deleted while Loopscope was closed. */
+  pruneIndex(): void {
+    if (this.#closed) return;
+    this.index.forget(this.index.paths().filter((path) => !this.records.has(path) && !existsSync(path)));
+  }
+
   async #open(key: string): Promise<{ session: OpenSession; entry: ListedEntry }> {
     if (!this.table.get(key)) await this.settled();
     // The key can pass to another file meanwhile: a rename, or a journal that was saved.

@@ -50,7 +50,6 @@ export class Follower implements AsyncDisposable {
     this.#watcher.watch(this.#catalog.scope.roots);
     void this.sieves
       .catchUp(0)
-      .then(() => this.#pruneIndex())
       .catch(this.#report);
   }
 
@@ -121,13 +120,6 @@ export class Follower implements AsyncDisposable {
       return catalog.scope.contains(folder) && !isSkipped(folder) ? folder : path;
     });
     if (targets.length > 0) await catalog.refresh(...new Set(targets));
-  }
-
-  /** Removes what was deleted while Loopscope was closed. */
-  #pruneIndex(): void {
-    if (this.#closed) return;
-    const { index, records } = this.#catalog;
-    index.forget(index.paths().filter((path) => !records.has(path) && !existsSync(path)));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

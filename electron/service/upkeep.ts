@@ -41,6 +41,7 @@ export class Upkeep implements AsyncDisposable {
     else await recoverJournals(catalog.host).catch(report);
     await folders.start().catch(report);
     if (!follower) await edits.tidy().catch(report);
+    catalog.pruneIndex();
   }
 
   async settingsChanged(): Promise<void> {
