@@ -48,9 +48,7 @@ export class Follower implements AsyncDisposable {
     if (this.#closed) return;
     this.#scannedAt = Date.now();
     this.#watcher.watch(this.#catalog.scope.roots);
-    void this.sieves
-      .catchUp(0)
-      .catch(this.#report);
+    void this.sieves.catchUp(0).catch(this.#report);
   }
 
   fileRead(record: FileRecord): void {

@@ -6,7 +6,12 @@ export const BIN = join(import.meta.dirname, "../../electron/cli/bin.ts");
 
 /** Runs `loopscope` to its end under a scratch HOME. */
 export function loopscope(args: string[], { home = scratchDir(), env = {}, cwd = home } = {}) {
-  const options = { env: { ...scratchEnv(home), ...env }, cwd, encoding: "utf8", maxBuffer: 1 << 30 } as const;
+  const options = {
+    env: { ...scratchEnv(home), ...env },
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 1 << 30,
+  } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], options);
   return { status, stdout, stderr, json: () => JSON.parse(stdout) };
 }

@@ -12,7 +12,14 @@ import { prefixPrint } from "./prefix-print.ts";
 import { LineRecogniser } from "./recognise-lines.ts";
 
 /** A file's sessions. A foreign file has none. */
-export type Reading = { path: string; stamp: Stamp; sourceName: string | null; outlines: Outline[] };
+export type Reading = {
+  path: string;
+  stamp: Stamp;
+  sourceName: string | null;
+  outlines: Outline[];
+  /** Read line by line, not as a document or a folder. */
+  isLog: boolean;
+};
 
 type LineProgress = { recogniser: LineRecogniser; position: LinePosition; print: number };
 
@@ -49,12 +56,8 @@ export class FileReader {
     if (this.#reading && before && stampText(before) === stampText(stamp)) return this.#reading;
     if (before?.inode !== stamp.inode || before.sizeBytes >= stamp.sizeBytes) this.#progress = null;
     const [source, outlines] = stamp.isFolder ? readFolder(path) : await this.#readFile();
-    this.#reading = {
-      path,
-      stamp,
-      sourceName: outlines.length > 0 ? (source?.name ?? null) : null,
-      outlines,
-    };
+    const sourceName = outlines.length > 0 ? (source?.name ?? null) : null;
+    this.#reading = { path, stamp, sourceName, outlines, isLog: this.#progress !== null };
     return this.#reading;
   }
 

@@ -12,8 +12,8 @@ export type FileRecord = {
   stamp: Stamp;
   sourceName: string | null;
   digests: Digest[];
-  /** Some of its text is in no single line, so search has to go through its outline. */
-  hasInlineText: boolean;
+  /** All its text lies on lines of the file, so search can sift its bytes before it needs the outline. */
+  isSiftable: boolean;
   problem?: string;
 };
 
@@ -23,33 +23,35 @@ export type PackedRecord = { path: string; stamp: string; json: string; outlines
 /** A smaller file is parsed again about as fast as its stored outline would be. */
 const STORE_OUTLINES_FROM_BYTES = 1_000_000;
 
-export function recordOf({ path, stamp, sourceName, outlines }: Reading): FileRecord {
+export function recordOf({ path, stamp, sourceName, outlines, isLog }: Reading): FileRecord {
   return {
     path,
     stamp,
     sourceName,
     digests: outlines.map(digestOf),
-    hasInlineText: outlines.some(hasInlineText),
+    isSiftable: isLog && !outlines.some(hasInlineText),
   };
 }
 
 export function failedRecord(path: string, stamp: Stamp, error: unknown): FileRecord {
   const problem =
     error instanceof ProblemError ? error.message : `Cannot read ${path}: ${toProblem(error).message}`;
-  return { path, stamp, sourceName: null, digests: [], hasInlineText: false, problem };
+  return { path, stamp, sourceName: null, digests: [], isSiftable: false, problem };
 }
 
 export function pack(record: FileRecord, outlines: Outline[]): PackedRecord {
-  // Outlines with text in them would make the index a second copy of the log.
-  const worthStoring =
-    record.stamp.sizeBytes >= STORE_OUTLINES_FROM_BYTES && outlines.length > 0 && !record.hasInlineText;
+  const { sizeBytes } = record.stamp;
+  const json =
+    sizeBytes >= STORE_OUTLINES_FROM_BYTES && outlines.length > 0 ? JSON.stringify(outlines) : null;
+  // An outline that carries the text would make the index a second copy of the log, and be no quicker to read.
+  const worthStoring = json !== null && json.length < sizeBytes / 3;
   const params = { [constants.ZSTD_c_compressionLevel]: 1 };
   return {
     path: record.path,
     // A file that could not be read is tried again at the next launch.
     stamp: record.problem ? "" : stampText(record.stamp),
     json: JSON.stringify(record),
-    outlines: worthStoring ? zstdCompressSync(JSON.stringify(outlines), { params }) : null,
+    outlines: worthStoring ? zstdCompressSync(json, { params }) : null,
   };
 }
 

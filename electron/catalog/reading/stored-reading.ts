@@ -16,5 +16,7 @@ export function storedReading(index: IndexStore, path: string): Reading | undefi
   const stamp = currentStamp(path);
   const outlines = index.outlines(path, stampText(stamp));
   const record = outlines && index.record(path, stampText(stamp));
-  return outlines && record && { path, stamp, sourceName: record.sourceName, outlines };
+  return (
+    outlines && record && { path, stamp, sourceName: record.sourceName, outlines, isLog: record.isSiftable }
+  );
 }

@@ -11,7 +11,7 @@ import { prefixPrint } from "../reading/prefix-print.ts";
 import { passagesOf, searchableText } from "./passages.ts";
 import { ChunkBuilder, chunksOf, coversStartOf, type Sieve } from "./sieve.ts";
 
-export type SieveJob = Pick<FileRecord, "path" | "stamp" | "hasInlineText"> & {
+export type SieveJob = Pick<FileRecord, "path" | "stamp" | "isSiftable"> & {
   sourceName: string;
   earlier?: Sieve;
 };
@@ -24,7 +24,7 @@ export async function buildSieves(jobs: SieveJob[]): Promise<Sieve[]> {
     const source = sourceNamed(job.sourceName);
     const identity = { path: job.path, stamp: stampText(job.stamp), inode: job.stamp.inode };
     try {
-      const byLines = source.lines && !job.hasInlineText && !job.stamp.isFolder ? source.lines : undefined;
+      const byLines = job.isSiftable ? source.lines : undefined;
       sieves.push({
         ...identity,
         ...(await (byLines ? sieveOfLines(job, byLines) : sieveOfOutlines(job, source))),

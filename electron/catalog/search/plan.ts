@@ -20,7 +20,8 @@ export function planFile(
   const isCurrent = sieve?.stamp === stampText(stamp);
   const candidates = sieve ? candidateRanges(sieve, probe) : [];
   if (sieve && isCurrent && candidates.length === 0) return { path, ranges: [], costBytes: 0 };
-  if (record?.hasInlineText || stamp.isFolder) return { path, ranges: null, costBytes: stamp.sizeBytes };
+  if (record?.isSiftable === false || stamp.isFolder)
+    return { path, ranges: null, costBytes: stamp.sizeBytes };
   const ranges = isCurrent ? candidates : withUnindexedTail(path, stamp, sieve, candidates);
   return {
     path,

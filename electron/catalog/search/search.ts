@@ -44,7 +44,7 @@ export async function search(catalog: Catalog, text: string, options: SearchOpti
     if (unread.length > 0 && hits.length < wanted) {
       // Only now is it known which of them were not plain logs.
       await catalog.settled();
-      const again = unread.filter(([path]) => catalog.records.get(path)?.hasInlineText);
+      const again = unread.filter(([path]) => catalog.records.get(path)?.isSiftable === false);
       const redone = new Set(
         again.flatMap(([path]) => catalog.table.listedAt(path).map((entry) => entry.key)),
       );

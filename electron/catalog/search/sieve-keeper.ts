@@ -66,8 +66,8 @@ export class SieveKeeper {
       this.#due.delete(path);
       const record = records.get(path);
       if (!record?.sourceName || index.hasSieve(path, stampText(record.stamp))) continue;
-      const { stamp, sourceName, hasInlineText } = record;
-      jobs.push({ path, stamp, sourceName, hasInlineText, earlier: index.sieve(path) });
+      const { stamp, sourceName, isSiftable } = record;
+      jobs.push({ path, stamp, sourceName, isSiftable, earlier: index.sieve(path) });
     }
     return jobs.sort((a, b) => b.stamp.modifiedMs - a.stamp.modifiedMs);
   }

@@ -8,8 +8,16 @@ import { GOLDEN, jsonLines, scratchCopy, scratchDir } from "../../support/scratc
 import { openService } from "../../support/service.ts";
 import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
 
-const keysOf = (service) => service.catalog.summaries().map((session) => session.key).sort();
-const problemsOf = (service) => service.catalog.problems().map((problem) => problem.message).sort();
+const keysOf = (service) =>
+  service.catalog
+    .summaries()
+    .map((session) => session.key)
+    .sort();
+const problemsOf = (service) =>
+  service.catalog
+    .problems()
+    .map((problem) => problem.message)
+    .sort();
 
 test("a format is told by content, and whatever is no session is passed over quietly", async () => {
   const dir = scratchDir();
@@ -59,12 +67,17 @@ test("a line over the limit is shown as such, and the lines after it are read", 
 
 test("a tool input nested past the limit says so, and its raw line is still there", async () => {
   const pi = piLog("deep");
-  const line = JSON.stringify(pi.call(1, "c", "custom", { at: "HERE" })).replace('"HERE"', "[".repeat(100_000) + "]".repeat(100_000));
+  const line = JSON.stringify(pi.call(1, "c", "custom", { at: "HERE" })).replace(
+    '"HERE"',
+    "[".repeat(100_000) + "]".repeat(100_000),
+  );
   const path = writeLog(join(scratchDir(), "deep.jsonl"), pi.header);
   writeFileSync(path, `${line}\n`, { flag: "a" });
   const { ask } = await openService([path]);
   const request = { key: "pi:deep", address: { loop: 0, item: 0 } };
-  expect(await ask("wholeItem", request)).toMatchObject({ text: expect.stringContaining(`more than ${MAX_NESTING} levels`) });
+  expect(await ask("wholeItem", request)).toMatchObject({
+    text: expect.stringContaining(`more than ${MAX_NESTING} levels`),
+  });
   expect(await ask("rawLines", request)).toEqual([line]);
 });
 
@@ -74,26 +87,41 @@ test("a linked file is listed once, under its real name where that is in the fol
   symlinkSync(real, join(dir, "a-link.jsonl"));
   symlinkSync(writeLog(join(elsewhere, "x.jsonl"), piLog("far").header), join(dir, "far.jsonl"));
   const { catalog } = await openService([dir, dir]);
-  expect(catalog.summaries().map((session) => session.path).sort()).toEqual([real, join(dir, "far.jsonl")]);
+  expect(
+    catalog
+      .summaries()
+      .map((session) => session.path)
+      .sort(),
+  ).toEqual([real, join(dir, "far.jsonl")]);
 });
 
 test("a compressed log is read, unless it has a plain twin", async () => {
   const dir = scratchDir();
   for (const id of ["alone", "twin"]) {
     const pi = piLog(id);
-    writeFileSync(join(dir, `${id}.jsonl.zst`), zstdCompressSync(jsonLines(pi.header, pi.prompt(0, "Packed words"))));
+    writeFileSync(
+      join(dir, `${id}.jsonl.zst`),
+      zstdCompressSync(jsonLines(pi.header, pi.prompt(0, "Packed words"))),
+    );
   }
   writeLog(join(dir, "twin.jsonl"), piLog("twin").header);
   const service = await openService([dir]);
   expect(keysOf(service)).toEqual(["pi:alone", "pi:twin"]);
-  expect(await service.ask("search", { query: "packed", limit: 9 })).toMatchObject({ hits: [{ key: "pi:alone" }] });
+  expect(await service.ask("search", { query: "packed", limit: 9 })).toMatchObject({
+    hits: [{ key: "pi:alone" }],
+  });
 });
 
 test("files that claim one id all show, with keys that outlast a rename", async () => {
   const dir = scratchDir();
-  for (const path of ["a/crab_user_1.jsonl", "b/crab_user_1.jsonl", "b/crab_user_1_copy.jsonl"]) writeLog(join(dir, path), CRAB_META);
+  for (const path of ["a/crab_user_1.jsonl", "b/crab_user_1.jsonl", "b/crab_user_1_copy.jsonl"])
+    writeLog(join(dir, path), CRAB_META);
   const keys = keysOf(await openService([dir]));
-  expect(keys).toEqual(["crabtalk:crab_user_1", expect.stringMatching(/^crabtalk:crab_user_1~\w{6}$/), expect.stringMatching(/~\w{6}$/)]);
+  expect(keys).toEqual([
+    "crabtalk:crab_user_1",
+    expect.stringMatching(/^crabtalk:crab_user_1~\w{6}$/),
+    expect.stringMatching(/~\w{6}$/),
+  ]);
   expect(new Set(keys).size).toBe(3);
   execFileSync("mv", [join(dir, "b/crab_user_1.jsonl"), join(dir, "b/crab_user_1_a-title.jsonl")]);
   expect(keysOf(await openService([dir]))).toEqual(keys);

@@ -1,11 +1,25 @@
-import { appendFileSync, closeSync, cpSync, mkdirSync, openSync, renameSync, rmSync, symlinkSync, writeSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  cpSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GOLDEN, jsonLines, scratchDir } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
 import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
 
-const listing = (service) => () => service.catalog.summaries().map(({ key, loopCount }) => `${key} ${loopCount}`).sort();
+const listing = (service) => () =>
+  service.catalog
+    .summaries()
+    .map(({ key, loopCount }) => `${key} ${loopCount}`)
+    .sort();
 
 test("files that are added, grown, renamed, replaced and deleted show without being asked for", async () => {
   const dir = scratchDir();
@@ -20,14 +34,19 @@ test("files that are added, grown, renamed, replaced and deleted show without be
 
   const renamed = path.replace("_1", "_1_title");
   renameSync(path, renamed);
-  await expect.poll(() => service.catalog.summaries().map((s) => [s.key, s.path]), SOON).toEqual([["crabtalk:crab_user_1", renamed]]);
+  await expect
+    .poll(() => service.catalog.summaries().map((s) => [s.key, s.path]), SOON)
+    .toEqual([["crabtalk:crab_user_1", renamed]]);
 
   renameSync(writeLog(join(scratchDir(), "next"), CRAB_META, ...exchange("Other")), renamed);
   await expect.poll(() => service.catalog.summaries()[0]?.firstPrompt, SOON).toBe("Other");
 
   rmSync(join(dir, "deep"), { recursive: true });
   await expect.poll(listing(service), SOON).toEqual([]);
-  expect(await service.ask("changes", { since: 0 })).toMatchObject({ sessions: [], removedKeys: expect.arrayContaining(["crabtalk:crab_user_1"]) });
+  expect(await service.ask("changes", { since: 0 })).toMatchObject({
+    sessions: [],
+    removedKeys: expect.arrayContaining(["crabtalk:crab_user_1"]),
+  });
 });
 
 test("a usual folder is followed when it appears after launch, vanishes, and comes back as another", async () => {
@@ -70,10 +89,18 @@ test("a title in a side file outside the watched folder shows when it changes", 
   const home = scratchDir();
   const id = "019d7d08-46c9-7f73-affe-4e6ca9852d56";
   const timestamp = "2026-04-11T14:53:07.000Z";
-  writeLog(join(home, `.codex/sessions/2026/04/11/rollout-2026-04-11T14-53-07-${id}.jsonl`), { timestamp, type: "session_meta", payload: { id, timestamp, cwd: "/code" } });
+  writeLog(join(home, `.codex/sessions/2026/04/11/rollout-2026-04-11T14-53-07-${id}.jsonl`), {
+    timestamp,
+    type: "session_meta",
+    payload: { id, timestamp, cwd: "/code" },
+  });
   const service = await openService(null, { watch: true, home });
   expect(service.catalog.summaries()).toMatchObject([{ id, title: null }]);
-  writeLog(join(home, ".codex/session_index.jsonl"), { id, thread_name: "Named in Codex", updated_at: timestamp });
+  writeLog(join(home, ".codex/session_index.jsonl"), {
+    id,
+    thread_name: "Named in Codex",
+    updated_at: timestamp,
+  });
   await expect.poll(() => service.catalog.summaries()[0]?.title, SOON).toBe("Named in Codex");
 });
 

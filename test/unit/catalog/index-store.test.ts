@@ -6,7 +6,9 @@ import { openService, SOON } from "../../support/service.ts";
 import { CRAB_META, exchange, writeLog } from "../../support/small-logs.ts";
 
 const indexBytes = ({ catalog }) =>
-  readdirSync(dirname(catalog.index.path)).map((name) => readFileSync(join(dirname(catalog.index.path), name), "latin1")).join("");
+  readdirSync(dirname(catalog.index.path))
+    .map((name) => readFileSync(join(dirname(catalog.index.path), name), "latin1"))
+    .join("");
 
 function twoSessions() {
   const dir = scratchDir();
@@ -34,10 +36,15 @@ test("where no index can be made, everything still works and the cause is named"
   const { dir } = twoSessions();
   const first = await openService([]);
   await first.close();
+  rmSync(first.catalog.index.path);
   mkdirSync(join(first.catalog.index.path, "in-the-way"), { recursive: true });
   const service = await openService([dir], { home: first.home });
-  expect(await service.ask("search", { query: "zqother", limit: 9 })).toMatchObject({ hits: [{ key: "crabtalk:crab_user_2" }] });
-  expect(service.catalog.problems()).toMatchObject([{ message: expect.stringContaining("working without its index") }]);
+  expect(await service.ask("search", { query: "zqother", limit: 9 })).toMatchObject({
+    hits: [{ key: "crabtalk:crab_user_2" }],
+  });
+  expect(service.catalog.problems()).toMatchObject([
+    { message: expect.stringContaining("working without its index") },
+  ]);
 });
 
 test("a deleted session's text leaves the index's bytes, whether or not Loopscope was open", async () => {
@@ -69,13 +76,17 @@ test("the data folder is private to the user", async () => {
 });
 
 test("a large session opens from the index just as it does from its file", async () => {
-  const loops = Array.from({ length: 3000 }, (_, number) => exchange(`Prompt ${number}`, "word ".repeat(700)));
+  const loops = Array.from({ length: 3000 }, (_, number) =>
+    exchange(`Prompt ${number}`, "word ".repeat(700)),
+  );
   const path = writeLog(join(scratchDir(), "crab_user_1.jsonl"), CRAB_META, ...loops.flat());
   const first = await openService([path]);
   await first.close();
   const { ask, catalog } = await openService([path], { home: first.home });
   expect(catalog.index.outlines(path, (await catalog.open("crabtalk:crab_user_1")).stamp)).toHaveLength(1);
-  expect(await ask("page", { key: "crabtalk:crab_user_1", loops: [2999, 3000], items: [{ loop: 1500, item: 0 }] })).toMatchObject({
+  expect(
+    await ask("page", { key: "crabtalk:crab_user_1", loops: [2999, 3000], items: [{ loop: 1500, item: 0 }] }),
+  ).toMatchObject({
     loops: [{ prompt: "Prompt 2999", status: "completed" }, null],
     items: [{ text: "Prompt 1500" }],
   });

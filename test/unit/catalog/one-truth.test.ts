@@ -1,4 +1,12 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -9,8 +17,18 @@ import { CRAB_META, exchange, piLog } from "../../support/small-logs.ts";
 
 const pi = piLog("tree");
 const CONTENTS = [
-  Buffer.from(jsonLines(CRAB_META, ...exchange("日本語の質問 🙏", "答え"), { compact: "要約" }, ...exchange("ещё"))),
-  Buffer.from(jsonLines(pi.header, pi.prompt(0, "größe 🚀"), pi.call(1, "c", "bash", { command: "ls" }), pi.result(2, "c", "é"), pi.reply(3, "ok")).replaceAll("\n", "\r\n")),
+  Buffer.from(
+    jsonLines(CRAB_META, ...exchange("日本語の質問 🙏", "答え"), { compact: "要約" }, ...exchange("ещё")),
+  ),
+  Buffer.from(
+    jsonLines(
+      pi.header,
+      pi.prompt(0, "größe 🚀"),
+      pi.call(1, "c", "bash", { command: "ls" }),
+      pi.result(2, "c", "é"),
+      pi.reply(3, "ok"),
+    ).replaceAll("\n", "\r\n"),
+  ),
   readFileSync(join(GOLDEN, "crabtalk/v0.0.20/crab_user_6_update-dependencies.jsonl")),
   readFileSync(goldenEvents("subagent-linked")),
   readFileSync(goldenEvents("unicode-image-extension")),
@@ -51,12 +69,21 @@ async function everythingIn({ catalog, ask }) {
   const sessions = [];
   for (const { key } of catalog.summaries()) {
     const detail = await ask("session", { key });
-    const addresses = [detail.preambleLetters, ...detail.loops.map((loop) => loop.letters)].flatMap((letters, index) =>
-      Array.from(letters, (_, item) => ({ loop: index - 1, item })),
+    const addresses = [detail.preambleLetters, ...detail.loops.map((loop) => loop.letters)].flatMap(
+      (letters, index) => Array.from(letters, (_, item) => ({ loop: index - 1, item })),
     );
-    sessions.push({ detail, page: await ask("page", { key, loops: [...detail.loops.keys()], items: addresses }) });
+    sessions.push({
+      detail,
+      page: await ask("page", { key, loops: [...detail.loops.keys()], items: addresses }),
+    });
   }
-  return { sessions, problems: catalog.problems().map(({ message }) => message).sort() };
+  return {
+    sessions,
+    problems: catalog
+      .problems()
+      .map(({ message }) => message)
+      .sort(),
+  };
 }
 
 const RUNS = Number(process.env.ONE_TRUTH_RUNS ?? 60);
@@ -85,7 +112,7 @@ test("after any changes to the files, a catalog that followed them equals a fres
 test("the watcher alone gets there too, however fast the changes come", async () => {
   const dir = scratchDir();
   const live = await openService([dir], { watch: true });
-  for (const steps of fc.sample(fc.array(step, { minLength: 20, maxLength: 30 }), 6)) {
+  for (const steps of await fc.sample(fc.array(step, { minLength: 20, maxLength: 30 }), 6)) {
     for (const change of steps) {
       apply(dir, change);
       await new Promise((resolve) => setTimeout(resolve, 2));

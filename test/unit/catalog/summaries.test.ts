@@ -21,7 +21,8 @@ test("uptime counts parallel loops once", async () => {
   const { catalog, ask } = await openService([goldenEvents("parallel-group")]);
   const [{ key, uptimeSecs }] = catalog.summaries();
   const { loops } = await ask("page", { key, loops: [0, 1, 2], items: [] });
-  const spanMs = Math.max(...loops.map((loop) => loop.endedAt)) - Math.min(...loops.map((loop) => loop.startedAt));
+  const spanMs =
+    Math.max(...loops.map((loop) => loop.endedAt)) - Math.min(...loops.map((loop) => loop.startedAt));
   expect(uptimeSecs).toBe(Math.round(spanMs / 1000));
   expect(loops.reduce((sum, loop) => sum + loop.endedAt - loop.startedAt, 0)).toBeGreaterThan(spanMs + 1000);
 });
@@ -37,11 +38,21 @@ test("a sub-agent hangs under the loop and the call that started it", async () =
 
 test("stops come newest first, and a dismissal outlasts a restart", async () => {
   const pi = piLog("stops");
-  const lines = [pi.prompt(0, "A"), pi.stop(1, "error", "429"), pi.prompt(10, "B"), pi.reply(11, "Ok"), pi.prompt(20, "C"), pi.stop(21, "aborted")];
+  const lines = [
+    pi.prompt(0, "A"),
+    pi.stop(1, "error", "429"),
+    pi.prompt(10, "B"),
+    pi.reply(11, "Ok"),
+    pi.prompt(20, "C"),
+    pi.stop(21, "aborted"),
+  ];
   const path = writeLog(join(scratchDir(), "a.jsonl"), pi.header, ...lines);
   const first = await openService([path]);
   const stops = await first.ask("stops");
-  expect(stops).toMatchObject([{ prompt: "C", cause: { kind: "cancelled" } }, { prompt: "A", cause: { kind: "rate-limit" } }]);
+  expect(stops).toMatchObject([
+    { prompt: "C", cause: { kind: "cancelled" } },
+    { prompt: "A", cause: { kind: "rate-limit" } },
+  ]);
   await first.ask("dismiss", { ids: [stops[1].id], dismissed: true });
   const second = await openService([path], { home: first.home });
   expect(await second.ask("stops")).toMatchObject([{ dismissed: false }, { dismissed: true }]);
@@ -49,7 +60,9 @@ test("stops come newest first, and a dismissal outlasts a restart", async () => 
 
 test("a loop that runs over midnight gives each day its share", async () => {
   const pi = piLog("late", new Date(2026, 5, 1, 23, 59).getTime());
-  const { ask } = await openService([writeLog(join(scratchDir(), "a.jsonl"), pi.header, pi.prompt(0, "Go"), pi.reply(180, "Ok"))]);
+  const { ask } = await openService([
+    writeLog(join(scratchDir(), "a.jsonl"), pi.header, pi.prompt(0, "Go"), pi.reply(180, "Ok")),
+  ]);
   expect(await ask("activity")).toEqual([
     { day: "2026-06-01", activeSecs: 60, outcomes: {}, keys: ["pi:late"] },
     { day: "2026-06-02", activeSecs: 120, outcomes: { completed: 1 }, keys: ["pi:late"] },
@@ -59,7 +72,13 @@ test("a loop that runs over midnight gives each day its share", async () => {
 test("a page clips huge output, which is still there whole", async () => {
   const pi = piLog("huge");
   const output = "line of output\n".repeat(100_000);
-  const path = writeLog(join(scratchDir(), "a.jsonl"), pi.header, pi.prompt(0, "Go"), pi.call(1, "c", "bash", { command: "yes" }), pi.result(2, "c", output));
+  const path = writeLog(
+    join(scratchDir(), "a.jsonl"),
+    pi.header,
+    pi.prompt(0, "Go"),
+    pi.call(1, "c", "bash", { command: "yes" }),
+    pi.result(2, "c", output),
+  );
   const { ask } = await openService([path]);
   const address = { loop: 0, item: 1 };
   const page = await ask("page", { key: "pi:huge", loops: [], items: [address] });
@@ -80,7 +99,11 @@ test("a shell takes every word of the resume command as text", () => {
   const folder = join(scratchDir(), hostile);
   mkdirSync(folder);
   const line = commandLine(["printf", "%s", hostile], folder, "linux");
-  expect(execFileSync("sh", ["-c", `${line} && ls && pwd`], { encoding: "utf8" })).toBe(`${hostile}${folder}\n`);
-  expect(commandLine(["pi", "a’b'$x"], "C:\\a b", "win32")).toBe("Set-Location -LiteralPath 'C:\\a b'; if ($?) { pi 'a’’b''$x' }");
+  expect(execFileSync("sh", ["-c", `${line} && ls && pwd`], { encoding: "utf8" })).toBe(
+    `${hostile}${folder}\n`,
+  );
+  expect(commandLine(["pi", "a’b'$x"], "C:\\a b", "win32")).toBe(
+    "Set-Location -LiteralPath 'C:\\a b'; if ($?) { pi 'a’’b''$x' }",
+  );
   expect(commandLine(["pi", "a\x1b[201~\nrm"], null, "linux")).toBeNull();
 });

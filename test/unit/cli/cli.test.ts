@@ -13,9 +13,27 @@ const V20 = join(GOLDEN, "crabtalk/v0.0.20");
 test("list gives the stable fields, newest first, and --status matches any loop", () => {
   const sessions = loopscope(["list", "--dir", V20, "--json"]).json();
   expect(sessions).toHaveLength(12);
-  expect(sessions.map((session) => session.updatedAt)).toEqual(sessions.map((session) => session.updatedAt).sort().reverse());
-  expect(loopscope(["--json", "--dir", V20, "list", "--status", "failed", "--source", "crabtalk"]).json()).toMatchObject([
-    { key: "crabtalk:crab_user_5", source: "crabtalk", id: "crab_user_5", path: join(V20, "crab_user_5.jsonl"), title: null, agent: "crab", createdBy: "user", uptimeSecs: 4, status: "completed", loopCount: 2 },
+  expect(sessions.map((session) => session.updatedAt)).toEqual(
+    sessions
+      .map((session) => session.updatedAt)
+      .sort()
+      .reverse(),
+  );
+  expect(
+    loopscope(["--json", "--dir", V20, "list", "--status", "failed", "--source", "crabtalk"]).json(),
+  ).toMatchObject([
+    {
+      key: "crabtalk:crab_user_5",
+      source: "crabtalk",
+      id: "crab_user_5",
+      path: join(V20, "crab_user_5.jsonl"),
+      title: null,
+      agent: "crab",
+      createdBy: "user",
+      uptimeSecs: 4,
+      status: "completed",
+      loopCount: 2,
+    },
     { id: "crab_user_4", status: "failed" },
     { id: "crab_user_3", title: "Waiting for Postgres" },
   ]);
@@ -25,15 +43,23 @@ test("show gives loops, causes and items, by path or by key", () => {
   const path = goldenEvents("cancelled-in-tool");
   const shown = loopscope(["show", path, "--json"]).json();
   expect(shown.loops).toMatchObject([
-    { status: "aborted", cause: { kind: "cancelled" }, items: [{ kind: "prompt", text: "Run the end-to-end tests." }, { kind: "reply" }, { label: "bash" }] },
+    {
+      status: "aborted",
+      cause: { kind: "cancelled" },
+      items: [{ kind: "prompt", text: "Run the end-to-end tests." }, { kind: "reply" }, { label: "bash" }],
+    },
   ]);
-  expect(loopscope(["show", shown.key.slice(0, 12), "--dir", path]).stdout).toContain(`${shown.loops[0].cause.message} (the file says Completed)`);
+  expect(loopscope(["show", shown.key.slice(0, 12), "--dir", path]).stdout).toContain(
+    `${shown.loops[0].cause.message} (the file says Completed)`,
+  );
 });
 
 test("context is what the agent would load", () => {
   const { meta, messages } = readJson(join(V20, "crab_user_7_move-to-vitest.context.json"));
   expect(loopscope(["context", "crab_user_7", "--dir", V20, "--json"]).json()).toEqual({ meta, messages });
-  expect(loopscope(["context", goldenEvents("huge-numbers"), "--json"]).stdout).toContain('"id":18446744073709551615');
+  expect(loopscope(["context", goldenEvents("huge-numbers"), "--json"]).stdout).toContain(
+    '"id":18446744073709551615',
+  );
 });
 
 test("rename, compact and undo report what they did and leave the file as it was", () => {
@@ -42,10 +68,18 @@ test("rename, compact and undo report what they did and leave the file as it was
   const before = readFileSync(path);
   const run = (...args: string[]) => loopscope([...args, "--dir", dir, "--json"], { home }).json();
   const renamed = join(dir, "crab_user_5_a-title.jsonl");
-  expect(run("rename", path, "A title")).toMatchObject({ key, path: renamed, title: "A title", pending: false });
+  expect(run("rename", path, "A title")).toMatchObject({
+    key,
+    path: renamed,
+    title: "A title",
+    pending: false,
+  });
   expect(run("compact", key, "--summary", "Short.")).toEqual({ key, path: renamed, summary: "Short." });
   expect(run("context", key).messages).toEqual([{ message: { role: "user", content: "Short." } }]);
-  expect([run("undo", key), run("undo", key)]).toMatchObject([{ key, path: renamed }, { key, path }]);
+  expect([run("undo", key), run("undo", key)]).toMatchObject([
+    { key, path: renamed },
+    { key, path },
+  ]);
   expect(readFileSync(path)).toEqual(before);
 });
 
@@ -54,8 +88,13 @@ test("search and export keep to their contracts", () => {
     { key: "crabtalk:crab_user_3", id: "crab_user_3", loopId: expect.any(String), snippet: "pg_isready" },
     { snippet: "sleep 5; pg_isready" },
   ]);
-  expect(loopscope(["search", "--stat", "--dir", V20, "--json"]).json()).toMatchObject([{ id: "crab_user_1" }]);
-  expect(loopscope(["export", "crab_user_3", "--dir", V20, "--format", "md"])).toMatchObject({ stdout: expect.stringContaining("pg_isready"), stderr: "Masked 0 secrets.\n" });
+  expect(loopscope(["search", "--stat", "--dir", V20, "--json"]).json()).toMatchObject([
+    { id: "crab_user_1" },
+  ]);
+  expect(loopscope(["export", "crab_user_3", "--dir", V20, "--format", "md"])).toMatchObject({
+    stdout: expect.stringContaining("pg_isready"),
+    stderr: "Masked 0 secrets.\n",
+  });
 });
 
 test.each([
@@ -80,17 +119,38 @@ test("the number of a deleted session is not taken for the start of another's", 
 });
 
 test("help has examples, and the version is the package's", () => {
-  expect(loopscope(["rename", "--help"])).toMatchObject({ status: 0, stdout: expect.stringContaining("Examples:\n  loopscope rename") });
-  expect(loopscope(["--version"]).stdout).toBe(`${readJson(join(import.meta.dirname, "../../../package.json")).version}\n`);
+  expect(loopscope(["rename", "--help"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Examples:\n  loopscope rename"),
+  });
+  expect(loopscope(["--version"]).stdout).toBe(
+    `${readJson(join(import.meta.dirname, "../../../package.json")).version}\n`,
+  );
 });
 
 test("terminal escapes and direction overrides in any field stay inert", () => {
   const dir = scratchDir();
   const evil = "evil\x1b]0;title\x07\x9b31m\u202etxt\r";
   const pi = piLog(evil);
-  writeLog(join(dir, "a.jsonl"), pi.header, pi.prompt(0, evil), pi.call(1, "c", evil, { evil }), pi.result(2, "c", evil), pi.stop(3, "error", evil), { type: evil });
+  writeLog(
+    join(dir, "a.jsonl"),
+    pi.header,
+    pi.prompt(0, evil),
+    pi.call(1, "c", evil, { evil }),
+    pi.result(2, "c", evil),
+    pi.stop(3, "error", evil),
+    { type: evil },
+  );
   writeLog(join(dir, "crab_user_1.jsonl"), { ...CRAB_META, title: evil }, ...exchange(evil, evil));
-  for (const args of [["list"], ["show", "pi:"], ["show", "crabtalk:"], ["context", "pi:"], ["search", "evil"], ["doctor"], ["show", "pi:", "--json"]]) {
+  for (const args of [
+    ["list"],
+    ["show", "pi:"],
+    ["show", "crabtalk:"],
+    ["context", "pi:"],
+    ["search", "evil"],
+    ["doctor"],
+    ["show", "pi:", "--json"],
+  ]) {
     const { stdout, stderr } = loopscope([...args, "--dir", dir]);
     expect(stdout).toContain("evil");
     expect(stdout + stderr).not.toMatch(/[\x1b\x07\x9b\u202e\r]/);
@@ -98,18 +158,32 @@ test("terminal escapes and direction overrides in any field stay inert", () => {
 });
 
 test("a closed pipe ends it quietly", () => {
-  const path = writeLog(join(scratchDir(), "crab_user_1.jsonl"), CRAB_META, ...Array.from({ length: 9000 }, () => exchange("Again")).flat());
-  const piped = spawnSync("bash", ["-o", "pipefail", "-c", '"$0" "$1" show "$2" | head -n 1', process.execPath, BIN, path], { env: scratchEnv(), encoding: "utf8" });
+  const path = writeLog(
+    join(scratchDir(), "crab_user_1.jsonl"),
+    CRAB_META,
+    ...Array.from({ length: 9000 }, () => exchange("Again")).flat(),
+  );
+  const piped = spawnSync(
+    "bash",
+    ["-o", "pipefail", "-c", '"$0" "$1" show "$2" | head -n 1', process.execPath, BIN, path],
+    { env: scratchEnv(), encoding: "utf8" },
+  );
   expect(piped).toMatchObject({ status: 0, stdout: "Again\n", stderr: "" });
 });
 
-test.skipIf(process.platform !== "linux" || !findProgram("script"))("there is colour on a terminal, unless NO_COLOR is set", () => {
-  const { CI: _ci, FORCE_COLOR: _force, NO_COLOR: _none, ...env } = scratchEnv();
-  const onTerminal = (extra: object) =>
-    execFileSync("script", ["-qec", '"$NODE" "$BIN" list --dir "$DIR"', "/dev/null"], { env: { ...env, TERM: "xterm", NODE: process.execPath, BIN, DIR: V20, ...extra }, encoding: "utf8" });
-  expect(onTerminal({})).toContain("\x1b[32m✓ completed");
-  expect(onTerminal({ NO_COLOR: "1" })).not.toMatch(/\x1b\[\d+m/);
-});
+test.skipIf(process.platform !== "linux" || !findProgram("script"))(
+  "there is colour on a terminal, unless NO_COLOR is set",
+  () => {
+    const { CI: _ci, FORCE_COLOR: _force, NO_COLOR: _none, ...env } = scratchEnv();
+    const onTerminal = (extra: object) =>
+      execFileSync("script", ["-qec", '"$NODE" "$BIN" list --dir "$DIR"', "/dev/null"], {
+        env: { ...env, TERM: "xterm", NODE: process.execPath, BIN, DIR: V20, ...extra },
+        encoding: "utf8",
+      });
+    expect(onTerminal({})).toContain("\x1b[32m✓ completed");
+    expect(onTerminal({ NO_COLOR: "1" })).not.toMatch(/\x1b\[\d+m/);
+  },
+);
 
 test("a folder without permission is named, and the rest is listed", () => {
   const dir = scratchDir();
@@ -117,20 +191,43 @@ test("a folder without permission is named, and the rest is listed", () => {
   mkdirSync(join(dir, "locked"));
   chmodSync(join(dir, "locked"), 0);
   // Root reads everything unless it gives that power up.
-  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
-  const run = spawnSync(asUser[0]!, [...asUser.slice(1), process.execPath, BIN, "list", "--dir", dir], { env: scratchEnv(), encoding: "utf8" });
+  const asUser =
+    process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
+  const run = spawnSync(asUser[0]!, [...asUser.slice(1), process.execPath, BIN, "list", "--dir", dir], {
+    env: scratchEnv(),
+    encoding: "utf8",
+  });
   chmodSync(join(dir, "locked"), 0o700);
-  expect(run).toMatchObject({ status: 0, stdout: expect.stringContaining("crab_user_1"), stderr: `Cannot read ${dir}/locked: permission was denied.\n` });
+  expect(run).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("crab_user_1"),
+    stderr: `Cannot read ${dir}/locked: permission was denied.\n`,
+  });
 });
 
 test("doctor reports folders, counts and faults, and none of the sessions' text", () => {
   const home = scratchDir();
   const dir = join(home, ".crabtalk/sessions");
-  writeLog(join(dir, "crab_user_1_zqprivate.jsonl"), { ...CRAB_META, title: "zqprivate" }, ...exchange("zqprivate"), "zqprivate");
+  writeLog(
+    join(dir, "crab_user_1_zqprivate.jsonl"),
+    { ...CRAB_META, title: "zqprivate" },
+    ...exchange("zqprivate"),
+    "zqprivate",
+  );
   writeLog(join(dir, "crab_user_2.jsonl"));
-  writeLog(join(home, ".pi/agent/sessions/a.jsonl"), piLog("a").header, { type: "brand_new", text: "zqprivate" });
+  writeLog(join(home, ".pi/agent/sessions/a.jsonl"), piLog("a").header, {
+    type: "brand_new",
+    text: "zqprivate",
+  });
   const { stdout, stderr } = loopscope(["doctor"], { home });
-  for (const line of ["found    ~/.crabtalk/sessions", "missing  ~/.claude/projects", "crabtalk     1", "crab_user_2.jsonl is empty", "crabtalk:crab_user_1: 1 fault", "pi: brand_new (1)"]) {
+  for (const line of [
+    "found    ~/.crabtalk/sessions",
+    "missing  ~/.claude/projects",
+    "crabtalk     1",
+    "crab_user_2.jsonl is empty",
+    "crabtalk:crab_user_1: 1 fault",
+    "pi: brand_new (1)",
+  ]) {
     expect(stdout).toContain(line);
   }
   expect(stdout + stderr).not.toContain("zqprivate");

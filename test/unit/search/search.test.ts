@@ -12,7 +12,9 @@ import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.t
 
 const hitsOf = async (service, query: string) => (await service.ask("search", { query, limit: 1000 })).hits;
 const placesOf = async (service, query: string) =>
-  (await hitsOf(service, query)).map(({ key, address }) => `${key} ${address ? `${address.loop}.${address.item}` : "title"}`).sort();
+  (await hitsOf(service, query))
+    .map(({ key, address }) => `${key} ${address ? `${address.loop}.${address.item}` : "title"}`)
+    .sort();
 
 async function indexed(dirs: string[]) {
   const service = await openService(dirs, { watch: true });
@@ -34,7 +36,11 @@ function developerSessions() {
     pi.prompt(86_400 * 3, "words quoted, later"),
     pi.stop(86_400 * 3 + 1, "error", "boom"),
   );
-  writeLog(join(dir, "crab_user_1.jsonl"), { ...CRAB_META, title: "Config woes" }, ...exchange("C:\\Users\\dev --force"));
+  writeLog(
+    join(dir, "crab_user_1.jsonl"),
+    { ...CRAB_META, title: "Config woes" },
+    ...exchange("C:\\Users\\dev --force"),
+  );
   return dir;
 }
 
@@ -66,33 +72,57 @@ test.each([
   ["with an index", (dir) => indexed([dir])],
 ])("search finds what developers type %s", async (_, open) => {
   const service = await open(developerSessions());
-  for (const [query, expected] of CASES) expect([query, await placesOf(service, query)]).toEqual([query, expected]);
+  for (const [query, expected] of CASES)
+    expect([query, await placesOf(service, query)]).toEqual([query, expected]);
 });
 
 test("a snippet marks each match, and a limit says that there is more", async () => {
   const service = await openService([developerSessions()]);
   const [{ snippet, loopId }] = await hitsOf(service, "PARSEconfig branch");
-  expect(snippet.marks.map(([start, end]) => snippet.text.slice(start, end))).toEqual(["ParseConfig", "branch"]);
+  expect(snippet.marks.map(([start, end]) => snippet.text.slice(start, end))).toEqual([
+    "ParseConfig",
+    "branch",
+  ]);
   expect(loopId).toEqual(expect.any(String));
-  expect(await service.ask("search", { query: "config", limit: 2 })).toMatchObject({ hits: { length: 2 }, more: true });
+  expect(await service.ask("search", { query: "config", limit: 2 })).toMatchObject({
+    hits: { length: 2 },
+    more: true,
+  });
 });
 
 test("no query is an error", async () => {
   const service = await openService([developerSessions()]);
-  const piece = fc.oneof(fc.constantFrom('"', " ", "status:", "after:", "(", "[", "\\", "*", "\ud800", "\0", "NEAR"), fc.string({ unit: "binary", maxLength: 3 }));
-  await fc.assert(fc.asyncProperty(fc.array(piece), async (pieces) => void expect(await hitsOf(service, pieces.join(""))).toBeInstanceOf(Array)));
-  expect(parseQuery('after:lunch project:"my app" f("x")')).toMatchObject({ terms: ["after:lunch", 'f("x")'], filters: { project: ["my app"] } });
+  const piece = fc.oneof(
+    fc.constantFrom('"', " ", "status:", "after:", "(", "[", "\\", "*", "\ud800", "\0", "NEAR"),
+    fc.string({ unit: "binary", maxLength: 3 }),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece), async (pieces) =>
+      expect(await hitsOf(service, pieces.join(""))).toBeInstanceOf(Array),
+    ),
+  );
+  expect(parseQuery('after:lunch project:"my app" f("x")')).toMatchObject({
+    terms: ["after:lunch", 'f("x")'],
+    filters: { project: ["my app"] },
+  });
 });
 
 test("search is complete before the files are read", async () => {
   const dir = scratchDir();
   for (let number = 1; number <= 40; number++) {
     const filler = Array.from({ length: 100 }, () => exchange("Go", "filler ".repeat(1500)));
-    writeLog(join(dir, `crab_user_${number}.jsonl`), CRAB_META, ...filler.flat(), ...exchange(number % 10 ? "Other" : "zqneedle"));
+    writeLog(
+      join(dir, `crab_user_${number}.jsonl`),
+      CRAB_META,
+      ...filler.flat(),
+      ...exchange(number % 10 ? "Other" : "zqneedle"),
+    );
   }
   const service = await openService([dir, goldenEvents("cut-mid-stream")], { ready: false, watch: true });
   await expect.poll(() => service.catalog.unread.size, { ...SOON, interval: 1 }).toBeGreaterThan(0);
-  expect(await placesOf(service, "zqneedle")).toEqual([10, 20, 30, 40].map((number) => `crabtalk:crab_user_${number} 100.0`));
+  expect(await placesOf(service, "zqneedle")).toEqual(
+    [10, 20, 30, 40].map((number) => `crabtalk:crab_user_${number} 100.0`),
+  );
 });
 
 test("whole documents and streamed pieces are searched too", async () => {
@@ -120,21 +150,37 @@ test("search follows appends, renames, rewrites and deletions", async () => {
 });
 
 test("the index spares search nearly all of a file for a rare word", async () => {
-  const loops = Array.from({ length: 2000 }, (_, number) => exchange(number === 1000 ? "findZqRareWord" : "Go", `reply ${number} `.repeat(200)));
+  const loops = Array.from({ length: 2000 }, (_, number) =>
+    exchange(number === 1000 ? "findZqRareWord" : "Go", `reply ${number} `.repeat(200)),
+  );
   const path = writeLog(join(scratchDir(), "crab_user_1.jsonl"), CRAB_META, ...loops.flat());
   const { catalog, ask } = await indexed([path]);
   const record = catalog.records.get(path)!;
-  expect(planFile(path, record.stamp, record, probeOf(["zqrareword"]), catalog.index).costBytes).toBeLessThan(record.stamp.sizeBytes / 20);
-  expect(await ask("find", { key: "crabtalk:crab_user_1", text: "zqrare" })).toEqual([{ loop: 1000, item: 0 }]);
+  expect(planFile(path, record.stamp, record, probeOf(["zqrareword"]), catalog.index).costBytes).toBeLessThan(
+    record.stamp.sizeBytes / 20,
+  );
+  expect(await ask("find", { key: "crabtalk:crab_user_1", text: "zqrare" })).toEqual([
+    { loop: 1000, item: 0 },
+  ]);
 });
 
 test("search agrees with a plain scan of the same text, however the JSON spells it", async () => {
-  const word = fc.string({ unit: fc.constantFrom(...'abAB1éÉжЖ日本🚀"\\/<.- \n'.match(/[^]/gu)!), minLength: 1, maxLength: 30 });
-  const texts = fc.sample(word, 600);
+  const word = fc.string({
+    unit: fc.constantFrom(...'abAB1éÉжЖ日本🚀"\\/<.- \n'.match(/[^]/gu)!),
+    minLength: 1,
+    maxLength: 30,
+  });
+  const texts = await fc.sample(word, 600);
   const spellings = [
     (json: string) => json,
     (json: string) => `\ufeff${json.replaceAll("\n", "\r\n")}`,
-    (json: string) => json.replace(/[^\0-\x7f]|</g, (unit) => `\\u${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`).replaceAll("/", "\\/"),
+    (json: string) =>
+      json
+        .replace(
+          /[^\0-\x7f]|</g,
+          (unit) => `\\u${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`,
+        )
+        .replaceAll("/", "\\/"),
   ];
   const dir = scratchDir();
   for (const [number, spell] of spellings.entries()) {
@@ -143,13 +189,27 @@ test("search agrees with a plain scan of the same text, however the JSON spells 
     writeFileSync(join(dir, `crab_user_${number + 1}.jsonl`), spell(lines));
   }
   const services = [await openService([dir]), await indexed([dir])];
-  const part = fc.tuple(fc.constantFrom(...texts), fc.nat(20), fc.integer({ min: 2, max: 9 })).map(([text, at, length]) => Array.from(text).slice(at, at + length).join(""));
+  const part = fc
+    .tuple(fc.constantFrom(...texts), fc.nat(20), fc.integer({ min: 2, max: 9 }))
+    .map(([text, at, length]) =>
+      Array.from(text)
+        .slice(at, at + length)
+        .join(""),
+    );
   await fc.assert(
-    fc.asyncProperty(part.filter((text) => text.length > 1 && !/"(\s|$)/.test(text)), async (text) => {
-      const loops = texts.flatMap((candidate, loop) => (candidate.toLowerCase().includes(text.toLowerCase()) ? loop : []));
-      const expected = [1, 2, 3].flatMap((number) => loops.map((loop) => `crabtalk:crab_user_${number} ${loop}.0`)).sort();
-      for (const service of services) expect(await placesOf(service, `"${text.toUpperCase()}"`)).toEqual(expected);
-    }),
+    fc.asyncProperty(
+      part.filter((text) => text.length > 1 && !/"(\s|$)/.test(text)),
+      async (text) => {
+        const loops = texts.flatMap((candidate, loop) =>
+          candidate.toLowerCase().includes(text.toLowerCase()) ? loop : [],
+        );
+        const expected = [1, 2, 3]
+          .flatMap((number) => loops.map((loop) => `crabtalk:crab_user_${number} ${loop}.0`))
+          .sort((a, b) => (a < b ? -1 : 1));
+        for (const service of services)
+          expect(await placesOf(service, `"${text.toUpperCase()}"`)).toEqual(expected);
+      },
+    ),
     { numRuns: 60 },
   );
 });
