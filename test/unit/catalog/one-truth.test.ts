@@ -118,7 +118,8 @@ test("the watcher alone gets there too, however fast the changes come", async ()
       await new Promise((resolve) => setTimeout(resolve, 2));
     }
     const fresh = await openService([dir]);
-    await expect.poll(() => live.catalog.summaries(), SOON).toEqual(fresh.catalog.summaries());
+    const listing = ({ catalog }) => [catalog.summaries(), new Set(catalog.problems())];
+    await expect.poll(() => listing(live), SOON).toEqual(listing(fresh));
     expect(await everythingIn(live)).toEqual(await everythingIn(fresh));
   }
 });

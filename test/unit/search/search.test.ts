@@ -97,9 +97,9 @@ test("no query is an error", async () => {
     fc.string({ unit: "binary", maxLength: 3 }),
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(piece), async (pieces) =>
-      expect(await hitsOf(service, pieces.join(""))).toBeInstanceOf(Array),
-    ),
+    fc.asyncProperty(fc.array(piece), async (pieces) => {
+      expect(await hitsOf(service, pieces.join(""))).toBeInstanceOf(Array);
+    }),
   );
   expect(parseQuery('after:lunch project:"my app" f("x")')).toMatchObject({
     terms: ["after:lunch", 'f("x")'],
