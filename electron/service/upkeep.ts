@@ -36,9 +36,9 @@ export class Upkeep implements AsyncDisposable {
 
   /** Resolves once the folders have been read. */
   async start(): Promise<void> {
-    const { catalog, edits, follower, folders, report } = this.#parts;
+    const { edits, follower, folders, report } = this.#parts;
     if (follower) this.#schedule();
-    else await recoverJournals(catalog.host).catch(report);
+    else await this.#recover().catch(report);
     await folders.start().catch(report);
     if (!follower) await edits.tidy().catch(report);
     catalog.pruneIndex();
@@ -92,7 +92,14 @@ export class Upkeep implements AsyncDisposable {
     );
     if (occasions.length === 0) return;
     for (const occasion of occasions) this.#recovered.add(occasion);
-    await recoverJournals(catalog.host);
+    await this.#recover();
+  }
+
+  #recover(): Promise<void> {
+    const { catalog, emit } = this.#parts;
+    return recoverJournals(catalog.host, ({ message }) =>
+      emit({ type: "message", text: `A recording is not saved yet. ${message}` }),
+    );
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
