@@ -1,0 +1,44 @@
+import { loadSession } from "../../electron/recorder/index.ts";
+import { loopEvents } from "../support/phi-events.ts";
+import { recordingPlace } from "../support/run-record.ts";
+import { jsonLines } from "../support/scratch.ts";
+import { expect, test } from "./harness/app.ts";
+
+/** An agent that prints its process id, and then whatever the test types. */
+const ECHO_AGENT = [
+  "--",
+  process.execPath,
+  "-e",
+  "console.log(String(process.pid)); process.stdin.pipe(process.stdout)",
+];
+
+const [start, turn, prompt, delta, reply] = loopEvents("live", 1, { reply: "Starting the migration" });
+const toolCall = { type: "toolCall", id: "call", name: "bash", arguments: { command: "./migrate.sh" } };
+const call = { ...reply, message: { ...reply!.message, content: [toolCall], stopReason: "toolUse" } };
+
+for (const victim of ["agent", "recorder"]) {
+  test(`a live loop streams in, and is cut off when the ${victim} is killed mid-tool`, async ({ launch }) => {
+    const place = recordingPlace();
+    const { page } = await launch(["--dir", place.out], { env: { LOOPSCOPE_HOME: place.host.dataDir } });
+    const { child, output } = place.start(ECHO_AGENT);
+    try {
+      child.stdin.write(jsonLines(start, turn, prompt, delta));
+      const session = page.getByRole("treeitem", { name: /Task 1/ }).first();
+      await expect(session).toHaveAccessibleName(/running/i);
+      await session.click();
+      const history = page.getByRole("log");
+      await expect(history).toContainText("Starting the migration");
+      child.stdin.write(jsonLines(call));
+      await expect(history).toContainText("./migrate.sh");
+
+      process.kill(victim === "agent" ? Number(output.stdout) : child.pid!, "SIGKILL");
+      await expect(session).toHaveAccessibleName(/aborted/i);
+      await expect(page.getByText("The log ends while bash was running").first()).toBeVisible();
+      await expect.poll(place.journals).toEqual([]);
+      expect(loadSession("live", place.out).loops).toMatchObject([{ status: "Aborted" }]);
+      await expect(history).toContainText("./migrate.sh");
+    } finally {
+      child.stdin.end();
+    }
+  });
+}
