@@ -1,0 +1,50 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { cpus, totalmem } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { startDisplay } from "../support/display.ts";
+import { scratchDir } from "../support/scratch.ts";
+import { makeCorpus, makeLargeSessions, type Manifest } from "./corpus/make-corpus.ts";
+import { measureCommandLine, measureCommandsOnLargeSessions } from "./measure/command-line.ts";
+import { measureFloors } from "./measure/floors.ts";
+import { measureLibrary } from "./measure/library.ts";
+import { NO_PEER, runPeer } from "./measure/run-peer.ts";
+import { measureLaunch } from "./measure/window-launch.ts";
+import { measureLargeSessions, measureUse } from "./measure/window-use.ts";
+import { table } from "./tools/results.ts";
+
+const { values: options } = parseArgs({
+  options: {
+    seed: { type: "string", default: "1" },
+    scale: { type: "string", default: "1" },
+    /** A folder with a manifest.json, or one to write the corpus to and keep. */
+    corpus: { type: "string" },
+    parts: { type: "string", default: "peer,launch,use,cli,large" },
+  },
+});
+const parts = new Set(options.parts.split(","));
+
+const root = scratchDir();
+process.on("exit", () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+process.env.TMPDIR = root;
+process.env.LOOPSCOPE_HOME = scratchDir();
+
+const dir = options.corpus ? resolve(process.env.INIT_CWD ?? ".", options.corpus) : scratchDir();
+if (!existsSync(join(dir, "manifest.json"))) await makeCorpus(dir, Number(options.seed), Number(options.scale));
+const manifest: Manifest = JSON.parse(readFileSync(join(dir, "manifest.json"), "utf8"));
+
+const peer = parts.has("peer") ? runPeer(dir) : NO_PEER;
+using _display = await startDisplay();
+const floors = await measureFloors(dir, manifest);
+const home = parts.has("launch") ? await measureLaunch(dir, manifest, floors, peer) : scratchDir();
+if (parts.has("use")) await measureUse(dir, manifest, home, floors, peer);
+if (parts.has("cli")) await measureCommandLine(dir, manifest, floors);
+if (parts.has("large")) {
+  const large = await makeLargeSessions(scratchDir(), Number(options.seed));
+  await measureLibrary(large);
+  measureCommandsOnLargeSessions(large);
+  await measureLargeSessions(large, floors);
+}
+
+console.log(`${manifest.sessions} sessions, ${Math.round(manifest.bytes / 1e6)} MB; ${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB\n`);
+console.log(table());
