@@ -47,7 +47,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   const upkeep = new Upkeep({ catalog, edits, follower, userData, folders, emit, report });
   const ready = upkeep.start();
 
-  const wired: Partial<Handlers<ServiceMethod>> = {
+  const handlers: Handlers<ServiceMethod> = {
     changes: ({ since }) => ({
       ...catalog.table.log.since(since),
       progress: catalog.progress() ?? follower?.sieves.progress ?? null,
@@ -77,8 +77,6 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
       return null;
     },
   };
-
-  const handlers = wired as Handlers<ServiceMethod>;
 
   return {
     catalog,

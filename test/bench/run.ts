@@ -30,7 +30,8 @@ process.env.TMPDIR = root;
 process.env.LOOPSCOPE_HOME = scratchDir();
 
 const dir = options.corpus ? resolve(process.env.INIT_CWD ?? ".", options.corpus) : scratchDir();
-if (!existsSync(join(dir, "manifest.json"))) await makeCorpus(dir, Number(options.seed), Number(options.scale));
+if (!existsSync(join(dir, "manifest.json")))
+  await makeCorpus(dir, Number(options.seed), Number(options.scale));
 const manifest: Manifest = JSON.parse(readFileSync(join(dir, "manifest.json"), "utf8"));
 
 const peer = parts.has("peer") ? runPeer(dir) : NO_PEER;
@@ -46,5 +47,7 @@ if (parts.has("large")) {
   await measureLargeSessions(large, floors);
 }
 
-console.log(`${manifest.sessions} sessions, ${Math.round(manifest.bytes / 1e6)} MB; ${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB\n`);
+console.log(
+  `${manifest.sessions} sessions, ${Math.round(manifest.bytes / 1e6)} MB; ${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB\n`,
+);
 console.log(table());

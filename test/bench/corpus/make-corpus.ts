@@ -1,4 +1,12 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { parseEvent, saveSession, SessionRecorder } from "../../../electron/recorder/index.ts";
 import { jsonLines } from "../../support/scratch.ts";
@@ -7,7 +15,15 @@ import { RandomText } from "./random-text.ts";
 import { type Plants, storyOf } from "./story.ts";
 
 type SourceName = keyof typeof FORMATS;
-export type Marked = { id: string; file: string; bytes: number; loops: number; title: string; firstMessage: string; lastMessage: string };
+export type Marked = {
+  id: string;
+  file: string;
+  bytes: number;
+  loops: number;
+  title: string;
+  firstMessage: string;
+  lastMessage: string;
+};
 
 /** What a corpus holds, so that every answer can be checked. */
 export type Manifest = {
@@ -40,7 +56,13 @@ export class CorpusWriter {
   session(source: SourceName, bytes: number, at: number, plants: [number, Plants][] = [], title?: string) {
     const { random } = this;
     const number = ++this.#count;
-    const place: Place = { id: random.uuid(), number, cwd: `/code/project-${title ? 1 : random.skewed(20)}`, title, at };
+    const place: Place = {
+      id: random.uuid(),
+      number,
+      cwd: `/code/project-${title ? 1 : random.skewed(20)}`,
+      title,
+      at,
+    };
     const format = FORMATS[source];
     const path = join(this.#dir, format.path(place));
     mkdirSync(dirname(path), { recursive: true });
@@ -53,7 +75,8 @@ export class CorpusWriter {
       appendFileSync(path, lines);
       // The peer lists its sessions from this file.
       const entry = { display: story.prompt, timestamp: story.at, project: place.cwd, sessionId: place.id };
-      if (source === "claude-code") appendFileSync(join(this.#dir, ".claude/history.jsonl"), jsonLines(entry));
+      if (source === "claude-code")
+        appendFileSync(join(this.#dir, ".claude/history.jsonl"), jsonLines(entry));
       this.loops[story.answer === null ? "apiError" : "completed"]++;
       [written, loops, now] = [written + lines.length, loops + 1, story.endedAt];
     }
@@ -70,7 +93,9 @@ export class CorpusWriter {
   }
 
   /** Turns a file of events into the session file that phi-core would have saved. */
-  async save<T extends { id: string; file: string; endedAt: number }>(session: T): Promise<T & { bytes: number }> {
+  async save<T extends { id: string; file: string; endedAt: number }>(
+    session: T,
+  ): Promise<T & { bytes: number }> {
     const recorder = new SessionRecorder();
     const events = join(this.#dir, session.file);
     for (const line of readFileSync(events, "utf8").trimEnd().split("\n")) recorder.onEvent(parseEvent(line));
@@ -88,24 +113,57 @@ export async function makeCorpus(dir: string, seed: number, scale: number) {
   const writer = new CorpusWriter(dir, seed);
   const { random } = writer;
   const deep = writer.needle();
-  const bigSession = writer.marked("claude-code", 100e6 * Math.min(1, scale), START_MS + 130 * DAY_MS, "Bench big session", [[0.8, { result: deep }]]);
+  const bigSession = writer.marked(
+    "claude-code",
+    100e6 * Math.min(1, scale),
+    START_MS + 130 * DAY_MS,
+    "Bench big session",
+    [[0.8, { result: deep }]],
+  );
   const typicalSession = writer.marked("claude-code", 200e3, bigSession.endedAt, "Bench typical session");
   const needles: Manifest["needles"] = { bigSessionToolResult: { text: deep, sessionId: bigSession.id } };
 
-  const sources: SourceName[] = ["claude-code", "codex", "pi", "crabtalk", "phi-core", "claude-code", "claude-code", "codex", "claude-code", "claude-code"];
-  const weights = random.many(Math.max(sources.length, Math.round(2000 * scale) - 2), () => random.skewed(60) ** 1.5);
+  const sources: SourceName[] = [
+    "claude-code",
+    "codex",
+    "pi",
+    "crabtalk",
+    "phi-core",
+    "claude-code",
+    "claude-code",
+    "codex",
+    "claude-code",
+    "claude-code",
+  ];
+  const weights = random.many(
+    Math.max(sources.length, Math.round(2000 * scale) - 2),
+    () => random.skewed(60) ** 1.5,
+  );
   let bytes = bigSession.bytes + typicalSession.bytes;
   let weightLeft = weights.reduce((sum, weight) => sum + weight, 0);
   for (const [index, weight] of weights.entries()) {
     const source = sources[index % sources.length]!;
     const needle = index < 5 ? writer.needle() : undefined;
     const size = Math.max(1, ((500e6 * scale - bytes) * weight) / weightLeft);
-    const written = writer.session(source, size, START_MS + random.between(0, 120 * DAY_MS), needle ? [[0.5, { result: needle }]] : []);
+    const written = writer.session(
+      source,
+      size,
+      START_MS + random.between(0, 120 * DAY_MS),
+      needle ? [[0.5, { result: needle }]] : [],
+    );
     const session = source === "phi-core" ? await writer.save(written) : written;
     if (needle) needles[index === 0 ? "toolResult" : source] = { text: needle, sessionId: session.id };
     [bytes, weightLeft] = [bytes + session.bytes, weightLeft - weight];
   }
-  const manifest: Manifest = { sessions: weights.length + 2, bytes, loops: writer.loops, bigSession, typicalSession, commonWord: "error", needles };
+  const manifest: Manifest = {
+    sessions: weights.length + 2,
+    bytes,
+    loops: writer.loops,
+    bigSession,
+    typicalSession,
+    commonWord: "error",
+    needles,
+  };
   writeFileSync(join(dir, "manifest.json"), JSON.stringify(manifest, null, 2));
 }
 
@@ -119,13 +177,24 @@ export async function makeLargeSessions(dir: string, seed: number) {
     crabtalk: await make("crabtalk, 100 MB", (writer) => writer.marked("crabtalk", 100e6, START_MS, "Large")),
     codex: await make("Codex, 100 MB", (writer) => writer.marked("codex", 100e6, START_MS, "Large")),
     pi: await make("pi, 100 MB", (writer) => writer.marked("pi", 100e6, START_MS, "Large")),
-    events: await make("phi-core events, 100 MB", (writer) => writer.marked("phi-core", 100e6, START_MS, "Large")),
-    document: await make("phi-core, 50 MB", (writer) => writer.save(writer.marked("phi-core", 25e6, START_MS, "Large"))),
+    events: await make("phi-core events, 100 MB", (writer) =>
+      writer.marked("phi-core", 100e6, START_MS, "Large"),
+    ),
+    document: await make("phi-core, 50 MB", (writer) =>
+      writer.save(writer.marked("phi-core", 25e6, START_MS, "Large")),
+    ),
     tiny: await make("100,000 tiny lines", (writer) => {
       const session = writer.marked("crabtalk", 1, START_MS, "Tiny");
-      const exchange = (reply: string) => jsonLines({ message: { role: "user", content: "Next?" } }, { message: { role: "assistant", content: reply } });
+      const exchange = (reply: string) =>
+        jsonLines(
+          { message: { role: "user", content: "Next?" } },
+          { message: { role: "assistant", content: reply } },
+        );
       const lastMessage = writer.needle();
-      appendFileSync(join(dir, "100,000 tiny lines", session.file), exchange("Yes.").repeat(49_999) + exchange(lastMessage));
+      appendFileSync(
+        join(dir, "100,000 tiny lines", session.file),
+        exchange("Yes.").repeat(49_999) + exchange(lastMessage),
+      );
       return { ...session, loops: session.loops + 50_000, lastMessage };
     }),
   };

@@ -9,10 +9,17 @@ import type { Floors } from "./floors.ts";
 
 function run(home: string, ...args: string[]) {
   const start = performance.now();
-  const done = spawnSync(process.execPath, [join(PACKAGE_ROOT, "dist/node/bin.js"), ...args], { env: scratchEnv(home), maxBuffer: 2 ** 31 });
+  const done = spawnSync(process.execPath, [join(PACKAGE_ROOT, "dist/node/bin.js"), ...args], {
+    env: scratchEnv(home),
+    maxBuffer: 2 ** 31,
+  });
   const ms = performance.now() - start;
   assert.equal(done.status, 0, done.stderr.toString());
-  return { ms, json: () => JSON.parse(done.stdout.toString()), includes: (text: string) => done.stdout.includes(text) };
+  return {
+    ms,
+    json: () => JSON.parse(done.stdout.toString()),
+    includes: (text: string) => done.stdout.includes(text),
+  };
 }
 
 export async function measureCommandLine(dir: string, manifest: Manifest, floors: Floors) {
@@ -25,19 +32,35 @@ export async function measureCommandLine(dir: string, manifest: Manifest, floors
     return listed.ms;
   };
   let home = "";
-  report("CLI: `list`, cold", await medianOf(3, () => list((home = scratchDir()))), "ms", floors.parseMs * 1.5, "claude-code-viewer 37 s (stated)");
+  report(
+    "CLI: `list`, cold",
+    await medianOf(3, () => list((home = scratchDir()))),
+    "ms",
+    floors.parseMs * 1.5,
+    "claude-code-viewer 37 s (stated)",
+  );
   report("CLI: `list`, warm", await medianOf(5, () => list(home)), "ms");
 
   const needles = Object.values(manifest.needles);
   const search = (index: number) => {
     const found = run(home, "search", needles[index]!.text, "--dir", dir, "--json");
-    assert.deepEqual(found.json().map((hit) => hit.id), [needles[index]!.sessionId]);
+    assert.deepEqual(
+      found.json().map((hit) => hit.id),
+      [needles[index]!.sessionId],
+    );
     return found.ms;
   };
   report("CLI: `search`, rare word, no search index", await medianOf(needles.length, search), "ms");
-  report("CLI: `search`, every hit of a common word", run(home, "search", manifest.commonWord, "--dir", dir, "--json").ms, "ms");
+  report(
+    "CLI: `search`, every hit of a common word",
+    run(home, "search", manifest.commonWord, "--dir", dir, "--json").ms,
+    "ms",
+  );
 
-  for (const [size, { file, lastMessage }] of Object.entries({ typical: manifest.typicalSession, "100 MB": manifest.bigSession })) {
+  for (const [size, { file, lastMessage }] of Object.entries({
+    typical: manifest.typicalSession,
+    "100 MB": manifest.bigSession,
+  })) {
     for (const command of [["show"], ["export", "--format", "md"]]) {
       const printed = run(home, ...command, join(dir, file));
       assert(printed.includes(lastMessage));
@@ -55,7 +78,8 @@ export function measureCommandsOnLargeSessions(large: LargeSessions) {
   for (const { name, dir } of [large.crabtalk, large.pi, large.document]) {
     const home = scratchDir();
     const [{ key }] = run(home, "list", "--dir", dir, "--json").json();
-    const edit = (command: string, ...args: string[]) => run(home, command, key, ...args, "--dir", dir, "--json");
+    const edit = (command: string, ...args: string[]) =>
+      run(home, command, key, ...args, "--dir", dir, "--json");
     const renamed = edit("rename", "Renamed");
     assert.equal(renamed.json().pending, false);
     report(`CLI: \`rename\`, ${name}`, renamed.ms, "ms");
@@ -63,7 +87,16 @@ export function measureCommandsOnLargeSessions(large: LargeSessions) {
     report(`CLI: \`undo\` of it, ${name}`, edit("undo").ms, "ms");
     edit("undo");
   }
-  const recorded = run(scratchDir(), "record", "--out", scratchDir(), "--json", "--", "cat", large.events.path);
+  const recorded = run(
+    scratchDir(),
+    "record",
+    "--out",
+    scratchDir(),
+    "--json",
+    "--",
+    "cat",
+    large.events.path,
+  );
   assert.equal(recorded.json().sessions.length, 1);
   report("CLI: `record`, with journal and saving", large.events.bytes / 1000 / recorded.ms, "MB/s");
 }

@@ -15,15 +15,21 @@ function parseEverything(dir: string) {
     if (name.endsWith(".json")) JSON.parse(readFileSync(join(dir, name), "utf8"));
     if (!name.endsWith(".jsonl")) continue;
     const bytes = readFileSync(join(dir, name));
-    for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1) JSON.parse(bytes.toString("utf8", start, end));
+    for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1)
+      JSON.parse(bytes.toString("utf8", start, end));
   }
 }
 
 /** What the machine can do with no Loopscope in the way. */
 export async function measureFloors(dir: string, manifest: Manifest) {
-  const parseMs = report("Floor: read and `JSON.parse` every line, one thread", await medianOf(3, () => timed(() => parseEverything(dir))), "ms");
+  const parseMs = report(
+    "Floor: read and `JSON.parse` every line, one thread",
+    await medianOf(3, () => timed(() => parseEverything(dir))),
+    "ms",
+  );
   const rg = findProgram("rg");
-  const scan = () => assert.notEqual(execFileSync(rg!, ["-il", "-uu", manifest.needles.toolResult!.text, dir]).length, 0);
+  const scan = () =>
+    assert.notEqual(execFileSync(rg!, ["-il", "-uu", manifest.needles.toolResult!.text, dir]).length, 0);
   if (rg) report("Floor: `rg -i` for a rare word", await medianOf(3, () => timed(scan)), "ms");
 
   const home = scratchDir();

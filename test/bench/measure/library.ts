@@ -14,21 +14,55 @@ export async function measureLibrary({ crabtalk, events }: LargeSessions) {
   session.filePath = join(scratchDir(), "crab_user_1.jsonl");
   copyFileSync(crabtalk.path, session.filePath);
   const residentBytes = process.memoryUsage.rss();
-  report("Library: `setTitle`, 100 MB", await medianOf(5, (run) => timed(() => session.setTitle(`Title ${"x".repeat(run)}`))), "ms", 170, "crabtalk 340 ms (stated)");
-  report("Library: memory it adds", Math.max(0, process.memoryUsage.rss() - residentBytes) / 1e6, "MB", 96, "crabtalk 193 MB (stated)");
+  report(
+    "Library: `setTitle`, 100 MB",
+    await medianOf(5, (run) => timed(() => session.setTitle(`Title ${"x".repeat(run)}`))),
+    "ms",
+    170,
+    "crabtalk 340 ms (stated)",
+  );
+  report(
+    "Library: memory it adds",
+    Math.max(0, process.memoryUsage.rss() - residentBytes) / 1e6,
+    "MB",
+    96,
+    "crabtalk 193 MB (stated)",
+  );
 
-  const load = () => assert(JSON.stringify(Session.loadContext(session.filePath).messages.at(-1)).includes(crabtalk.lastMessage));
-  report("Library: `loadContext`, 100 MB, never compacted", await medianOf(5, () => timed(load)), "ms", 95, "crabtalk 190 ms (stated)");
+  const load = () =>
+    assert(
+      JSON.stringify(Session.loadContext(session.filePath).messages.at(-1)).includes(crabtalk.lastMessage),
+    );
+  report(
+    "Library: `loadContext`, 100 MB, never compacted",
+    await medianOf(5, () => timed(load)),
+    "ms",
+    95,
+    "crabtalk 190 ms (stated)",
+  );
   session.appendCompact("Summary.");
   appendFileSync(session.filePath, jsonLines({ message: { role: "user", content: crabtalk.lastMessage } }));
-  report("Library: `loadContext`, 100 MB, compacted", await medianOf(5, () => timed(load)), "ms", 95, "crabtalk 190 ms (stated)");
+  report(
+    "Library: `loadContext`, 100 MB, compacted",
+    await medianOf(5, () => timed(load)),
+    "ms",
+    95,
+    "crabtalk 190 ms (stated)",
+  );
 
   const bytes = readFileSync(events.path);
   const record = () => {
     const recorder = new SessionRecorder();
-    for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1) recorder.onEvent(parseEvent(bytes.toString("utf8", start, end)));
+    for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1)
+      recorder.onEvent(parseEvent(bytes.toString("utf8", start, end)));
     recorder.flush();
     assert.equal(recorder.drainCompleted()[0].loops.length, events.loops);
   };
-  report("Library: recorder, from JSON Lines", bytes.length / 1000 / (await medianOf(5, () => timed(record))), "MB/s", 140, "phi-core 69 MB/s (stated)");
+  report(
+    "Library: recorder, from JSON Lines",
+    bytes.length / 1000 / (await medianOf(5, () => timed(record))),
+    "MB/s",
+    140,
+    "phi-core 69 MB/s (stated)",
+  );
 }

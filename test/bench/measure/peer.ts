@@ -15,7 +15,9 @@ import { medianOf } from "../tools/results.ts";
 
 const ORIGIN = "http://127.0.0.1:12001";
 const [program, dir] = process.argv.slice(2) as [string, string];
-const { bigSession: big, typicalSession: typical }: Manifest = JSON.parse(readFileSync(join(dir, "manifest.json"), "utf8"));
+const { bigSession: big, typicalSession: typical }: Manifest = JSON.parse(
+  readFileSync(join(dir, "manifest.json"), "utf8"),
+);
 assert.deepEqual(Object.keys(networkInterfaces()), ["lo"]);
 
 using _display = await startDisplay();
@@ -26,7 +28,10 @@ page.setDefaultTimeout(180_000);
 
 async function start() {
   const startedAt = now();
-  const server = spawn(process.execPath, [program, "--dir", join(dir, ".claude"), "--no-open"], { env: scratchEnv(), stdio: "ignore" });
+  const server = spawn(process.execPath, [program, "--dir", join(dir, ".claude"), "--no-open"], {
+    env: scratchEnv(),
+    stdio: "ignore",
+  });
   while (!(await fetch(ORIGIN).catch(() => null))) await sleep(10);
   await page.goto(ORIGIN, { waitUntil: "commit" });
   const launchMs = (await page.evaluate(whenShown, ["button", typical.firstMessage])) - startedAt;
@@ -40,7 +45,13 @@ async function start() {
     },
   };
 }
-const open = (session: typeof big) => timeGesture(page, () => page.locator("button", { hasText: session.firstMessage }).click(), "main", session.lastMessage);
+const open = (session: typeof big) =>
+  timeGesture(
+    page,
+    () => page.locator("button", { hasText: session.firstMessage }).click(),
+    "main",
+    session.lastMessage,
+  );
 
 const openMs: number[] = [];
 const launchMs = await medianOf(3, async () => {
@@ -59,4 +70,13 @@ const appendMs = await timeAppends(page, join(dir, typical.file), "main", 7);
 const openBigMs = await open(big);
 const memory = memoryMb(server.pid) + memoryMb(browser.pid) - emptyMb;
 const appendBigMs = await timeAppends(page, join(dir, big.file), "main", 3);
-console.log(JSON.stringify({ launchMs, openMs: await medianOf(3, (run) => openMs[run]!), appendMs, openBigMs, appendBigMs, memoryMb: memory }));
+console.log(
+  JSON.stringify({
+    launchMs,
+    openMs: await medianOf(3, (run) => openMs[run]!),
+    appendMs,
+    openBigMs,
+    appendBigMs,
+    memoryMb: memory,
+  }),
+);

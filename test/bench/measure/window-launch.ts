@@ -13,7 +13,8 @@ export const SESSION_ROW = '[role="treeitem"]';
 
 /** In the page: the time at which the service's progress first leaves these phases. */
 async function whenPast(phases: string[]) {
-  const ask = async () => JSON.parse(await window.loopscope.call("changes", { since: Number.MAX_SAFE_INTEGER })).value;
+  const ask = async () =>
+    JSON.parse(await window.loopscope.call("changes", { since: Number.MAX_SAFE_INTEGER })).value;
   // Twice in a row, since indexing starts a moment after reading ends.
   for (let doneAt = 0; ; await new Promise((resolve) => setTimeout(resolve, 40))) {
     const isPast = !phases.includes((await ask()).progress?.phase);
@@ -22,11 +23,13 @@ async function whenPast(phases: string[]) {
   }
 }
 
-export const msUntilPast = async (app: Launched, ...phases: string[]) => (await app.inPage(`(${whenPast.toString()})(${JSON.stringify(phases)})`)) - app.startedAt;
+export const msUntilPast = async (app: Launched, ...phases: string[]) =>
+  (await app.inPage(`(${whenPast.toString()})(${JSON.stringify(phases)})`)) - app.startedAt;
 
 /** Returns a home whose index is complete. */
 export async function measureLaunch(dir: string, manifest: Manifest, floors: Floors, peer: Peer) {
-  const start = (home: string) => launch(LOOPSCOPE, ["--dir", dir], home, [SESSION_ROW, manifest.typicalSession.title]);
+  const start = (home: string) =>
+    launch(LOOPSCOPE, ["--dir", dir], home, [SESSION_ROW, manifest.typicalSession.title]);
   const cold = { screen: [] as number[], statuses: [] as number[], index: [] as number[] };
   let home = "";
   for (let run = 0; run < 3; run++) {
@@ -34,9 +37,14 @@ export async function measureLaunch(dir: string, manifest: Manifest, floors: Flo
     cold.screen.push(app.launchMs - floors.emptyMs);
     cold.statuses.push((await msUntilPast(app, "reading")) - floors.emptyMs);
     cold.index.push((await msUntilPast(app, "reading", "indexing")) - floors.emptyMs);
-    const stops = await app.inPage(`window.loopscope.call("stops", {}).then((json) => JSON.parse(json).value.length)`);
+    const stops = await app.inPage(
+      `window.loopscope.call("stops", {}).then((json) => JSON.parse(json).value.length)`,
+    );
     const { completed: _completed, ...endedBadly } = manifest.loops;
-    assert.equal(stops, Object.values(endedBadly).reduce((sum, count) => sum + count, 0));
+    assert.equal(
+      stops,
+      Object.values(endedBadly).reduce((sum, count) => sum + count, 0),
+    );
   }
   const warmMs = await medianOf(7, async () => {
     await using app = await start(home);
@@ -52,12 +60,37 @@ export async function measureLaunch(dir: string, manifest: Manifest, floors: Flo
   });
 
   const indexDir = join(hostOf(process.platform, {}, home).dataDir, "index");
-  const indexMb = readdirSync(indexDir).reduce((sum, name) => sum + statSync(join(indexDir, name)).size, 0) / 1e6;
+  const indexMb =
+    readdirSync(indexDir).reduce((sum, name) => sum + statSync(join(indexDir, name)).size, 0) / 1e6;
   report("Launch to the first screen, warm, over the empty window", warmMs, "ms", 350, peer("launchMs"));
-  report("Launch to the first screen, cold, over the empty window", median(cold.screen), "ms", 450, peer("launchMs"));
-  report("First launch to every status, over the empty window", median(cold.statuses), "ms", floors.parseMs * 1.5, "claude-code-viewer 37 s (stated)");
-  report("First launch to a hit in a tool result, over the empty window", firstHitMs, "ms", 2500, "claude-devtools 10 s (stated)");
-  report("First launch to the whole index, over the empty window", median(cold.index), "ms", 8000, "claude-code-viewer 37 s (stated)");
+  report(
+    "Launch to the first screen, cold, over the empty window",
+    median(cold.screen),
+    "ms",
+    450,
+    peer("launchMs"),
+  );
+  report(
+    "First launch to every status, over the empty window",
+    median(cold.statuses),
+    "ms",
+    floors.parseMs * 1.5,
+    "claude-code-viewer 37 s (stated)",
+  );
+  report(
+    "First launch to a hit in a tool result, over the empty window",
+    firstHitMs,
+    "ms",
+    2500,
+    "claude-devtools 10 s (stated)",
+  );
+  report(
+    "First launch to the whole index, over the empty window",
+    median(cold.index),
+    "ms",
+    8000,
+    "claude-code-viewer 37 s (stated)",
+  );
   report("Size of the index", indexMb, "MB", 26, "claude-code-viewer 53 MB (stated)");
   return home;
 }

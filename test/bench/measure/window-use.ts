@@ -18,7 +18,12 @@ const HIT = '[role="option"] mark';
 const IDLE_MS = 30_000;
 
 const open = (page: Page, { title, lastMessage }: Marked) =>
-  timeGesture(page, () => page.locator(SESSION_ROW, { hasText: title }).first().click(), HISTORY, lastMessage);
+  timeGesture(
+    page,
+    () => page.locator(SESSION_ROW, { hasText: title }).first().click(),
+    HISTORY,
+    lastMessage,
+  );
 
 /** The time of the last keystroke. The text before it is chosen to give other hits. */
 async function typeQuery(page: Page, query: string) {
@@ -30,10 +35,19 @@ async function typeQuery(page: Page, query: string) {
 
 /** The longest time for which the page, and the main process, did nothing else. */
 async function longestTasks(app: Launched, page: Page, activity: () => Promise<void>) {
-  await app.inMain(`globalThis.delays = process.getBuiltinModule("perf_hooks").monitorEventLoopDelay({ resolution: 5 }); delays.enable()`);
+  await app.inMain(
+    `globalThis.delays = process.getBuiltinModule("perf_hooks").monitorEventLoopDelay({ resolution: 5 }); delays.enable()`,
+  );
   const tasks = await page.evaluateHandle(() => {
     const longest = { ms: 0, last: performance.now() };
-    setInterval(() => Object.assign(longest, { ms: Math.max(longest.ms, performance.now() - longest.last), last: performance.now() }), 4);
+    setInterval(
+      () =>
+        Object.assign(longest, {
+          ms: Math.max(longest.ms, performance.now() - longest.last),
+          last: performance.now(),
+        }),
+      4,
+    );
     return longest;
   });
   await activity();
@@ -44,7 +58,10 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
   const { bigSession: big, typicalSession: typical } = manifest;
   const start = async () => {
     // Otherwise the last selection would be open before the click.
-    rmSync(join(hostOf(process.platform, {}, home).dataDir, "profile/Local Storage"), { recursive: true, force: true });
+    rmSync(join(hostOf(process.platform, {}, home).dataDir, "profile/Local Storage"), {
+      recursive: true,
+      force: true,
+    });
     const app = await launch(LOOPSCOPE, ["--dir", dir], home, [SESSION_ROW, typical.title]);
     await msUntilPast(app, "reading", "indexing");
     await sleep(1500);
@@ -62,7 +79,9 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
   report("Open a typical session, first of the run", median(opens.typical), "ms", 55, peer("openMs"));
   report("Open the 100 MB session", median(opens.big), "ms", 100, peer("openBigMs"));
 
-  const others = readdirSync(dirname(join(dir, big.file))).filter((name) => name.endsWith(".jsonl") && !name.includes(big.id)).slice(0, 9);
+  const others = readdirSync(dirname(join(dir, big.file)))
+    .filter((name) => name.endsWith(".jsonl") && !name.includes(big.id))
+    .slice(0, 9);
   const live = [join(dir, big.file), ...others.map((name) => join(dir, dirname(big.file), name))];
   using files = new DisposableStack();
   for (const path of new Set([...live, join(dir, typical.file)])) files.use(restoring(path));
@@ -71,7 +90,13 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
 
   await open(page, big);
   await sleep(8000);
-  report("Memory with it open, over the empty window", memoryMb(app.pid) - floors.emptyMb, "MB", 200, peer("memoryMb", "MB"));
+  report(
+    "Memory with it open, over the empty window",
+    memoryMb(app.pid) - floors.emptyMb,
+    "MB",
+    200,
+    peer("memoryMb", "MB"),
+  );
   const before = cpuMs(app.pid);
   await sleep(IDLE_MS);
   report("Idle", (100 * (cpuMs(app.pid) - before)) / IDLE_MS, "% of a core", 0.5);
@@ -82,8 +107,20 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
     await page.keyboard.press("Escape");
     return ms;
   };
-  report("Keystroke to results, rare word", await medianOf(needles.length, (run) => search(needles[run]!.text)), "ms", 100, "claude-code-viewer 363 ms (stated)");
-  report("Keystroke to results, common word", await medianOf(3, () => search(manifest.commonWord)), "ms", 100, "claude-code-viewer 363 ms (stated)");
+  report(
+    "Keystroke to results, rare word",
+    await medianOf(needles.length, (run) => search(needles[run]!.text)),
+    "ms",
+    100,
+    "claude-code-viewer 363 ms (stated)",
+  );
+  report(
+    "Keystroke to results, common word",
+    await medianOf(3, () => search(manifest.commonWord)),
+    "ms",
+    100,
+    "claude-code-viewer 363 ms (stated)",
+  );
   const ends = [big.firstMessage, manifest.needles.bigSessionToolResult!.text, big.lastMessage];
   const jump = async (run: number) => {
     await typeQuery(page, ends[run]!);
@@ -93,17 +130,30 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
   report("Jump to a hit in the 100 MB session", await medianOf(3, jump), "ms", 100);
 
   await open(page, typical);
-  report("Appended line to the screen", await timeAppends(page, join(dir, typical.file), HISTORY, 11), "ms", 20, peer("appendMs"));
+  report(
+    "Appended line to the screen",
+    await timeAppends(page, join(dir, typical.file), HISTORY, 11),
+    "ms",
+    20,
+    peer("appendMs"),
+  );
   await open(page, big);
   await sleep(1500);
-  report("The same in the 100 MB session", await timeAppends(page, join(dir, big.file), HISTORY, 11), "ms", 30, peer("appendBigMs"));
+  report(
+    "The same in the 100 MB session",
+    await timeAppends(page, join(dir, big.file), HISTORY, 11),
+    "ms",
+    30,
+    peer("appendBigMs"),
+  );
 
   const [inPage, inMain] = await longestTasks(app, page, async () => {
     let count = 0;
     using _writers = setInterval(() => appendPrompt(live[count++ % live.length]!, `Live ${count}`), 50);
     for (const selector of [HISTORY, '[role="tree"]']) {
       await page.locator(selector).hover();
-      for (let turn = 0; turn < 60; turn++) await page.mouse.wheel(0, selector === HISTORY ? -300 : 300).then(() => sleep(30));
+      for (let turn = 0; turn < 60; turn++)
+        await page.mouse.wheel(0, selector === HISTORY ? -300 : 300).then(() => sleep(30));
     }
     await page.keyboard.press("Control+k");
     await page.getByRole("combobox").pressSequentially("error in the config", { delay: 80 });
@@ -112,13 +162,23 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
   report("Longest stall of the main process meanwhile", inMain, "ms", 50);
   await page.keyboard.press("Escape");
 
-  const calls = { inspect: { key: `claude-code:${big.id}`, loop: 1 }, stops: {}, activity: {}, find: { key: `claude-code:${big.id}`, text: manifest.commonWord } };
+  const calls = {
+    inspect: { key: `claude-code:${big.id}`, loop: 1 },
+    stops: {},
+    activity: {},
+    find: { key: `claude-code:${big.id}`, text: manifest.commonWord },
+  };
   for (const [method, input] of Object.entries(calls)) {
-    const call = () => page.evaluate(async ([name, args]) => {
-      const startedAt = performance.now();
-      if (!JSON.parse(await window.loopscope.call(name, args)).ok) throw new Error(`${name as string} failed`);
-      return performance.now() - startedAt;
-    }, [method, input]);
+    const call = () =>
+      page.evaluate(
+        async ([name, args]) => {
+          const startedAt = performance.now();
+          if (!JSON.parse(await window.loopscope.call(name, args)).ok)
+            throw new Error(`${name as string} failed`);
+          return performance.now() - startedAt;
+        },
+        [method, input],
+      );
     report(`The \`${method}\` call`, await medianOf(3, call), "ms");
   }
 }
@@ -126,17 +186,29 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
 /** Nothing is indexed, so each session is read between the first screen and its own. */
 export async function measureLargeSessions(large: LargeSessions, floors: Floors) {
   for (const session of Object.values(large)) {
-    await using app = await launch(LOOPSCOPE, ["--dir", session.dir], scratchDir(), ['[role="treeitem"][aria-level="2"]', ""]);
+    await using app = await launch(LOOPSCOPE, ["--dir", session.dir], scratchDir(), [
+      '[role="treeitem"][aria-level="2"]',
+      "",
+    ]);
     const page = await app.page();
     const click = () => page.locator('[role="treeitem"][aria-level="2"]').first().click();
     const openMs = await timeGesture(page, click, HISTORY, session.lastMessage);
-    report(`Not indexed: launch and open, over the empty window, ${session.name}`, app.launchMs - floors.emptyMs + openMs, "ms", 1000);
+    report(
+      `Not indexed: launch and open, over the empty window, ${session.name}`,
+      app.launchMs - floors.emptyMs + openMs,
+      "ms",
+      1000,
+    );
     if (session !== large.crabtalk) continue;
     await msUntilPast(app, "reading", "indexing");
     await sleep(8000);
     report("Memory with it open, over the empty window", memoryMb(app.pid) - floors.emptyMb, "MB", 200);
     await page.keyboard.press("F2");
     await page.getByRole("textbox", { name: /title/i }).fill("zqrenamed");
-    report("Rename it, until the tree shows the title", await timeGesture(page, () => page.keyboard.press("Enter"), SESSION_ROW, "zqrenamed"), "ms");
+    report(
+      "Rename it, until the tree shows the title",
+      await timeGesture(page, () => page.keyboard.press("Enter"), SESSION_ROW, "zqrenamed"),
+      "ms",
+    );
   }
 }

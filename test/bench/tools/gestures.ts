@@ -6,11 +6,17 @@ import { now, whenShown } from "./launch.ts";
 import { medianOf } from "./results.ts";
 
 /** From the page's receiving a click or key to the first frame that shows the text. */
-export async function timeGesture(page: Page, gesture: () => Promise<unknown>, selector: string, text: string) {
+export async function timeGesture(
+  page: Page,
+  gesture: () => Promise<unknown>,
+  selector: string,
+  text: string,
+) {
   const clock = await page.evaluateHandle(() => {
     const times = { inputAt: 0 };
     const note = (event: Event) => (times.inputAt ||= performance.timeOrigin + event.timeStamp);
-    for (const type of ["pointerdown", "keydown"]) addEventListener(type, note, { once: true, capture: true });
+    for (const type of ["pointerdown", "keydown"])
+      addEventListener(type, note, { once: true, capture: true });
     return times;
   });
   const shown = page.evaluate(whenShown, [selector, text]);
@@ -31,7 +37,13 @@ export function restoring(path: string) {
 
 /** Appends a prompt to a Claude Code session. */
 export function appendPrompt(path: string, content: string) {
-  const line = { type: "user", uuid: content, parentUuid: `before ${content}`, timestamp: new Date().toISOString(), message: { role: "user", content } };
+  const line = {
+    type: "user",
+    uuid: content,
+    parentUuid: `before ${content}`,
+    timestamp: new Date().toISOString(),
+    message: { role: "user", content },
+  };
   appendFileSync(path, jsonLines(line));
 }
 

@@ -17,7 +17,8 @@ export function whenShown([selector, text]: string[]) {
   return new Promise<number>((resolve) => {
     const observer = new MutationObserver(check);
     function check() {
-      if (![...document.querySelectorAll(selector!)].some((element) => element.textContent.includes(text!))) return;
+      if (![...document.querySelectorAll(selector!)].some((element) => element.textContent.includes(text!)))
+        return;
       observer.disconnect();
       requestAnimationFrame(() => resolve(performance.timeOrigin + performance.now()));
     }
@@ -29,10 +30,19 @@ export function whenShown([selector, text]: string[]) {
 export const now = () => performance.timeOrigin + performance.now();
 
 /** Starts an app untouched by any test driver, which would slow its launch, and looks in through its debugging port. */
-export async function launch(app: string, args: string[], home: string, shown: [selector: string, text: string]) {
+export async function launch(
+  app: string,
+  args: string[],
+  home: string,
+  shown: [selector: string, text: string],
+) {
   const electron = await findElectron();
   const startedAt = now();
-  const child = spawn(electron, [app, ...ROOT_SWITCHES, "--remote-debugging-port=0", "--inspect=0", ...args], { env: scratchEnv(home), stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(
+    electron,
+    [app, ...ROOT_SWITCHES, "--remote-debugging-port=0", "--inspect=0", ...args],
+    { env: scratchEnv(home), stdio: ["ignore", "ignore", "pipe"] },
+  );
   const addresses = new Map<string, string>();
   const listening = Promise.withResolvers<string>();
   createInterface(child.stderr).on("line", (line) => {
@@ -70,7 +80,13 @@ export type Launched = Awaited<ReturnType<typeof launch>>;
 async function evaluate(url: string, expression: string) {
   const socket = new WebSocket(url);
   await once(socket, "open");
-  socket.send(JSON.stringify({ id: 1, method: "Runtime.evaluate", params: { expression, awaitPromise: true, returnByValue: true } }));
+  socket.send(
+    JSON.stringify({
+      id: 1,
+      method: "Runtime.evaluate",
+      params: { expression, awaitPromise: true, returnByValue: true },
+    }),
+  );
   const [{ data }] = await once(socket, "message");
   socket.close();
   const { result } = JSON.parse(data);

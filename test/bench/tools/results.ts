@@ -5,11 +5,14 @@ export const rows: Row[] = [];
 /** A target is an upper bound, except for a rate. */
 export function report(what: string, value: number, unit: string, target?: number, beside?: string) {
   rows.push({ what, value, unit, target, beside });
-  console.error(`${what}: ${rounded(value)} ${unit}${target === undefined ? "" : ` (target ${rounded(target)})`}`);
+  console.error(
+    `${what}: ${rounded(value)} ${unit}${target === undefined ? "" : ` (target ${rounded(target)})`}`,
+  );
   return value;
 }
 
-export const rounded = (value: number) => Number(value.toFixed(Math.abs(value) < 10 ? 2 : 0)).toLocaleString("en");
+export const rounded = (value: number) =>
+  Number(value.toFixed(Math.abs(value) < 10 ? 2 : 0)).toLocaleString("en");
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 

@@ -1,0 +1,1 @@
+await import("../../test/bench/run.ts");
