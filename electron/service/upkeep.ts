@@ -36,7 +36,7 @@ export class Upkeep implements AsyncDisposable {
 
   /** Resolves once the folders have been read. */
   async start(): Promise<void> {
-    const { edits, follower, folders, report } = this.#parts;
+    const { catalog, edits, follower, folders, report } = this.#parts;
     if (follower) this.#schedule();
     else await this.#recover().catch(report);
     await folders.start().catch(report);
