@@ -33,6 +33,8 @@ const NEWLINE = 0x0a;
 const BOM = Buffer.from("\ufeff");
 const SLICE_BYTES = 1024 * 1024;
 const MAX_SALVAGE_TRIES = 64;
+const NOT_JSON = "it is not valid JSON";
+const GLUED = "it is cut short, and the next entry was written straight after it";
 
 // Slices are parsed without a pause, so reads that take turns can share one buffer.
 const sliceBuffer = Buffer.allocUnsafeSlow(SLICE_BYTES);
@@ -107,7 +109,7 @@ function finishWithLastLine(
       Object.assign(position, { offsetBytes: log.sizeBytes, midLine: true });
     },
     badLine(line) {
-      const cause = range.lengthBytes > MAX_LINE_BYTES ? line.cause : "it is cut short";
+      const cause = line.cause === NOT_JSON || line.cause === GLUED ? "it is cut short" : line.cause;
       position.torn = { ...range, number: line.number, cause };
     },
   });
@@ -139,13 +141,14 @@ function visit(
   const lengthBytes = end - start;
   if (isObject(value)) return visitor.line({ offsetBytes, lengthBytes, number, text, value });
   if (text.trim() === "") return;
+  if (/\}\r\{/.test(text))
+    return visitor.badLine({ offsetBytes, lengthBytes, number, cause: "its entries end in CR, not LF" });
   const glued = value === undefined ? findGluedEntry(bytes.subarray(start, end)) : null;
   if (!glued) {
-    const cause = value === undefined ? "it is not valid JSON" : "it is not a JSON object";
+    const cause = value === undefined ? NOT_JSON : "it is not a JSON object";
     return visitor.badLine({ offsetBytes, lengthBytes, number, cause });
   }
-  const cause = "it is cut short, and the next entry was written straight after it";
-  visitor.badLine({ offsetBytes, lengthBytes: glued.at, number, cause });
+  visitor.badLine({ offsetBytes, lengthBytes: glued.at, number, cause: GLUED });
   const range = { offsetBytes: offsetBytes + glued.at, lengthBytes: lengthBytes - glued.at };
   visitor.line({ ...range, number, text: glued.text, value: glued.value, salvaged: true });
 }

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { AppEvent } from "../../shared/ipc/events.ts";
 import type { Settings } from "../../shared/model/settings.ts";
@@ -28,6 +29,8 @@ export function startServiceThread(
   let closed = false;
   let restarts = 0;
   let current = start();
+  /** Calls that come while the thread is down wait for the next one. */
+  let running = Promise.resolve(current);
 
   function start(): { worker: Worker; remote: ReturnType<typeof connect<RemoteService, EventSink>> } {
     const worker = new Worker(new URL(WORKER_FILE, import.meta.url), {
@@ -40,29 +43,31 @@ export function startServiceThread(
     worker.on("exit", () => {
       remote.$close(new Error(`Loopscope's reader stopped${cause}. It is starting again.`));
       // Ever more slowly, in case it dies of the same file each time.
-      if (!closed) setTimeout(restart, RESTART_MS * 2 ** Math.min(6, restarts++), cause).unref();
+      if (!closed)
+        running = sleep(RESTART_MS * 2 ** Math.min(6, restarts++), cause, { ref: false }).then(restart);
     });
     return { worker, remote };
   }
 
-  function restart(cause: string): void {
-    if (closed) return;
+  function restart(cause: string): typeof current {
+    if (closed) return current;
     current = start();
     onEvent({ type: "service-restarted" });
     onEvent({ type: "message", text: `Loopscope's reader stopped and was started again${cause}.` });
+    return current;
   }
 
   return {
     async call(method, input) {
       try {
-        return await current.remote.call(method, input);
+        return await (await running).remote.call(method, input);
       } catch (error) {
         return JSON.stringify({ ok: false, problem: toProblem(error) } satisfies Result<never>);
       }
     },
-    openPath: (path) => current.remote.openPath(path),
-    addFolder: (path) => current.remote.addFolder(path),
-    pathOf: (key) => current.remote.pathOf(key),
+    openPath: async (path) => (await running).remote.openPath(path),
+    addFolder: async (path) => (await running).remote.addFolder(path),
+    pathOf: async (key) => (await running).remote.pathOf(key),
     async [Symbol.asyncDispose]() {
       closed = true;
       const patience = setTimeout(() => void current.worker.terminate(), CLOSE_PATIENCE_MS);
