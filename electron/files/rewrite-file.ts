@@ -60,7 +60,7 @@ export function rewriteFile(path: string, splices: ByteSplice[], stamp: string):
     copyBytes(original, resources.adopt(openSync(target, "a"), closeSync), stats.size, lateBytes);
 }
 
-/** Renames within a folder and returns the resulting path. A name that is taken or too long is not used. */
+/** Renames within a folder and returns the resulting path: the old one, if the name is taken or refused. */
 export function renameIfFree(path: string, name: string): string {
   const wanted = join(dirname(path), basename(name));
   try {
@@ -71,7 +71,7 @@ export function renameIfFree(path: string, name: string): string {
     renameSync(path, wanted);
     return wanted;
   } catch (error) {
-    if (errorCode(error) === "ENAMETOOLONG") return path;
+    if (errorCode(error)) return path;
     throw error;
   }
 }

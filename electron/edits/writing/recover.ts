@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ProblemError } from "../../../shared/problem.ts";
 import { cutTail } from "../../files/append-lines.ts";
+import { errorCode } from "../../files/file-errors.ts";
 import { openLog } from "../../files/log-bytes.ts";
 import { clearLeftovers } from "../../files/replace-file.ts";
 import { renameIfFree } from "../../files/rewrite-file.ts";
@@ -15,28 +17,31 @@ import { fileOf, findTrace } from "./trace.ts";
 export async function recoverAll(desk: Desk): Promise<void> {
   for (const record of desk.userData.records()) {
     if (!record.intent) continue;
-    const settled = await settle(desk, record, record.intent);
-    await desk.save(settled);
-    await desk.catalog.refresh(...new Set([record.path, settled.path]));
+    const settled = await settle(desk, record, record.intent).catch((error: unknown) => {
+      // A file that cannot be looked at costs its undo record, but must not block every later edit.
+      if (error instanceof ProblemError || errorCode(error)) return undefined;
+      throw error;
+    });
+    await desk.save(settled ?? { ...record, intent: undefined });
+    await desk.catalog.refresh(...new Set([record.path, settled?.path ?? record.path]));
   }
 }
 
-async function settle(desk: Desk, record: SessionRecord, intent: Intent): Promise<SessionRecord> {
-  const forgotten = { ...record, intent: undefined };
+/** Undefined if the write never happened. */
+async function settle(desk: Desk, record: SessionRecord, intent: Intent): Promise<SessionRecord | undefined> {
   const renamed = join(dirname(record.path), intent.renameTo ?? "");
   if (!existsSync(record.path)) {
-    return intent.renameTo && existsSync(renamed) ? fulfilled(record, intent, renamed) : forgotten;
+    return intent.renameTo && existsSync(renamed) ? fulfilled(record, intent, renamed) : undefined;
   }
   const file = fileOf(record.path, intent.trace);
-  if (!existsSync(file)) return forgotten;
   clearLeftovers(dirname(realpathSync(file)));
 
   const isThere = findTrace(record.path, intent.trace) !== "absent";
   if (isThere === intent.removes) {
-    await unlessInUse(() => cutHalfWritten(file, intent));
-    return forgotten;
+    cutHalfWritten(file, intent);
+    return undefined;
   }
-  const path = await unlessInUse(() => finishRename(desk, record, intent));
+  const path = await finishRename(desk, record, intent);
   return fulfilled(record, intent, path ?? record.path);
 }
 
@@ -60,15 +65,11 @@ async function finishRename(
   await desk.catalog.settled();
   const key = desk.catalog.keyAt(record.path, record.id);
   if (!key) return undefined;
-  await assertNoWriter(await desk.open(key));
-  return renameIfFree(record.path, renameTo);
-}
-
-async function unlessInUse<T>(work: () => T | Promise<T>): Promise<T | undefined> {
   try {
-    return await work();
+    await assertNoWriter(await desk.open(key));
   } catch (error) {
     if (error instanceof FileInUse) return undefined;
     throw error;
   }
+  return renameIfFree(record.path, renameTo);
 }

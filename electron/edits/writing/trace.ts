@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import type { LogBytes } from "../../files/log-bytes.ts";
-import { openLog } from "../../files/log-bytes.ts";
+import { type LogBytes, openLog } from "../../files/log-bytes.ts";
 import { type ByteSplice, inFileOrder } from "../../files/rewrite-file.ts";
 import type { Trace } from "../stored/records.ts";
 

@@ -1,4 +1,5 @@
 import { asString } from "../../../files/json-value.ts";
+import { isTemporaryName } from "../../../files/replace-file.ts";
 import { isLineRef, type Outline, RAW_LINE } from "../../outline.ts";
 import type { WholeFormat } from "../../source.ts";
 import { isMeta, META_FILE } from "../meta.ts";
@@ -8,7 +9,9 @@ import { bodiesOf } from "./message-parts.ts";
 
 export const folderFormat: WholeFormat<string[]> = {
   claims: (names, path) =>
-    names.includes(META_FILE) && (names.some(isStepName) || (names.length === 1 && /_\d+$/.test(path))),
+    names.includes(META_FILE) &&
+    (names.some(isStepName) ||
+      (names.every((name) => name.startsWith(META_FILE) || isTemporaryName(name)) && /_\d+$/.test(path))),
   read,
 };
 
