@@ -1,0 +1,166 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { estimateTokens } from "../../../electron/edits/drafts/estimate-tokens.ts";
+import { age, editingPlace } from "../../support/editing.ts";
+import * as pi from "../../support/logs/pi.ts";
+import { jsonLines } from "../../support/scratch.ts";
+
+function append(path: string, ...lines: object[]) {
+  appendFileSync(path, jsonLines(...lines));
+  age(path);
+}
+
+test.each(["crabtalk", "crabtalk 0.0.20", "phi-core", "claude-code", "pi"] as const)(
+  "compacting %s gives the measured context, deletes nothing, and is undone after a restart",
+  async (sample) => {
+    const place = editingPlace(sample);
+    await using first = await place.launch();
+    const { key } = first;
+    const { loopCount } = first.summary();
+    const before = await first.context();
+    const sizes = await first.handlers.measureCompact({ key, summary: "In short." });
+    expect(await first.compact("In short.")).toMatchObject({ kind: "written", key });
+    const after = await first.context();
+    expect(after).toContain("In short.");
+    expect([before, after].map((json) => estimateTokens(JSON.parse(json)))).toEqual([
+      sizes.beforeTokens,
+      sizes.afterTokens,
+    ]);
+    expect(first.summary()).toMatchObject({ loopCount, undoable: "compact" });
+    expect((await first.state()).notices).toEqual([]);
+
+    await using app = await place.launch();
+    await app.compact("Shorter.");
+    await app.undo();
+    expect(await app.context()).toBe(after);
+    await app.undo();
+    expect(place.files()).toEqual(place.original);
+  },
+);
+
+test("a marker has the shape of its file", async () => {
+  const markers = [];
+  for (const sample of ["crabtalk", "crabtalk 0.0.20"] as const) {
+    const place = editingPlace(sample);
+    await using app = await place.launch();
+    await app.compact("Done. More to do.");
+    markers.push(JSON.parse(place.files()[place.name].split("\n").at(-2)!));
+  }
+  expect(markers).toEqual([
+    { compact: "Done. More to do." },
+    { compact: "Done. More to do.", title: "Done.", archived_at: expect.stringMatching(/\+00:00$/) },
+  ]);
+});
+
+test("a folder and a session under a daemon are refused, each with its reason", async () => {
+  await using folder = await editingPlace("crabtalk folder").launch();
+  expect((await folder.state()).compactRefusal).toContain("memory store");
+  await expect(folder.compact()).rejects.toThrow("memory store");
+
+  const place = editingPlace();
+  await using _daemon = await place.startDaemon();
+  await using app = await place.launch();
+  expect((await app.state()).compactRefusal).toContain("daemon");
+  await expect(app.compact()).rejects.toThrow("daemon");
+  expect(place.files()).toEqual(place.original);
+});
+
+test("a compaction that the agent has built on stands, and does not block the edit before it", async () => {
+  const place = editingPlace();
+  await using app = await place.launch();
+  const { path } = await app.rename("Mine");
+  await app.compact();
+  append(path, { role: "user", content: "Go on" });
+  const grown = place.files();
+  await expect(app.undo()).rejects.toThrow("stands");
+  expect(place.files()).toEqual(grown);
+  await app.undo();
+  expect(app.summary().title).toBe("Shrink the image");
+  expect(await app.context()).toMatch(/story so far.*Go on/);
+});
+
+test("a draft that the session has outgrown is refreshed, and nothing is written", async () => {
+  const place = editingPlace();
+  await using app = await place.launch();
+  const { key } = app;
+  const { summary, basis } = await app.handlers.draftCompact({ key, useSummariser: false });
+  append(place.path, { role: "user", content: "Now the cache" });
+  const outcome = await app.handlers.compact({ key, summary, basis });
+  expect(outcome).toMatchObject({
+    kind: "stale",
+    draft: { summary: expect.stringContaining("Now the cache") },
+  });
+  expect(place.files()[place.name]).not.toContain('"compact"');
+});
+
+test("the draft has the earlier summary, goals, decisions, files and what is unfinished", async () => {
+  const place = editingPlace();
+  const called = (id: string, name: string, input: object) => [
+    { role: "assistant", tool_calls: [{ id, function: { name, arguments: JSON.stringify(input) } }] },
+    { role: "tool", tool_call_id: id, content: "ok" },
+  ];
+  append(
+    place.path,
+    { compact: "The image is smaller." },
+    { role: "user", content: "Add a cache" },
+    ...called("a", "write", { path: "cache.ts", content: "" }),
+    { role: "assistant", content: "Chose an LRU." },
+    { role: "user", content: "Test it" },
+    ...called("b", "todo_write", {
+      todos: [{ content: "Hits", status: "completed" }, { content: "Misses" }],
+    }),
+  );
+  await using app = await place.launch();
+  const { summary } = await app.handlers.draftCompact({ key: app.key, useSummariser: false });
+  expect(summary.split("\n\n")).toEqual([
+    "## Earlier summary\nThe image is smaller.",
+    "## Goals\n- Add a cache\n- Test it",
+    "## Decisions and results\n- Chose an LRU.",
+    "## Files touched\n- cache.ts",
+    expect.stringMatching(
+      /^## Unfinished\n- The last request was not finished: Test it\n.*\n- To do: Misses$/,
+    ),
+  ]);
+});
+
+test("a compaction that the agent went on without is reported", async () => {
+  const place = editingPlace("pi");
+  await using app = await place.launch();
+  await app.compact();
+  append(place.path, pi.user("Still open", { id: "late", parentId: "e3" }));
+  expect((await app.state()).notices).toEqual([expect.stringContaining("without your compaction")]);
+});
+
+async function draftWith(script: string, words = "") {
+  const place = editingPlace();
+  const canary = join(place.home, "canary");
+  append(place.path, { role: "user", content: `$(touch ${canary}); "quoted"` });
+  writeFileSync(join(place.home, "my summariser.cjs"), script);
+  await using app = await place.launch();
+  await app.handlers.changeSettings({
+    summariser: `"${process.execPath}" '${place.home}/my summariser.cjs' ${words}`,
+  });
+  const { summary } = await app.handlers.draftCompact({ key: app.key, useSummariser: true });
+  expect(existsSync(canary)).toBe(false);
+  expect(readFileSync(place.path, "utf8")).not.toContain('"compact"');
+  return summary;
+}
+
+test("the summariser gets the conversation on its input, and no shell reads its words", async () => {
+  const script =
+    "console.log(JSON.stringify([process.argv.slice(2), require('fs').readFileSync(0, 'utf8')]))";
+  const [words, input] = JSON.parse(await draftWith(script, `$HOME --say="two words" | cat`));
+  expect(words).toEqual(["$HOME", "--say=two words", "|", "cat"]);
+  expect(input).toMatch(
+    /^User: Why is the Docker image 2 GB\?\n\nAgent: .*\n\nUser: \$\(touch .*"quoted"\n$/,
+  );
+});
+
+test.each([
+  ["console.error('No key'); process.exit(3)", "failed (3): No key"],
+  ["", "printed nothing"],
+  ["console.log('x'.repeat(2e6))", "printed more"],
+])("a summariser that runs %j is reported", async (script, cause) => {
+  await expect(draftWith(script)).rejects.toThrow(cause);
+});
