@@ -6,17 +6,17 @@ const WINDOW_CHARS = 256_000;
 /** More than the longest secret, so that each lies whole in some window. */
 const OVERLAP_CHARS = 12_000;
 
-// The preset's one filter obeys "secretlint-disable" comments, which any web page can put in a session.
+// The rule left out obeys "secretlint-disable" comments, which any web page can put in a session.
 const config = {
   rules: rules
-    .filter((rule) => rule.meta.type === "scanner")
+    .filter((rule) => rule.meta.id !== "@secretlint/secretlint-rule-filter-comments")
     .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })),
 };
 
 // What the preset misses because it expects source files, not an agent's output.
 const TRANSCRIPT_PATTERNS = [
   // A private key with line numbers or diff signs in it, or without its end.
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?=[^\0]{0,200}?[A-Za-z0-9+/]{40})(?:[^\0]{0,10000}?-----END [A-Z ]{0,40}-----|(?:[^\0]{0,80}?[A-Za-z0-9+/=]{40,2000}){1,120})/g,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?=[^\0]{0,200}?[A-Za-z0-9+/]{40})(?:[^\0]{0,10000}?-----END [A-Z ]{0,40}-----|(?:[^\0]{0,80}?[A-Za-z0-9+/=]{40,80}){1,130})/g,
   // Model providers' keys and login tokens, whose lengths change often.
   /(?<![\w-])sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,400}|[A-Za-z0-9]{32,400})/g,
   /(?<![\w-])AIza[\w-]{35}/g,

@@ -6,6 +6,7 @@ const MASK = "[masked]";
 /** Fields that hold the start of a longer text, where the cut can leave half a secret that no rule knows. */
 const EXCERPT_FIELDS = new Set(["title", "headline", "message"]);
 const CUT_WORD = /(?<!\S)\S{12,}…/g;
+const COLOUR_IN_JSON = /\\u001b\[[\d;]{0,64}[mK]/g;
 
 type TextField = { owner: Record<string, unknown>; name: string; plain: string };
 
@@ -19,8 +20,7 @@ export async function maskSecrets(value: object): Promise<number> {
 
   const masked = new Set<string>();
   const mask = (secret: string): string => {
-    // A key of several lines is the same key where its newlines are escaped.
-    masked.add(secret.replace(/\\[nr]|\s/g, ""));
+    masked.add(secret);
     return MASK;
   };
   for (const { owner, name, plain } of fields) {
@@ -28,7 +28,12 @@ export async function maskSecrets(value: object): Promise<number> {
     if (EXCERPT_FIELDS.has(name)) text = text.replace(CUT_WORD, "…");
     if (text !== plain) owner[name] = text;
   }
-  return masked.size;
+  return countDistinct(masked);
+}
+
+/** In a call's JSON the same secret has its newlines escaped, and a rule may take the closing quote with it. */
+function countDistinct(spellings: Set<string>): number {
+  return new Set(spellings.values().map((secret) => secret.replace(/\\[nr]|[\s",\\]/g, ""))).size;
 }
 
 function* textFields(value: object): Generator<TextField> {
@@ -37,6 +42,6 @@ function* textFields(value: object): Generator<TextField> {
     if (typeof field === "object" && field !== null) yield* textFields(field);
     // Colour codes can sit in the middle of a secret, as in the output of grep.
     else if (typeof field === "string" && name !== "base64")
-      yield { owner, name, plain: withoutEscapes(field) };
+      yield { owner, name, plain: withoutEscapes(field).replace(COLOUR_IN_JSON, "") };
   }
 }

@@ -1,0 +1,60 @@
+import { answer, call, result, user } from "../../support/logs/claude-code.ts";
+import { expect, test } from "../harness/app.ts";
+import { openLog } from "./open-log.ts";
+
+const noise = "nothing to see\n".repeat(5000);
+const outputs = { 700: `${noise}a Needle in the hay\n${noise}`, 1500: "another needle" };
+const longSession = Array.from({ length: 3000 }, (_, n) => [
+  user(`task ${n}`),
+  call(`c${n}`),
+  result(`c${n}`, outputs[n] ?? "done"),
+  answer(`answer ${n}`),
+]);
+
+/** The current match, if a reader can really see it: not scrolled away, folded or covered. */
+const visibleMatch = (page) =>
+  page.evaluate(() => {
+    const [range] = CSS.highlights.get("history-current-match") ?? [];
+    if (!range) return null;
+    const { x, y, height } = range.getBoundingClientRect();
+    const isSeen = document.elementFromPoint(x + 1, y + height / 2) === range.startContainer.parentElement;
+    return isSeen ? (range as Range).cloneContents().textContent : null;
+  });
+
+test("a session opens at its end and draws only what is near", async ({ launch }) => {
+  const { page, history } = await openLog(launch, longSession);
+  await expect(history.getByText("answer 2999")).toBeInViewport();
+  expect(await history.locator("[data-row]").count()).toBeLessThan(80);
+  await history.focus();
+  await page.keyboard.press("Home");
+  await expect(history.getByText("task 0", { exact: true })).toBeInViewport();
+  await page.keyboard.press("End");
+  await expect(history.getByText("answer 2999")).toBeInViewport();
+});
+
+test("find reaches text that is not drawn, folded, hidden and deep in long output", async ({ launch }) => {
+  const { page, history } = await openLog(launch, longSession);
+  await page.getByRole("button", { name: "Tools", exact: true }).click();
+  await page.keyboard.press("ControlOrMeta+F");
+  const bar = page.getByRole("search", { name: "In this session" });
+  await bar.getByRole("textbox").fill("needle");
+  await expect(bar).toContainText("2 of 2");
+  await expect.poll(() => visibleMatch(page)).toBe("needle");
+  await page.keyboard.press("Enter");
+  await expect(bar).toContainText("1 of 2");
+  await expect.poll(() => visibleMatch(page)).toBe("Needle");
+
+  await page.keyboard.type("s");
+  await expect(bar).toContainText("No matches");
+  await page.keyboard.press("Escape");
+  await expect(history).toBeFocused();
+});
+
+test("a search hit opens at its item with the words marked", async ({ launch }) => {
+  const { page, inspector } = await openLog(launch, longSession);
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.getByRole("combobox").fill("hay");
+  await page.getByRole("option", { name: /Needle/ }).click();
+  await expect.poll(() => visibleMatch(page)).toBe("hay");
+  await expect(inspector.getByRole("heading", { level: 2 })).toHaveText("Loop 701");
+});

@@ -1,0 +1,75 @@
+import { appendFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { answer, call, log, result, user } from "../../support/logs/claude-code.ts";
+import { writeLog } from "../../support/logs/write-log.ts";
+import { loopEvents } from "../../support/phi-events.ts";
+import { recordingPlace } from "../../support/run-record.ts";
+import { jsonLines } from "../../support/scratch.ts";
+import { expect, test } from "../harness/app.ts";
+import { openFolder } from "./open-log.ts";
+
+const steps = (from, to) =>
+  Array.from({ length: to - from }, (_, n) => [
+    call(`c${from + n}`, "Bash", { command: `step-${from + n}-here` }),
+    result(`c${from + n}`),
+  ]).flat();
+
+test("a live session is followed until the reader scrolls up, and then nothing moves", async ({ launch }) => {
+  const lines = log(user("go"), steps(0, 200), answer("All done.")).map((line) => ({
+    ...line,
+    timestamp: new Date().toISOString(),
+  }));
+  const path = writeLog(lines.splice(0, 200));
+  const append = (count) => appendFileSync(path, jsonLines(...lines.splice(0, count)));
+  const { page, history, inspector } = await openFolder(launch, dirname(path));
+  await expect(history.getByText("step-99-here")).toBeInViewport();
+  append(80);
+  await expect(history.getByText("step-139-here")).toBeInViewport();
+
+  await history.evaluate((element) => element.scrollBy(0, -200));
+  const follow = page.getByRole("button", { name: "Follow", exact: true });
+  await expect(follow).toBeVisible();
+  const read = history.getByText("step-125-here");
+  const place = await read.boundingBox();
+  append(80);
+  await expect(inspector).toContainText("180 tool calls");
+  expect(await read.boundingBox()).toEqual(place);
+
+  await follow.click();
+  await expect(history.getByText("step-179-here")).toBeInViewport();
+  append(Infinity);
+  await expect(history.getByText("All done.")).toBeInViewport();
+  await expect(history.getByText("step-199-here")).toBeInViewport();
+});
+
+test("an agent streams in through record, is killed mid-tool, and the verdict shows", async ({ launch }) => {
+  const [start, turn, prompt, delta, reply] = loopEvents("live", 1, { reply: "Starting the" });
+  const content = [
+    { type: "text", text: "Starting the **migration**" },
+    { type: "toolCall", id: "call", name: "bash", arguments: { command: "./migrate.sh" } },
+  ];
+  const place = recordingPlace();
+  const echoAgent = "console.log(String(process.pid)); process.stdin.pipe(process.stdout)";
+  const { child, output } = place.start(["--", process.execPath, "-e", echoAgent]);
+  try {
+    child.stdin.write(jsonLines(start, turn, prompt, delta));
+    const { history, inspector } = await openFolder(launch, place.out, {
+      env: { LOOPSCOPE_HOME: place.host.dataDir },
+    });
+    await expect(history).toContainText("Starting the");
+    await expect(inspector).toContainText("Writing its reply");
+    child.stdin.write(jsonLines({ ...delta, delta: { Text: { delta: " **migration**" } } }));
+    await expect(history.locator("strong")).toHaveText("migration");
+    child.stdin.write(jsonLines({ ...reply, message: { ...reply.message, content, stopReason: "toolUse" } }));
+    await expect(inspector).toContainText("Waiting for bash to return");
+
+    process.kill(Number(output.stdout), "SIGKILL");
+    await expect(inspector.getByRole("region", { name: "Verdict" })).toContainText(
+      "The log ends while bash was running",
+    );
+    await expect(inspector.getByRole("region", { name: "What was left" })).toContainText("./migrate.sh");
+    await expect(history).toContainText("never returned");
+  } finally {
+    child.stdin.end();
+  }
+});

@@ -1,0 +1,124 @@
+import remarkGfm from "remark-gfm";
+import remarkParse from "remark-parse";
+import { unified } from "unified";
+import { visit } from "unist-util-visit";
+import { describe, expect, test } from "vitest";
+import { ACTIVE_CHARACTER, HOSTILE_TEXT, SVG_IMAGE } from "../../support/hostile-text.ts";
+import {
+  answer,
+  apiError,
+  call,
+  image,
+  interrupt,
+  result,
+  text,
+  user,
+} from "../../support/logs/claude-code.ts";
+import { sessionOf } from "../inspect/claude-session.ts";
+
+const FORMATS = ["md", "html", "json"];
+const title = (customTitle) => ({ type: "custom-title", customTitle, sessionId: "session" });
+const twoLoops = [
+  title("Tidy: the parser"),
+  user([text("first task"), image]),
+  [call("e", "Edit", { file_path: "a.ts", old_string: "old", new_string: "new" }), result("e")],
+  answer("It is **done**."),
+  [user("second task"), call("b", "Bash", { command: "sleep 99" }), interrupt],
+];
+const exported = async (lines, format, request = {}) =>
+  (await sessionOf(lines))("export", { format, mask: true, ...request });
+
+test("Markdown reads like the history", async () => {
+  const { text, fileName, maskedCount } = await exported(twoLoops, "md");
+  expect([fileName, maskedCount]).toEqual(["tidy-the-parser.md", 0]);
+  for (const part of [
+    "# Tidy: the parser",
+    "## Loop 2 · aborted",
+    "-old\n+new",
+    "It is **done**.",
+    "```sh\nsleep 99\n```",
+    "> **Stopped:** Cancelled while `Bash`",
+  ])
+    expect(text).toContain(part);
+});
+
+test("HTML holds its styles and images", async () => {
+  const { text } = await exported(twoLoops, "html");
+  for (const part of [
+    "<strong>done</strong>",
+    '<span class="added">+new',
+    'src="data:image/png;base64,',
+    "<style>",
+  ])
+    expect(text).toContain(part);
+});
+
+test("one loop can be exported, with its items whole", async () => {
+  const output = "x".repeat(100_000);
+  const { text, fileName } = await exported(
+    [...twoLoops, user("third"), call("c"), result("c", output)],
+    "json",
+    { loop: 2 },
+  );
+  expect(fileName).toBe("tidy-the-parser-loop-3.json");
+  expect(JSON.parse(text).loops).toMatchObject([
+    { index: 2, items: [{ text: "third" }, { result: { text: output } }] },
+  ]);
+});
+
+test.each([
+  ["../../etc/passwd", "etc-passwd.md"],
+  ["CON", "session.md"],
+  ["a\nb\u202e:*?", "a-b.md"],
+  ["...", "session.md"],
+  ["語".repeat(1000), `${"語".repeat(59)}.md`],
+])("the title %j gives a safe file name", async (name, fileName) => {
+  expect((await exported([title(name), user("hi")], "md")).fileName).toBe(fileName);
+});
+
+describe("session text stays text", () => {
+  const hostile = [
+    title(HOSTILE_TEXT),
+    user([text(HOSTILE_TEXT), SVG_IMAGE]),
+    [call("c", HOSTILE_TEXT, { input: HOSTILE_TEXT }), result("c", HOSTILE_TEXT)],
+    [
+      answer(HOSTILE_TEXT),
+      user("again"),
+      apiError("`<img src=x>` <img src=x> ![a](https://images.invalid/a) `"),
+    ],
+  ];
+
+  test.each(FORMATS)("%s has no control character", async (format) => {
+    expect((await exported(hostile, format)).text).not.toMatch(ACTIVE_CHARACTER);
+  });
+
+  test("Markdown, read back, has no HTML, image or link off the web, and keeps its structure", async () => {
+    const tree = unified()
+      .use(remarkParse)
+      .use(remarkGfm)
+      .parse((await exported(hostile, "md")).text);
+    const nodes = [];
+    visit(tree, (node) => void nodes.push(node));
+    expect(nodes.filter(({ type }) => /html|image|definition|Reference/.test(type))).toEqual([]);
+    expect(nodes.filter(({ url }) => url && !url.startsWith("https://"))).toEqual([]);
+    expect(nodes.filter(({ type }) => type === "heading")).toHaveLength(3);
+  });
+
+  test("HTML has no element or attribute that the session chose", async () => {
+    const { text } = await exported(hostile, "html");
+    const tags = text.match(/<[a-z][^>]*>/g);
+    expect(tags.filter((tag) => /^<(script|svg|img|iframe)|\son\w+=|href="(?!https:)/.test(tag))).toEqual([]);
+    expect(text).toContain("&#x3C;script>globalThis.pwned");
+  });
+
+  test("JSON keeps every character", async () => {
+    expect(JSON.parse((await exported(hostile, "json")).text).loops[0].items[1].result.text).toBe(
+      HOSTILE_TEXT,
+    );
+  });
+
+  test("a reply that would take the parser minutes is written literally", async () => {
+    const slow = `${"*a ".repeat(100_000)}${"a_ ".repeat(100_000)}${"[a](".repeat(50_000)}`;
+    expect((await exported([user("hi"), answer(slow)], "md")).text).toContain("```\n*a *a ");
+  });
+});

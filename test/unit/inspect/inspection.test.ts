@@ -1,0 +1,112 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import {
+  answer,
+  assistant,
+  attachment,
+  call,
+  compaction,
+  interrupt,
+  result,
+  user,
+} from "../../support/logs/claude-code.ts";
+import { GOLDEN, scratchCopy } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
+import { sessionOf } from "./claude-session.ts";
+
+const write = (id, path) => call(id, "Write", { file_path: path, content: "x" });
+const spent = (id, input_tokens) => ({ id, usage: { input_tokens, output_tokens: 7 } });
+
+const interrupted = [
+  user("Ship it\n```\nplease"),
+  [call("plan", "TodoWrite", { todos: [{ content: "Deploy", status: "in_progress" }] }), result("plan")],
+  [write("w1", "/work/app/done.ts"), result("w1")],
+  [write("w2", "/work/app/denied.ts"), result("w2", "permission denied", { is_error: true })],
+  write("w3", "/work/app/maybe.ts"),
+  attachment("queued_command", { prompt: "and tag it" }),
+  interrupt,
+];
+
+test("what was left: the open call, queued input, and only files that may have changed", async () => {
+  const { left } = await (await sessionOf(interrupted))("inspect", { loop: 0 });
+  expect(left.calls.entries).toMatchObject([{ name: "Write", headline: "/work/app/maybe.ts" }]);
+  expect(left.unanswered.entries).toMatchObject([{ text: "and tag it" }]);
+  expect(left.files.entries).toMatchObject([
+    { path: "/work/app/done.ts", uncertain: false },
+    { path: "/work/app/maybe.ts", uncertain: true },
+  ]);
+});
+
+test("a handoff gives the task, the verdict, what is open and the plan", async () => {
+  const note = await (await sessionOf(interrupted))("handoff", { loop: 0 });
+  expect(note).toContain("````\nShip it\n```\nplease\n````");
+  expect(note).toContain("aborted. Cancelled");
+  expect(note).toMatch(/## Unfinished\n\n- `Write` `\/work\/app\/maybe.ts` .*\n- Not answered: `and tag it`/);
+  expect(note).toContain("- [>] `Deploy`");
+  expect(note).toContain("permission denied");
+});
+
+test("parallel calls overlap in the timeline, and a turn starts when it had its input", async () => {
+  const together = { id: "m1" };
+  const ask = await sessionOf(
+    user("go"),
+    call("a", "Bash", {}, together),
+    call("b", "Grep", {}, together),
+    result("b"),
+    result("a"),
+    answer("ok"),
+  );
+  const { timeline, loop } = await ask("inspect", { loop: 0 });
+  const seconds = (at) => (at - loop.startedAt) / 1000;
+  expect(timeline.map(({ label, at, endedAt }) => [label, seconds(at), seconds(endedAt)])).toEqual([
+    ["Turn 1", 0, 2],
+    ["Bash", 1, 4],
+    ["Grep", 2, 3],
+    ["Turn 2", 4, 5],
+  ]);
+});
+
+test("the token chart has a column a turn, and marks the compaction", async () => {
+  const ask = await sessionOf(
+    user("go"),
+    [call("a", "Bash", {}, spent("m1", 9000)), result("a")],
+    compaction("So far.", { trigger: "auto" }),
+    assistant({ type: "text", text: "ok" }, { ...spent("m2", 300), stop_reason: "end_turn" }),
+  );
+  expect((await ask("inspect", { loop: 0 })).tokenColumns).toMatchObject([
+    { tokens: { input: 9000, output: 7 }, compacted: true },
+    { tokens: { input: 300 }, compacted: false },
+  ]);
+});
+
+test("a loop of 50,000 items gives a small inspection that still accounts for all of it", async () => {
+  const calls = Array.from({ length: 50_000 }, (_, n) =>
+    call(`c${n}`, "Write", { file_path: `/${n}` }, spent(`m${n}`, 1)),
+  );
+  const inspection = await (await sessionOf(user("go"), calls, interrupt))("inspect", { loop: 0 });
+  expect(JSON.stringify(inspection).length).toBeLessThan(30_000);
+  expect(inspection.left.calls.total).toBe(50_000);
+  expect(inspection.tokenColumns.reduce((sum, column) => sum + column.tokens.output, 0)).toBe(350_000);
+  expect(inspection.timeline.at(-1)).toMatchObject({ label: "Write", item: 50_000 });
+});
+
+test("a failed loop and its retry lead to each other, and the retry inherits the task", async () => {
+  const { ask } = await openService([
+    scratchCopy(join(GOLDEN, "phi-core/continuation-rerun-branch/sessions")),
+  ]);
+  const [{ key, firstPrompt }] = (await ask("changes", { since: 0 })).sessions;
+  expect((await ask("inspect", { key, loop: 0 })).related).toMatchObject([
+    { relation: "retry", loop: { index: 1, status: "completed" } },
+  ]);
+  expect((await ask("inspect", { key, loop: 1 })).related[0]).toMatchObject({
+    relation: "origin",
+    loop: { index: 0 },
+  });
+  expect(await ask("handoff", { key, loop: 1 })).toContain(`## The task\n\n\`\`\`\n${firstPrompt}`);
+});
+
+test("a loop that does not exist is named", async () => {
+  await expect((await sessionOf(user("go")))("inspect", { loop: 4 })).rejects.toThrow(
+    "session.jsonl has no loop 5",
+  );
+});

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { causeOf } from "../../../electron/catalog/session/verdict.ts";
+
+const prompt = { kind: "prompt" };
+const tool = (state, facts = {}, label = "bash") => ({
+  kind: "tool",
+  label,
+  at: 0,
+  tool: { state, ...facts },
+});
+const verdict = (ending, items = [prompt], turns = []) => causeOf({ ending, items, turns });
+const cancelled = { kind: "cancelled" };
+const failure = (detail) => verdict({ kind: "provider-error", detail }).message;
+
+test("a cancelled call is given its time, unless there was none to speak of", () => {
+  expect(verdict(cancelled, [tool("cancelled", { endedAt: 94_000 })]).message).toBe(
+    "Cancelled while `bash` had run for 94 s",
+  );
+  expect(verdict(cancelled, [tool("cancelled", { endedAt: 20 })]).message).toBe(
+    "Cancelled while `bash` was running",
+  );
+});
+
+test("an edit that stayed open is not said to have run", () => {
+  const edit = tool("cancelled", { endedAt: 125_000, writes: ["a.ts"] }, "Edit");
+  expect(verdict(cancelled, [edit]).message).toBe("Cancelled 2 m 5 s after `Edit` was called");
+});
+
+test("of parallel calls the open one is the evidence, but not one of an earlier turn", () => {
+  const items = [prompt, tool("cancelled"), tool("error")];
+  expect(verdict(null, items, [{ item: 1 }]).item).toBe(1);
+  expect(verdict(null, items, [{ item: 1 }, { item: 2 }])).toMatchObject({
+    item: 2,
+    message: "The log ends after `bash` failed",
+  });
+});
+
+test("only a status code is taken for one", () => {
+  expect(failure("API Error: 529 try later")).toBe("The provider was overloaded (529)");
+  expect(failure("the image is 529 pixels too wide")).toBe(
+    "The model call failed: the image is 529 pixels too wide",
+  );
+});
+
+test("a long error is cut at the end of a sentence", () => {
+  expect(failure(`API Error: It broke. ${"And so on ".repeat(40)}`)).toBe("The model call failed: It broke");
+});
+
+test("a tool's name cannot close its own backticks", () => {
+  expect(verdict(null, [tool("pending", {}, "a` <b> `")]).message).toBe(
+    "The log ends while `a' <b> '` was running",
+  );
+});
