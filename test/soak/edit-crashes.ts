@@ -104,7 +104,7 @@ export async function soak(runs: number, seed: number) {
   const all: [Scenario, number][] = [];
   for (const scenario of SCENARIOS)
     for (const step of (await stepsOf(scenario)).keys()) all.push([scenario, step]);
-  const rounds = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), {
+  const rounds = await fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), {
     seed,
     numRuns: Math.ceil(runs / all.length),
   });

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { ProblemError } from "../../../shared/problem.ts";
 import { errorCode, fileProblem } from "../../files/file-errors.ts";
-import { asObject, isObject, type JsonObject, parseJsonOrUndefined } from "../../files/json-value.ts";
+import { asObject, isObject, type JsonObject } from "../../files/json-value.ts";
 import { lock } from "../../files/lock.ts";
 import { readDocument } from "../../files/log-bytes.ts";
 import { privateDir } from "../../files/private-dir.ts";
@@ -90,14 +90,13 @@ export class StoredFile<T extends JsonObject> {
     const stamp = this.#stamp();
     try {
       const text = stamp === "missing" ? "" : readDocument(this.path);
-      return { stamp, ...this.#parse(text.trim() ? parseJsonOrUndefined(text) : {}) };
+      return { stamp, ...this.#parse(JSON.parse(text.trim() || "{}")) };
     } catch (error) {
-      return {
-        stamp,
-        value: this.#schema.parse({}),
-        raw: {},
-        problem: fileProblem("read", this.path, error),
-      };
+      const problem =
+        error instanceof SyntaxError
+          ? this.#damaged(`it is not valid JSON (${error.message})`)
+          : fileProblem("read", this.path, error);
+      return { stamp, value: this.#schema.parse({}), raw: {}, problem };
     }
   }
 
@@ -107,20 +106,23 @@ export class StoredFile<T extends JsonObject> {
     const issues = parsed.error?.issues ?? [];
     const sound = Object.entries(raw).filter(([key]) => !issues.some((issue) => issue.path[0] === key));
     const value = parsed.data ?? this.#schema.parse(Object.fromEntries(sound));
-    if (Number(raw.version) > FORMAT_VERSION) {
+    return { value, raw, problem: this.#problemOf(json, issues[0]) };
+  }
+
+  #problemOf(json: unknown, issue: z.core.$ZodIssue | undefined): ProblemError | undefined {
+    if (!isObject(json)) return this.#damaged("it is not a JSON object");
+    if (Number(json.version) > FORMAT_VERSION) {
       const message = `${this.path} is from a newer Loopscope, so this one does not change it.`;
-      return { value, raw, problem: new ProblemError("newer-version", message, "Update Loopscope.") };
+      return new ProblemError("newer-version", message, "Update Loopscope.");
     }
-    const [issue] = issues;
-    const cause = isObject(json)
-      ? issue && `${z.core.toDotPath(issue.path)} is wrong (${issue.message})`
-      : "it is not a valid JSON object";
-    if (!cause) return { value, raw };
-    const message = `Cannot use ${this.path}: ${cause}.`;
-    return {
-      value,
-      raw,
-      problem: new ProblemError("unreadable", message, "Correct the file, or move it away to start afresh."),
-    };
+    return issue && this.#damaged(`${z.core.toDotPath(issue.path)} is wrong (${issue.message})`);
+  }
+
+  #damaged(cause: string): ProblemError {
+    return new ProblemError(
+      "unreadable",
+      `Cannot use ${this.path}: ${cause}.`,
+      "Correct the file, or move it away to start afresh.",
+    );
   }
 }

@@ -34,9 +34,10 @@ export function isMeta(value: JsonObject): boolean {
 
 export function toMeta(value: JsonObject): Meta | undefined {
   if (!isMeta(value)) return undefined;
-  const uptime = asNumber(value.uptime_secs) ?? ("message_count" in value ? undefined : 0);
+  const { uptime_secs: written = "message_count" in value ? null : 0, ...others } = value;
+  const uptime = asNumber(typeof written === "string" ? parseJsonOrUndefined(written) : written);
   return {
-    ...value,
+    ...others,
     agent: String(value.agent),
     created_by: String(value.created_by),
     created_at: String(value.created_at),

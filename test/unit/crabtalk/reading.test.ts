@@ -137,3 +137,14 @@ test("a folder shows its latest summary, reports a broken step and ignores crabt
   expect(faults).toEqual([expect.stringContaining("step-000007")]);
   expect(header.uptimeSecs).toBeUndefined();
 });
+
+test.each([
+  [undefined, 0],
+  ["12", 12],
+  ["n/a", undefined],
+  [null, undefined],
+])("an uptime written as %j is %j", async (written, secs) => {
+  const path = fileOf();
+  writeFileSync(path, jsonLines({ ...META, uptime_secs: written }));
+  expect((await read(path)).header.uptimeSecs).toBe(secs);
+});

@@ -64,7 +64,7 @@ test("data of format 1 opens whole, and its edits can be undone", async () => {
 
 test.each([
   ['{"version": 2, "sessions": {"shape": "new"}}', "newer Loopscope"],
-  ['{"version": 1, "sessions": [{"uuid"', "not a valid JSON"],
+  ['{"version": 1, "sessions": [{"uuid"', "not valid JSON"],
   ['{"version": 1, "sessions": [{"edits": [], "uuid": "../.."}]}', "sessions[0].uuid"],
 ])("marks that read %s are reported and left alone, and browsing goes on", async (text, cause) => {
   const place = placeWith("marks.json", text);
