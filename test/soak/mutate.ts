@@ -11,6 +11,7 @@ const ODD_VALUES = [
   "",
   "x",
   "__proto__",
+  { toString: 1 },
   "\ud800",
   [],
   [null],

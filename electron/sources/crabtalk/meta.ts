@@ -40,7 +40,7 @@ export function toMeta(value: JsonObject): Meta | undefined {
     ...others,
     agent: String(value.agent),
     created_by: String(value.created_by),
-    created_at: String(value.created_at),
+    created_at: asString(value.created_at) ?? JSON.stringify(value.created_at),
     title: asString(value.title) ?? "",
     ...(uptime === undefined ? {} : { uptime_secs: uptime }),
   };

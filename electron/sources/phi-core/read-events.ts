@@ -47,7 +47,7 @@ export class EventsReader implements LineReader {
       return;
     }
     const read = readEventLine(line.value, line.text);
-    const owner = this.#open.get(String(line.value.loop_id));
+    const owner = this.#open.get(asString(line.value.loop_id) ?? "");
     const { offsetBytes, lengthBytes, number } = line;
     const range = { offsetBytes, lengthBytes };
     if (read.kind === "event") this.#follow(read.event, line);

@@ -17,13 +17,12 @@ const HISTORY = '[role="log"]';
 const HIT = '[role="option"] mark';
 const IDLE_MS = 30_000;
 
-const open = (page: Page, { title, lastMessage }: Marked) =>
-  timeGesture(
-    page,
-    () => page.locator(SESSION_ROW, { hasText: title }).first().click(),
-    HISTORY,
-    lastMessage,
-  );
+async function open(page: Page, { title, lastMessage }: Marked) {
+  await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 0));
+  const row = page.locator(SESSION_ROW, { hasText: title }).first();
+  await row.waitFor();
+  return timeGesture(page, () => row.click(), HISTORY, lastMessage);
+}
 
 /** The time of the last keystroke. The text before it is chosen to give other hits. */
 async function typeQuery(page: Page, query: string) {

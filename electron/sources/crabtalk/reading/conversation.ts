@@ -98,7 +98,7 @@ export class Conversation {
   #addMessage(message: JsonObject, guest: string | undefined, locate: Locate): void {
     const { transcript } = this;
     const parts = partsOf(message);
-    const role = parts.some((part) => part.kind === "result") ? "tool" : String(message.role);
+    const role = parts.some((part) => part.kind === "result") ? "tool" : (asString(message.role) ?? "");
     if (role === "user") this.#run.openLoop(parts.find((part) => part.kind === "text")?.body.text ?? "");
     if (role === "tool") this.#run.loop.ending = UNEXPLAINED;
     if (role === "assistant") {
