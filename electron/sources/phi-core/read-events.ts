@@ -1,3 +1,4 @@
+import { asString } from "../../files/json-value.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import type { JsonObject } from "../../files/json-value.ts";
