@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as fc from "fast-check";
-import { editingPlace, type Sample } from "../support/editing.ts";
+import { contentsOf, editingPlace, type Sample } from "../support/editing.ts";
 
 type Edit = "rename" | "compact";
 type Scenario = { sample: Sample; edit: Edit; undoes: boolean };
@@ -95,6 +95,8 @@ async function assertRecovers(place: ReturnType<typeof editingPlace>, edit: Edit
   assert.equal(undoable, isEdited ? edit : undefined, "an edit can be undone exactly when it was made");
   if (/crab.*\.jsonl$/.test(path))
     assert.equal(path.includes("after-the-crash"), isEdited && edit === "rename");
+  const kept = Object.values(contentsOf(join(place.host.dataDir, "kept")));
+  assert.deepEqual(kept, Object.values(place.files()), "the star's copy has caught up");
   if (isEdited) await app.undo();
   assert.deepEqual(place.files(), place.original);
 }

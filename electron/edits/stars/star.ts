@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Entry, refOf } from "../../catalog/session/entry.ts";
 import { fileProblem } from "../../files/file-errors.ts";
 import type { Desk, Subject } from "../desk.ts";
-import { placed } from "../stored/belonging.ts";
+import { isAsWeLeftIt, placed } from "../stored/belonging.ts";
 import type { Kept, SessionRecord } from "../stored/records.ts";
 import { familyOf } from "./family.ts";
 import { catchUp, type Lag, lagsOf } from "./mirror.ts";
@@ -30,21 +30,15 @@ export async function star(desk: Desk, { entry, record }: Subject, starred: bool
 
 export function isBehind(desk: Desk, record: SessionRecord, entry: Entry): boolean {
   const kept = familyOf(desk.catalog, entry, record.kept);
-  return !isDeepStrictEqual(kept, record.kept) || lagsIn(desk, record, kept, 0).length > 0;
+  return !isDeepStrictEqual(kept, record.kept) || lagsIn(desk, record, kept).length > 0;
 }
 
-/** After an edit of ours the original may rightly be shorter than it was, `sizeBeforeEditBytes`. */
-export async function updateCopy(
-  desk: Desk,
-  record: SessionRecord,
-  entry: Entry,
-  sizeBeforeEditBytes = 0,
-): Promise<void> {
+export async function updateCopy(desk: Desk, record: SessionRecord, entry: Entry): Promise<void> {
   const kept = familyOf(desk.catalog, entry, record.kept);
   const updated = { ...placed(record, refOf(entry)), kept };
   // A first copy is recorded before it is made, so that a crash leaves no folder that nothing knows of.
   if (!record.kept) await desk.save(updated);
-  for (const lag of lagsIn(desk, record, kept, sizeBeforeEditBytes)) {
+  for (const lag of lagsIn(desk, record, kept)) {
     try {
       catchUp(lag);
     } catch (error) {
@@ -77,7 +71,9 @@ export async function makeWay(desk: Desk, record: SessionRecord): Promise<void> 
   });
 }
 
-function lagsIn(desk: Desk, record: SessionRecord, kept: Kept, mayShrinkFromBytes: number): Lag[] {
+function lagsIn(desk: Desk, record: SessionRecord, kept: Kept): Lag[] {
+  // Our own edit may rightly have made the original shorter than it was.
+  const mayShrinkFromBytes = isAsWeLeftIt(record) ? (record.foundBytes ?? 0) : 0;
   const folder = desk.userData.keptFolder(record);
   // Sub-agents can share their parent's file.
   const files = new Map([...kept.sideFiles, ...kept.sessions].map(({ copy, path }) => [copy, path]));

@@ -3,6 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { SessionRef } from "../../catalog/session/entry.ts";
 import { errorCode } from "../../files/file-errors.ts";
+import { stampOf, stampText } from "../../files/stamp.ts";
 import { SOURCES } from "../../sources/registry.ts";
 import type { SessionRecord } from "./records.ts";
 
@@ -30,6 +31,11 @@ export function recordFor(session: SessionRef, candidates: SessionRecord[]): Ses
   const possible = candidates.filter((record) => !record.opening || !opening || record.opening === opening);
   const path = session.savesTo ?? session.path;
   return possible.find((record) => record.path === path) ?? possible.find((record) => movedTo(record, path));
+}
+
+/** Nobody has touched the file since our last write. */
+export function isAsWeLeftIt({ leftAs, path }: SessionRecord): boolean {
+  return leftAs !== undefined && existsSync(path) && leftAs === stampText(stampOf(path));
 }
 
 function movedTo(record: SessionRecord, path: string): boolean {

@@ -89,6 +89,8 @@ export const SessionRecord = EditHistory.extend({
   opening: z.string().optional(),
   /** The file's stamp as our last write left it. */
   leftAs: z.string().optional(),
+  /** Its size before that write. */
+  foundBytes: z.int().optional(),
   intent: Intent.optional(),
   kept: Kept.optional(),
 });

@@ -70,14 +70,15 @@ export function fulfilled(record: SessionRecord, { history }: Intent, path: stri
 
 async function commit(
   desk: Desk,
-  { record, target }: Subject,
+  { record, target, session }: Subject,
   intent: Intent,
   write: () => void,
 ): Promise<string> {
   let { path } = target;
   // The recorder saves under this lock.
   using _held = await lock(desk.host.dataDir, realpathSync(path));
-  await desk.userData.save({ ...record, intent });
+  const intending = { ...record, intent, foundBytes: session.summary.sizeBytes };
+  await desk.userData.save(intending);
   try {
     write();
   } catch (error) {
@@ -85,7 +86,7 @@ async function commit(
     throw fileProblem("write", path, error);
   }
   if (intent.renameTo) path = renameIfFree(path, intent.renameTo);
-  await desk.save(fulfilled(record, intent, path));
+  await desk.save(fulfilled(intending, intent, path));
   return path;
 }
 

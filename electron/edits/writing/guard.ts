@@ -1,16 +1,15 @@
 import { accessSync, constants } from "node:fs";
 import { fileProblem } from "../../files/file-errors.ts";
-import { stampOf, stampText } from "../../files/stamp.ts";
 import { assertNotGrowing, assertNotHeldOpen, FileInUse } from "../../files/writers.ts";
 import type { Subject } from "../desk.ts";
+import { isAsWeLeftIt } from "../stored/belonging.ts";
 
 /** Throws FileInUse if the source, the system or the file's own growth tells of a writer. */
 export async function assertNoWriter({ session, target, record }: Subject): Promise<void> {
   const reason = await session.source.editing.busy(target);
   if (reason) throw new FileInUse(reason);
   assertNotHeldOpen(target.path);
-  const lastChangeWasOurs = record.leftAs === stampText(stampOf(target.path));
-  if (!lastChangeWasOurs) await assertNotGrowing(target.path);
+  if (!isAsWeLeftIt(record)) await assertNotGrowing(target.path);
 }
 
 /** Why this session's file can never take an edit as things stand, or null. */

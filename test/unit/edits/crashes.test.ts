@@ -9,7 +9,7 @@ test.runIf(process.platform !== "win32").each([
   ["rename", false, "renameSync", [1, 2, 3]],
   ["rename", true, "renameSync", [1, 2, 3]],
   ["compact", false, "half a write", [1, 2]],
-  ["compact", true, "fsyncSync", [1]],
+  ["compact", true, "fsyncSync", [1, 3]],
 ])("a kill during %s (undoing: %s) at %s %j loses nothing", async (edit, undoes, call, occurrences) => {
   const scenario = scenarioOf(edit, undoes);
   const steps = (await stepsOf(scenario)).flatMap((name, step) => (name === call ? step : []));
