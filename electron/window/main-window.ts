@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { app, BrowserWindow, dialog, nativeTheme, screen } from "electron";
 import { PACKAGE_ROOT } from "../files/package-root.ts";
 import { LOCKED_PREFERENCES } from "./lock-down.ts";
@@ -6,6 +7,7 @@ import { PAGE_URL } from "./page-protocol.ts";
 import { isWithinReach, loadWindowState, saveWindowState } from "./window-state.ts";
 
 const USUAL_SIZE = { width: 1360, height: 860 };
+const RELOAD_DELAY_MS = 100;
 const CRASH_STREAK_MS = 10_000;
 const MAX_CRASH_STREAK = 3;
 
@@ -49,9 +51,12 @@ function reloadAfterCrash(window: BrowserWindow): void {
   window.webContents.on("render-process-gone", async (_event, { reason }) => {
     if (reason === "clean-exit") return;
     recent = [...recent, Date.now()].filter((at) => Date.now() - at < CRASH_STREAK_MS);
-    const again = await (recent.length < MAX_CRASH_STREAK || askToTryAgain(window, reason));
-    if (!again) app.quit();
-    else if (!window.isDestroyed()) window.reload();
+    // Reloading while Chromium is still reporting the crash takes the main process down too.
+    await sleep(RELOAD_DELAY_MS);
+    if (window.isDestroyed()) return;
+    const again = recent.length < MAX_CRASH_STREAK || (await askToTryAgain(window, reason));
+    if (again) window.reload();
+    else app.quit();
   });
 }
 

@@ -55,10 +55,9 @@ describe.runIf(process.platform === "linux")("fetching", () => {
     standIn({ npm: UNREACHABLE, micromamba: MICROMAMBA });
     expect(await origin()).toBe("newest");
     expect(console.error).toHaveBeenCalledWith(expect.stringContaining("no route to the mirror"));
-    expect(readdirSync(join(runtimeDir, "electron-1.2.3"), { recursive: true }).toSorted()).toEqual([
-      "electron",
-      "resources",
-    ]);
+    expect(
+      readdirSync(join(runtimeDir, "electron-1.2.3"), { recursive: true, encoding: "utf8" }).toSorted(),
+    ).toEqual(["electron", "resources"]);
   });
 
   test("conda-forge's can be asked for", async () => {

@@ -1,0 +1,72 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "playwright/test";
+import { PACKAGE_ROOT } from "../../electron/files/package-root.ts";
+import { flakyDateSession } from "../support/flaky-date.ts";
+import { scratchDir, scratchEnv } from "../support/scratch.ts";
+import { bareClone, checkSubcommands, checkWindow, succeed } from "./installed.ts";
+
+const PROGRAM = `
+import { Session } from "loopscope/crabtalk";
+import { SessionRecorder } from "loopscope/recorder";
+
+const count: number = new SessionRecorder().checkpoint();
+// @ts-expect-error The declarations are real types, and not \`any\`.
+export const wrong: string = new SessionRecorder().checkpoint();
+const { meta } = Session.loadContext(process.argv[2]!);
+console.log(count, meta.title);
+`;
+
+const ROUTES = {
+  "npm pack"() {
+    const dir = scratchDir();
+    succeed("npm", ["pack", "--pack-destination", dir], { cwd: bareClone() });
+    return join(dir, readdirSync(dir)[0]);
+  },
+  "a git URL": () => `git+${pathToFileURL(bareClone()).href}`,
+};
+
+for (const [route, locate] of Object.entries(ROUTES)) {
+  test.describe(`installed from ${route}`, () => {
+    let prefix: string;
+    const command = () => join(prefix, "bin/loopscope");
+
+    test.beforeAll(() => {
+      prefix = scratchDir();
+      succeed("npm", ["install", "--global", "--install-links", "--prefix", prefix, locate()], {
+        cwd: prefix,
+      });
+    });
+
+    test("every subcommand runs", () => checkSubcommands(command()));
+
+    test("the command fetches Electron and opens the window", () => checkWindow(command()));
+
+    test("the libraries import, with their types", () => {
+      const session = flakyDateSession();
+      const cwd = join(prefix, "lib");
+      writeFileSync(join(cwd, "program.mts"), PROGRAM);
+      const types = ["--types", "node", "--typeRoots", join(PACKAGE_ROOT, "node_modules/@types")];
+      succeed("tsc", ["--strict", "--module", "nodenext", "--noEmit", ...types, "program.mts"], { cwd });
+      expect(succeed(process.execPath, ["program.mts", session.path], { cwd, env: scratchEnv() })).toBe(
+        `0 ${session.title}\n`,
+      );
+    });
+
+    test("an old Node is told which one is needed", () => {
+      const old = succeed(
+        "npm",
+        ["exec", "--yes", "--package=node@20", "--call", "node -p process.execPath"],
+        { cwd: prefix },
+      );
+      expect(
+        spawnSync(old.trim(), [command(), "list"], { env: scratchEnv(), encoding: "utf8" }),
+      ).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/^Loopscope needs Node 24 or later, and this is Node 20\.[\d.]+\n$/),
+      });
+    });
+  });
+}

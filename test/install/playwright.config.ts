@@ -1,0 +1,9 @@
+import { defineConfig } from "playwright/test";
+import base from "../../playwright.config.ts";
+
+export default defineConfig({
+  ...base,
+  testDir: ".",
+  globalSetup: "../e2e/harness/global-setup.ts",
+  timeout: 5 * 60_000,
+});
