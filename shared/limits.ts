@@ -6,6 +6,8 @@ export const MAX_LOG_BYTES = 16_000 * MB;
 export const MAX_DOCUMENT_BYTES = 500 * MB;
 /** An export is built as one string, and markup can double it. */
 export const MAX_EXPORT_BYTES = 200 * MB;
+export const MAX_LINES = 5_000_000;
+export const MAX_UNREADABLE_LINES = 100_000;
 export const MAX_NESTING = 512;
 export const MAX_TITLE_CHARS = 1000;
 export const MAX_SUMMARY_CHARS = 1_000_000;

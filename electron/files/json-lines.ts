@@ -71,6 +71,7 @@ function* visitSlices(
     for (let end = slice.indexOf(NEWLINE); end !== -1; end = slice.indexOf(NEWLINE, start)) {
       visit(slice, start, end, offsetBytes, ++lineCount, visitor);
       start = end + 1;
+      if (shouldStop?.()) break;
     }
     if (start === 0) {
       const end = findLineEnd(log, offsetBytes);
@@ -136,11 +137,11 @@ function visit(
   const start =
     bytes[from] === BOM[0] && BOM.equals(bytes.subarray(from, from + BOM.length)) ? from + BOM.length : from;
   const text = bytes.toString("utf8", start, end);
+  if (text.trim() === "") return;
   const value = parseJsonOrUndefined(text);
   const offsetBytes = baseBytes + start;
   const lengthBytes = end - start;
   if (isObject(value)) return visitor.line({ offsetBytes, lengthBytes, number, text, value });
-  if (text.trim() === "") return;
   if (/\}\r\{/.test(text))
     return visitor.badLine({ offsetBytes, lengthBytes, number, cause: "its entries end in CR, not LF" });
   const glued = value === undefined ? findGluedEntry(bytes.subarray(start, end)) : null;

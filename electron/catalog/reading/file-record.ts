@@ -22,6 +22,8 @@ export type PackedRecord = { path: string; stamp: string; json: string; outlines
 
 /** A smaller file is parsed again about as fast as its stored outline would be. */
 const STORE_OUTLINES_FROM_BYTES = 1_000_000;
+const MAX_STORED_CHARS = 200_000_000;
+const USUAL_ITEM_CHARS = 200;
 
 export function recordOf({ path, stamp, sourceName, outlines, isLog }: Reading): FileRecord {
   return {
@@ -41,10 +43,15 @@ export function failedRecord(path: string, stamp: Stamp, error: unknown): FileRe
 
 export function pack(record: FileRecord, outlines: Outline[]): PackedRecord {
   const { sizeBytes } = record.stamp;
-  const json =
-    sizeBytes >= STORE_OUTLINES_FROM_BYTES && outlines.length > 0 ? JSON.stringify(outlines) : null;
-  // An outline that carries the text would make the index a second copy of the log, and be no quicker to read.
-  const worthStoring = json !== null && json.length < sizeBytes / 3;
+  const itemCount = outlines
+    .flatMap((outline) => outline.loops)
+    .reduce((count, loop) => count + loop.items.length, 0);
+  // An outline that is not much smaller than its log would be a second copy of it, and no quicker to read.
+  const maxChars = Math.min(sizeBytes / 3, MAX_STORED_CHARS);
+  const mayFit =
+    sizeBytes >= STORE_OUTLINES_FROM_BYTES && itemCount > 0 && itemCount * USUAL_ITEM_CHARS < maxChars;
+  const json = mayFit ? JSON.stringify(outlines) : "";
+  const worthStoring = mayFit && json.length < maxChars;
   const params = { [constants.ZSTD_c_compressionLevel]: 1 };
   return {
     path: record.path,

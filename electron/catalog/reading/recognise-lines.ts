@@ -1,3 +1,6 @@
+import { MAX_LINES, MAX_UNREADABLE_LINES } from "../../../shared/limits.ts";
+import { ProblemError } from "../../../shared/problem.ts";
+import { formatCount } from "../../../shared/text/format-count.ts";
 import type { BadLine, JsonLine, LineVisitor } from "../../files/json-lines.ts";
 import { SOURCES } from "../../sources/registry.ts";
 import type { LineReader, Source } from "../../sources/source.ts";
@@ -9,6 +12,7 @@ export class LineRecogniser implements LineVisitor {
   claimed: { source: Source; reader: LineReader } | null = null;
   readonly #path: string;
   #held: (JsonLine | BadLine)[] = [];
+  #badLineCount = 0;
 
   constructor(path: string) {
     this.#path = path;
@@ -29,6 +33,7 @@ export class LineRecogniser implements LineVisitor {
   }
 
   line(line: JsonLine): void {
+    if (line.number > MAX_LINES) throw this.#overLimit(MAX_LINES, "line");
     if (this.claimed) return this.claimed.reader.line(line);
     if (this.gaveUp) return;
     this.#held.push(line);
@@ -44,7 +49,13 @@ export class LineRecogniser implements LineVisitor {
   }
 
   badLine(line: BadLine): void {
+    if (++this.#badLineCount > MAX_UNREADABLE_LINES)
+      throw this.#overLimit(MAX_UNREADABLE_LINES, "unreadable line");
     if (this.claimed) this.claimed.reader.badLine(line);
     else if (!this.gaveUp) this.#held.push(line);
+  }
+
+  #overLimit(limit: number, noun: string): ProblemError {
+    return new ProblemError("too-large", `${this.#path} is over the limit of ${formatCount(limit, noun)}.`);
   }
 }

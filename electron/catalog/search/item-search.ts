@@ -1,0 +1,120 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import type { SearchHit } from "../../../shared/model/search.ts";
+import type { Query } from "../../../shared/search/query.ts";
+import type { Catalog } from "../catalog.ts";
+import { batchesOf, POOL_SIZE } from "../pool/pool.ts";
+import type { StampedFile } from "../reading/bulk-read.ts";
+import { FileReader, type Reading } from "../reading/file-reader.ts";
+import { admits, itemQueryOf } from "./filters.ts";
+import { planFile, type PlannedJob } from "./plan.ts";
+import { type FileHit, type ItemQuery, searchWith } from "./search-file.ts";
+import { type Probe, probeOf } from "./sieve.ts";
+
+export type SearchOptions = {
+  limit: number;
+  signal?: AbortSignal;
+  onProgress?: (hits: SearchHit[], doneBytes: number, totalBytes: number) => void;
+};
+
+const BATCH_BYTES = 3_000_000;
+/** Most searches end within this many bytes, sooner than a thread would start. */
+const HERE_BYTES = 24_000_000;
+
+/** One search through the items of many files: the first few in this thread, the rest in the pool. */
+export class ItemSearch {
+  /** In the order of the files. */
+  readonly hits: SearchHit[] = [];
+  readonly #catalog: Catalog;
+  readonly #query: Query;
+  readonly #itemQuery: ItemQuery;
+  readonly #probe: Probe;
+  readonly #options: SearchOptions;
+  readonly #found = new Set<string>();
+  #spentBytes = 0;
+
+  constructor(catalog: Catalog, query: Query, options: SearchOptions) {
+    this.#catalog = catalog;
+    this.#query = query;
+    this.#itemQuery = itemQueryOf(query);
+    this.#probe = probeOf(query.terms);
+    this.#options = options;
+  }
+
+  get isOver(): boolean {
+    return this.hits.length >= this.#options.limit || this.#options.signal?.aborted === true;
+  }
+
+  async through(files: StampedFile[]): Promise<void> {
+    const totalBytes = files.reduce((sum, [, stamp]) => sum + stamp.sizeBytes, 0);
+    let plannedBytes = 0;
+    const jobs = files.values().flatMap((file) => {
+      plannedBytes += file[1].sizeBytes;
+      return this.#plan(file);
+    });
+    const underWay: { found: Promise<FileHit[]>; doneBytes: number }[] = [];
+    const collectDownTo = async (count: number): Promise<void> => {
+      for (const { found, doneBytes } of underWay.splice(0, Math.max(0, underWay.length - count))) {
+        if (!this.isOver) await this.#collect(await found);
+        if (!this.isOver) this.#options.onProgress?.(this.hits, doneBytes, totalBytes);
+      }
+    };
+
+    for (const batch of batchesOf(jobs, (job) => job.costBytes, BATCH_BYTES)) {
+      this.#spentBytes += batch.reduce((sum, job) => sum + job.costBytes, 0);
+      const here = this.#spentBytes < HERE_BYTES;
+      const found = this.#run(batch, here);
+      // A search that ends early leaves its last batches unawaited.
+      void Promise.allSettled([found]);
+      underWay.push({ found, doneBytes: plannedBytes });
+      await collectDownTo(here ? 0 : POOL_SIZE);
+      await breathe();
+      if (this.isOver) return;
+    }
+    await collectDownTo(0);
+  }
+
+  #plan([path, stamp]: StampedFile): PlannedJob[] {
+    const { tools } = this.#itemQuery;
+    const record = this.#catalog.records.get(path);
+    const usedTools = tools.length > 0 ? record?.digests.flatMap((digest) => digest.toolNames) : undefined;
+    if (usedTools?.every((name) => !tools.includes(name.toLowerCase()))) return [];
+    const job = planFile(path, stamp, record, this.#probe, this.#catalog.index);
+    return job.ranges?.length === 0 ? [] : [job];
+  }
+
+  #run(batch: PlannedJob[], here: boolean): Promise<FileHit[]> {
+    const { pool, host } = this.#catalog;
+    // Hits that are turned away later must not use up the limit.
+    const limit = batch.every(({ path }) => this.#keepsEveryHitOf(path)) ? this.#options.limit : Infinity;
+    if (here) return searchWith((path) => this.#read(path), batch, this.#itemQuery, limit);
+    return pool.run((tasks) => tasks.searchFiles(batch, this.#itemQuery, limit, host.dataDir), true);
+  }
+
+  #keepsEveryHitOf(path: string): boolean {
+    const { status, source, project } = this.#query.filters;
+    if (this.#catalog.unread.has(path)) return status.length + source.length + project.length === 0;
+    return this.#catalog.table
+      .entriesAt(path)
+      .every(({ summary }) => summary && admits(this.#query, summary));
+  }
+
+  /** A large file with a hit is likely to be searched again or opened next, so its outline is kept. */
+  #read(path: string): Promise<Reading> {
+    const { readings, records } = this.#catalog;
+    const isKept = readings.has(path) || (records.get(path)?.stamp.sizeBytes ?? 0) > BATCH_BYTES;
+    return isKept ? this.#catalog.read(path) : new FileReader(path).read();
+  }
+
+  async #collect(found: FileHit[]): Promise<void> {
+    const catalog = this.#catalog;
+    for (const { path, sessionId, ...hit } of found) {
+      // The catalog reports a file that has gone meanwhile.
+      if (catalog.unread.has(path)) await Promise.allSettled([catalog.read(path)]);
+      const entry = catalog.table.listedAt(path).find(({ header }) => header.id === sessionId);
+      const place = `${hit.address?.loop}:${hit.address?.item}:${entry?.key}`;
+      if (!entry || this.#found.has(place) || !admits(this.#query, entry.summary)) continue;
+      this.#found.add(place);
+      this.hits.push({ key: entry.key, ...hit });
+    }
+  }
+}
