@@ -1,0 +1,60 @@
+import { scratchDir } from "../../support/scratch.ts";
+import { expect, test } from "../harness/app.ts";
+import { exchange, goldenFolder, writeCrabtalk } from "./logs.ts";
+import { heading, row, runFromPalette, selectedRow } from "./parts.ts";
+
+test("part of an identifier is found as it is typed, and opens deep in its session", async ({ launch }) => {
+  const dir = scratchDir();
+  const reply = (n: number) => (n === 1200 ? "It is in tryParseConfigFile()." : "Done");
+  writeCrabtalk(
+    dir,
+    1,
+    "Long",
+    Array.from({ length: 3000 }, (_, n) => exchange(`Step ${n}`, reply(n))).flat(),
+  );
+  const { page } = await launch(["--dir", dir]);
+  await expect(row(page, /^Long/)).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("parseconfig");
+  await expect(page.getByRole("option").locator("mark")).toHaveText("ParseConfig");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("log").getByText("ParseConfig")).toBeInViewport();
+  await expect(selectedRow(page)).toHaveAccessibleName(/^Loop 1201 /);
+});
+
+test("Enter pressed ahead of the results opens a hit for the whole text", async ({ launch }) => {
+  const { page } = await launch(["--dir", goldenFolder()]);
+  await expect(row(page, /^Deploy window/)).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("pg_isready\n");
+  await expect(heading(page)).toHaveText("Waiting for Postgres");
+});
+
+test("Tab completes a filter, which then narrows the results", async ({ launch }) => {
+  const { page } = await launch(["--dir", goldenFolder()]);
+  await expect(row(page, /^Deploy window/)).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("commit");
+  await expect(page.getByRole("option", { name: /How do I list files/ })).toBeVisible();
+  for (const part of [" stat", "fa"]) {
+    await page.keyboard.type(part);
+    await page.keyboard.press("Tab");
+  }
+  await expect(page.getByRole("combobox")).toHaveValue("commit status:failed ");
+  await expect(page.getByRole("option")).toHaveText([/Write a commit message/]);
+  await page.getByRole("combobox").fill('((["unheard');
+  await expect(page.getByText("Nothing matches")).toBeVisible();
+});
+
+test("the command palette offers what can be done now, and does it", async ({ launch }) => {
+  const { page, app } = await launch(["--dir", goldenFolder()]);
+  await expect(row(page, /^Move to Vitest/)).toBeVisible();
+  await runFromPalette(page, "file path");
+  await expect(page.getByText("No command matches")).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  await row(page, /^Move to Vitest/).click();
+  await runFromPalette(page, "file path");
+  await expect(page.getByText("Copied the file path")).toBeVisible();
+  expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toMatch(/move-to-vitest\.jsonl$/);
+});
