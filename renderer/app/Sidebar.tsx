@@ -14,7 +14,7 @@ import { Fallback } from "./Fallback.tsx";
 export function Sidebar(): ReactNode {
   const view = useLayout((state) => state.sidebarView);
   return (
-    <nav className="pane pane-side" aria-label="Sidebar" data-pane="sidebar" tabIndex={-1}>
+    <nav className="pane-fill" aria-label="Sidebar">
       <ViewSwitch />
       <Fallback resetBy={view}>
         {view === "attention" ? (

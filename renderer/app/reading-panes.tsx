@@ -1,4 +1,4 @@
-import { type ComponentType, createElement, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { create } from "zustand";
 import { attempt } from "../ui/toasts.ts";
 
@@ -7,17 +7,14 @@ import { attempt } from "../ui/toasts.ts";
 const usePanes = create<{ history?: ReactNode; inspector?: ReactNode }>(() => ({}));
 
 export function loadReadingPanes(): void {
-  const modules = import.meta.glob<{ History?: ComponentType; Inspector?: ComponentType }>([
-    "../history/History.tsx",
-    "../inspector/Inspector.tsx",
-  ]);
-  for (const load of Object.values(modules)) {
-    attempt(async () => {
-      const panes = await load();
-      if (panes.History) usePanes.setState({ history: createElement(panes.History) });
-      if (panes.Inspector) usePanes.setState({ inspector: createElement(panes.Inspector) });
-    });
-  }
+  attempt(async () => {
+    const module = await import("../history/History.tsx");
+    usePanes.setState({ history: <module.History /> });
+  });
+  attempt(async () => {
+    const module = await import("../inspector/Inspector.tsx");
+    usePanes.setState({ inspector: <module.Inspector /> });
+  });
 }
 
 export function History(): ReactNode {

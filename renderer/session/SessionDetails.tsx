@@ -5,6 +5,7 @@ import type { ModelUsage, SessionDetail, SessionSummary } from "../../shared/mod
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
+import { useSourceLabel } from "../store/catalog.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { formatMoment } from "../ui/format-time.ts";
 
@@ -12,9 +13,11 @@ type Props = { id: string; session: SessionSummary; detail: SessionDetail };
 
 export function SessionDetails({ id, session, detail }: Props): ReactNode {
   const resume = useAnswer("resumeCommand", { key: session.key }).value;
+  const source = useSourceLabel(session.source);
   const { project, agent, createdBy, startedAt, updatedAt } = session;
   return (
     <dl id={id} className="session-details">
+      <Fact name="Source">{source}</Fact>
       <Fact name="Project">{project && <code>{inert(project)}</code>}</Fact>
       <Fact name="Agent">{agent && inert(agent)}</Fact>
       <Fact name="Origin">{createdBy && inert(createdBy)}</Fact>

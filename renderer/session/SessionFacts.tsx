@@ -4,7 +4,7 @@ import type { SessionDetail, SessionSummary } from "../../shared/model/session.t
 import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { inert } from "../../shared/text/inert.ts";
-import { useSession, useSourceLabel } from "../store/catalog.ts";
+import { useSession } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { StatusBadge } from "../ui/StatusBadge.tsx";
 import { useNow } from "../ui/use-now.ts";
@@ -15,7 +15,6 @@ type Props = { session: SessionSummary; detail: SessionDetail | undefined; showD
 
 /** The line under a session's title. What the log doesn't state is left out. */
 export function SessionFacts({ session, detail, showDetails }: Props): ReactNode {
-  const source = useSourceLabel(session.source);
   const usage = detail?.usage ?? [];
   const models = usage.flatMap(({ model }) => model ?? []);
   const total = (kind: keyof Tokens): number => usage.reduce((sum, { tokens }) => sum + tokens[kind], 0);
@@ -31,7 +30,6 @@ export function SessionFacts({ session, detail, showDetails }: Props): ReactNode
         {session.statusNote && ` (${session.statusNote})`}
       </span>
       {session.runningIsInferred && <QuietTime since={session.updatedAt} />}
-      <span>{source}</span>
       {models[0] && (
         <span className="truncate" title={inert(models.join(", "))}>
           {inert(models[0])}

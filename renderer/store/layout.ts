@@ -5,16 +5,22 @@ type LayoutState = {
   sidebarOpen: boolean;
   sidebarView: "sessions" | "attention";
   inspectorOpen: boolean;
-  /** Set once the person has resized the pane. */
-  sidebarPx?: number;
-  inspectorPx?: number;
+  widthsPx: { sidebar: number; inspector: number };
 };
 
 export const useLayout = create<LayoutState>()(
-  persist((): LayoutState => ({ sidebarOpen: true, sidebarView: "sessions", inspectorOpen: true }), {
-    name: "layout",
-    version: 1,
-  }),
+  persist(
+    (): LayoutState => ({
+      sidebarOpen: true,
+      sidebarView: "sessions",
+      inspectorOpen: true,
+      widthsPx: { sidebar: 330, inspector: 350 },
+    }),
+    {
+      name: "layout",
+      version: 1,
+    },
+  ),
 );
 
 export function showSidebar(sidebarView: LayoutState["sidebarView"]): void {

@@ -45,9 +45,9 @@ test("a sub-agent sits under the loop that started it, or else under its parent"
   expect(rows).toEqual(["pi", " main", "  #1", "  #2", "   helper", "  #3", "  unclaimed"]);
 });
 
-test("every session shows exactly once, however its parents point", () => {
+test("every session shows exactly once, however its parents point", async () => {
   const parents = fc.array(fc.option(fc.nat(13), { nil: undefined }), { maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(parents, (links) => {
       const sketches = links.map((link, index) => ({
         key: `s${index}`,
