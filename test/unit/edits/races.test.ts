@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { cutTail } from "../../../electron/files/append-lines.ts";
 import { rewriteFile } from "../../../electron/files/rewrite-file.ts";
 import { stampOf, stampText } from "../../../electron/files/stamp.ts";
@@ -135,4 +135,17 @@ test("a window and commands edit one session at once, and every edit can be undo
   expect(Object.keys(place.files())).toHaveLength(1);
   while (edits-- > 0) await app.undo();
   expect(place.files()).toEqual(place.original);
+});
+
+test("a slow writer that reopens the file is noticed between two of its lines", async () => {
+  const place = editingPlace();
+  await using app = await place.launch();
+  const write = () => writeFileSync(place.path, '{"role":"assistant","content":"more"}\n', { flag: "a" });
+  using _writer = setInterval(write, 400);
+  await vi.waitFor(() => expect(place.files()[place.name]).toContain("more"), {
+    interval: 5,
+    timeout: 30_000,
+  });
+  expect((await app.rename("Later")).pending).toBe(true);
+  expect(Object.keys(place.files())).toEqual([place.name]);
 });
