@@ -9,7 +9,8 @@ const NOT_PROSE =
   /```[^]*?(?:```|$)|<\/?[a-z][^<>\n]*>|\[(?:Image|Pasted)[^\]\n]*\]|^\s*(?:#+|[->*]|\d+\.)\s+|\*\*|`/gim;
 const PLEASANTRY =
   /^(?:(?:hi|hello|hey|ok(?:ay)?|so|now|please|thanks|(?:can|could|would|will) you|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to|help me(?: to)?|let's)(?:[\s,!.:]+|$))+/i;
-const DANGLING = /(?:\s+(?:a|an|the|and|or|but|to|of|in|on|at|for|with|from|that|so|is|it))*[\s,;:]*$/i;
+const COMMAND_OR_PATH = /^(?:'\/[^']*'|"\/[^"]*"|\/\S+)\s+(?=\S)/;
+const DANGLING = /(?:\s+(?:a|an|the|and|or|but|to|of|in|on|at|for|with|from|that|then|so|is|it))*[\s,;:]*$/i;
 
 /** The first sentence of the user's that says what they wanted. */
 export function suggestTitle(session: OpenSession): string {
@@ -21,7 +22,7 @@ export function suggestTitle(session: OpenSession): string {
     .flatMap((item) => sentencesOf(bodies.body(item.content).text))
     .toArray();
   const telling = candidates.find(
-    (text) => !text.startsWith("/") && Buffer.byteLength(text) >= MIN_TELLING_BYTES,
+    (text) => !/^['"]?\//.test(text) && Buffer.byteLength(text) >= MIN_TELLING_BYTES,
   );
   return shortened(telling ?? candidates[0] ?? session.summary.firstPrompt ?? "");
 }
@@ -31,19 +32,23 @@ function sentencesOf(prompt: string): string[] {
     .slice(0, READ_CHARS)
     .replace(NOT_PROSE, "")
     .split(/(?<=[.!?])\s+|(?<=[。！？])|\n/)
-    .map((sentence) =>
-      excerpt(sentence, 200)
-        .replace(PLEASANTRY, "")
-        .replace(/(?:,? please)?[.:。!！]*$/i, ""),
-    )
+    .map(essenceOf)
     .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
+}
+
+/** Without its "can you", a request is no longer a question. */
+function essenceOf(sentence: string): string {
+  const whole = excerpt(sentence, 400).replace(COMMAND_OR_PATH, "");
+  const plain = whole.replace(PLEASANTRY, "");
+  const wasRequest = /\byou\b/i.test(whole.slice(0, whole.length - plain.length));
+  return (wasRequest ? plain.replace(/\?+$/, "") : plain).replace(/(?:,? please)?[.:。!！]*$/i, "");
 }
 
 function shortened(sentence: string): string {
   const characters = Array.from(sentence);
   const start = characters.slice(0, MAX_CHARS + 1).join("");
   const cut =
-    characters.length > MAX_CHARS ? start.replace(/\s+\S{0,25}$/, "").replace(DANGLING, "") : sentence;
+    characters.length > MAX_CHARS ? start.replace(/\s+\S{0,40}$/, "").replace(DANGLING, "") : sentence;
   // Only a plain first word is capitalised, not an identifier or a path.
   return cut.replace(/^\p{Ll}(?=\p{Ll}*(?:[\s,]|$))/u, (letter) => letter.toUpperCase());
 }

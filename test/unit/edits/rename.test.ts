@@ -190,7 +190,8 @@ test("a title that the agent has replaced is reported", async () => {
 });
 
 test.each([
-  [["Hi! Could you please fix the flaky login test? It fails on CI."], "Fix the flaky login test?"],
+  [["Hi! Could you please fix the flaky login test? It fails on CI."], "Fix the flaky login test"],
+  [["/clear", "/plan why is the build slow?"], "Why is the build slow?"],
   [["ok", "```\ncode\n```\n## parseConfig drops the last key."], "parseConfig drops the last key"],
   [
     ["Rewrite the importer so that it streams every row of the file and never loads it whole"],
