@@ -74,7 +74,8 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
         // Rows come and go with scrolling, which is no news.
         aria-live="off"
         tabIndex={0}
-        onScroll={view.onScroll}
+        // Captured, to note the reader's place before the virtualizer redraws.
+        onScrollCapture={view.onScroll}
         onKeyDown={onKeyDown}
         onKeyDownCapture={takeOver}
         onWheel={takeOver}
@@ -85,8 +86,8 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
           className="history-rows"
           style={{ paddingTop: view.paddingTop, paddingBottom: view.paddingBottom }}
         >
-          {view.items.map(({ key, index }) => (
-            <HistoryRow key={key} index={index} measure={view.measure} {...rowFacts(detail, Number(key))} />
+          {view.items.map(({ index }) => (
+            <HistoryRow key={rows[index]} index={index} {...rowFacts(detail, rows[index] ?? 0)} />
           ))}
           {rows.length === 0 && <p className="history-empty">Nothing has been said in this session yet.</p>}
         </div>

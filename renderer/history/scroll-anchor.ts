@@ -27,9 +27,11 @@ export function isInView(scroller: HTMLElement, element: Element): boolean {
   return gap < scroller.clientHeight && gap + element.clientHeight > 0;
 }
 
-/** What the reader is looking at: the first row in view that has its content and so its true height. */
-export function anchorInView(scroller: HTMLElement): Exclude<Anchor, "end"> | undefined {
+/** What the reader is looking at: the first row that was in view before this scroll, and has its content. */
+export function anchorInView(scroller: HTMLElement, scrolledPx: number): Anchor | undefined {
   const inView = rowElements(scroller).filter((element) => isInView(scroller, element));
-  const element = inView.find((row) => !row.querySelector(".history-placeholder")) ?? inView[0];
+  const wasRead = (row: HTMLElement): boolean =>
+    gapOf(scroller, row) + row.offsetHeight + scrolledPx > 0 && !row.querySelector(".history-placeholder");
+  const element = inView.find(wasRead) ?? inView[0];
   return element && { row: Number(element.dataset.row), gapPx: gapOf(scroller, element) };
 }

@@ -1,16 +1,8 @@
 import { useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
-import {
-  type RefObject,
-  useCallback,
-  useEffectEvent,
-  useLayoutEffect,
-  useReducer,
-  useRef,
-  useState,
-} from "react";
+import { type RefObject, useEffectEvent, useLayoutEffect, useReducer, useRef, useState } from "react";
 import { indexAtOrBefore, type RowKey } from "./layout/row-key.ts";
 import { type Destination, useReading } from "./reading.ts";
-import { type Anchor, anchorInView, gapOf, isAtEnd, rowElement } from "./scroll-anchor.ts";
+import { type Anchor, anchorInView, gapOf, isAtEnd, rowElement, rowElements } from "./scroll-anchor.ts";
 
 const ESTIMATED_ROW_PX = 40;
 const OVERSCAN_ROWS = 6;
@@ -20,7 +12,6 @@ export type VirtualRows = {
   items: VirtualItem[];
   paddingTop: number;
   paddingBottom: number;
-  measure: (element: HTMLElement | null) => void;
   isFollowing: boolean;
   onScroll: () => void;
   /** Keeps a row, or a point inside it, at a distance from the top of the view. */
@@ -37,9 +28,9 @@ export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows:
   const anchor = useRef<Anchor>("end");
   const settledTop = useRef(0);
 
+  // Heights are remembered by position, which is cheap for any length: a stale one only skews the scrollbar.
   const virtualizer = useVirtualizer({
     count: rows.length,
-    getItemKey: useCallback((index: number) => rows[index] ?? 0, [rows]),
     getScrollElement: () => scrollerRef.current,
     estimateSize: () => ESTIMATED_ROW_PX,
     overscan: OVERSCAN_ROWS,
@@ -57,13 +48,16 @@ export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows:
   const onScroll = (): void => {
     const scroller = scrollerRef.current;
     if (!scroller || Math.abs(scroller.scrollTop - settledTop.current) < 1) return;
-    const movedDown = scroller.scrollTop > settledTop.current;
+    const scrolledPx = scroller.scrollTop - settledTop.current;
     settledTop.current = scroller.scrollTop;
     // Moving up and still being at the end is the browser's doing: the content became shorter.
-    if (isAtEnd(scroller)) return movedDown ? setAnchor("end") : undefined;
+    if (isAtEnd(scroller)) return scrolledPx > 0 ? setAnchor("end") : undefined;
     const far = virtualizer.getVirtualItemForOffset(scroller.scrollTop);
     setAnchor(
-      anchorInView(scroller) ?? { row: Number(far?.key), gapPx: (far?.start ?? 0) - scroller.scrollTop },
+      anchorInView(scroller, scrolledPx) ?? {
+        row: rows[far?.index ?? 0] ?? 0,
+        gapPx: (far?.start ?? 0) - scroller.scrollTop,
+      },
     );
   };
 
@@ -83,6 +77,9 @@ export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows:
   const settle = (): void => {
     const scroller = scrollerRef.current;
     if (!scroller) return;
+    // Left to itself the virtualizer measures a frame late while scrolling, and its offsets would be off.
+    for (const element of rowElements(scroller))
+      virtualizer.resizeItem(Number(element.dataset.index), element.offsetHeight);
     const top = anchoredTop(scroller);
     if (Math.abs(top - scroller.scrollTop) >= 1) scroller.scrollTop = top;
     settledTop.current = scroller.scrollTop;
@@ -118,7 +115,6 @@ export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows:
     items,
     paddingTop: items[0]?.start ?? 0,
     paddingBottom: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0),
-    measure: virtualizer.measureElement,
     isFollowing,
     onScroll,
     hold: (row, gapPx) => {

@@ -8,6 +8,7 @@ import { useSelectedDetail } from "../store/details.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { StatusBadge } from "../ui/StatusBadge.tsx";
+import { useThrottled } from "../ui/use-throttled.ts";
 import { useInspectedLoop } from "./inspected-loop.ts";
 import { Findings, Leftovers } from "./Leftovers.tsx";
 import { Related } from "./Related.tsx";
@@ -15,13 +16,16 @@ import { Timeline } from "./Timeline.tsx";
 import { TokenChart } from "./TokenChart.tsx";
 import { Verdict } from "./Verdict.tsx";
 
+const REFRESH_MS = 200;
+
 export function Inspector(): ReactNode {
   const detail = useSelectedDetail();
   const address = useInspectedLoop();
-  const { value, problem } = useAnswer("inspect", address, detail?.revision);
-  // The history is drawn first.
-  const deferred = useDeferredValue(value);
-  const inspection = value && deferred?.loop.id === value.loop.id ? deferred : undefined;
+  // The history goes first: the service answers in order, and a live session changes many times a second.
+  const place = address && `${address.loop}:${address.key}`;
+  const isSettled = useDeferredValue(place) === place;
+  const revision = useThrottled(detail?.revision, REFRESH_MS);
+  const { value: inspection, problem } = useAnswer("inspect", isSettled ? address : null, revision);
   const status = address && detail?.loops[address.loop]?.status;
 
   return (
@@ -52,13 +56,7 @@ export function Inspector(): ReactNode {
                 {inert(problem.message)} {problem.remedy}
               </EmptyState>
             )}
-            {inspection && (
-              <Sections
-                key={`${address.loop}:${address.key}`}
-                sessionKey={address.key}
-                inspection={inspection}
-              />
-            )}
+            {inspection && <Sections key={place} sessionKey={address.key} inspection={inspection} />}
           </div>
         </>
       )}

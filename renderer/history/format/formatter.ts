@@ -2,6 +2,7 @@ import type { Root } from "hast";
 import type { Job, WorkerMessage } from "./job.ts";
 
 const TIME_LIMIT_MS = 1500;
+const WARM_UP_DELAY_MS = 600;
 
 type Request = { job: Job; resolve: (tree: Root | null) => void };
 
@@ -17,6 +18,9 @@ export function requestFormat(job: Job, resolve: Request["resolve"]): () => void
   runNext();
   return () => void waiting.delete(request);
 }
+
+// Started ahead of need, so that the first session opened does not flash as plain text.
+setTimeout(() => (worker ??= startWorker()), WARM_UP_DELAY_MS);
 
 function runNext(): void {
   const [request] = waiting;

@@ -1,5 +1,5 @@
 import "./rows.css";
-import { memo, type ReactNode, useCallback } from "react";
+import { memo, type ReactNode } from "react";
 import { useLoop } from "../../store/page.ts";
 import { rowOf } from "../layout/row-key.ts";
 import { useReading } from "../reading.ts";
@@ -7,28 +7,16 @@ import { ItemRow } from "./ItemRow.tsx";
 import { LoopEnding, LoopHeading, StepsLine } from "./LoopRows.tsx";
 import type { RowFacts } from "./row-facts.ts";
 
-type Props = RowFacts & { index: number; measure: (element: HTMLElement | null) => void };
+type Props = RowFacts & { index: number };
 
-export const HistoryRow = memo(function HistoryRow({ index, measure, ...facts }: Props): ReactNode {
+export const HistoryRow = memo(function HistoryRow({ index, ...facts }: Props): ReactNode {
   const isCursor = useReading((state) => state.cursor === facts.rowKey);
   const row = rowOf(facts.rowKey);
   const loop = useLoop(facts.sessionKey, Math.max(0, row.loop));
-  const attach = useCallback(
-    (element: HTMLDivElement) => {
-      measure(element);
-      return () => {
-        // Scrolling the focused row away must not drop the keyboard out of the log.
-        if (element.contains(document.activeElement))
-          element.closest<HTMLElement>("[role=log]")?.focus({ preventScroll: true });
-        measure(null);
-      };
-    },
-    [measure],
-  );
 
   return (
     <div
-      ref={attach}
+      ref={handFocusBack}
       className="history-row"
       tabIndex={-1}
       data-index={index}
@@ -52,3 +40,11 @@ export const HistoryRow = memo(function HistoryRow({ index, measure, ...facts }:
     </div>
   );
 });
+
+/** Scrolling the focused row away must not drop the keyboard out of the log. */
+function handFocusBack(row: HTMLElement | null): () => void {
+  return () => {
+    if (row?.contains(document.activeElement))
+      row.closest<HTMLElement>("[role=log]")?.focus({ preventScroll: true });
+  };
+}

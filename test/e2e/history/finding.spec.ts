@@ -32,6 +32,28 @@ test("a session opens at its end and draws only what is near", async ({ launch }
   await expect(history.getByText("answer 2999")).toBeInViewport();
 });
 
+test("scrolling up through rows not yet measured moves the text by exactly what was scrolled", async ({
+  launch,
+}) => {
+  const { history } = await openLog(launch, longSession);
+  await expect(history.getByText("answer 2999")).toBeInViewport();
+  await history.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
+  for (let turn = 0; turn < 20; turn++) {
+    await expect(history.locator(".history-placeholder")).toHaveCount(0);
+    const moved = await history.evaluate(async (element) => {
+      const frame = () => new Promise(requestAnimationFrame);
+      await frame();
+      const { x, y, width } = element.getBoundingClientRect();
+      const row = document.elementFromPoint(x + width / 2, y + 1).closest("[data-row]");
+      const before = row.getBoundingClientRect().top;
+      element.scrollBy(0, -150);
+      await frame().then(frame);
+      return row.getBoundingClientRect().top - before;
+    });
+    expect(moved).toBe(150);
+  }
+});
+
 test("find reaches text that is not drawn, folded, hidden and deep in long output", async ({ launch }) => {
   const { page, history } = await openLog(launch, longSession);
   await page.getByRole("button", { name: "Tools", exact: true }).click();
