@@ -10,7 +10,8 @@ const NOT_PROSE =
 const PLEASANTRY =
   /^(?:(?:hi|hello|hey|ok(?:ay)?|so|now|please|thanks|(?:can|could|would|will) you|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to|help me(?: to)?|let's)(?:[\s,!.:]+|$))+/i;
 const COMMAND_OR_PATH = /^(?:'\/[^']*'|"\/[^"]*"|\/\S+)\s+(?=\S)/;
-const DANGLING = /(?:\s+(?:a|an|the|and|or|but|to|of|in|on|at|for|with|from|that|then|so|is|it))*[\s,;:]*$/i;
+const DANGLING =
+  /(?:[\s,;:]+(?:a|an|the|and|or|but|to|of|in|on|at|for|with|from|that|then|so|is|it))*[\s,;:]*$/i;
 
 /** The first sentence of the user's that says what they wanted. */
 export function suggestTitle(session: OpenSession): string {
