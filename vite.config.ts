@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defaultClientConditions, defineConfig } from "vite";
+import { notices } from "./scripts/notices.ts";
 
 const at = (path: string) => join(import.meta.dirname, path);
 
@@ -22,14 +23,15 @@ const bundled = {
 export default defineConfig(({ mode }) => {
   // Flat and two folders below the package root: workers find each other as siblings, built or not.
   const nodeDir = at(mode === "development" ? "dist/dev" : "dist/node");
+  const licences = notices();
   return {
     root: at("renderer"),
     cacheDir: at("node_modules/.vite"),
     base: "./",
-    plugins: [react()],
-    worker: { format: "es" },
+    plugins: [react(), licences.inBuild],
+    worker: { format: "es", plugins: () => [licences.inWorkers] },
     define: { DEV_SERVER_URL: "null" },
-    build: { target: "esnext", reportCompressedSize: false, license: { fileName: "THIRD-PARTY-NOTICES.md" } },
+    build: { target: "esnext", reportCompressedSize: false },
     environments: {
       client: {
         // The Markdown parser runs in a web worker, and its browser build needs a document.
@@ -59,7 +61,6 @@ export default defineConfig(({ mode }) => {
         build: {
           outDir: nodeDir,
           emptyOutDir: false,
-          license: false,
           // A sandboxed preload cannot be an ES module.
           rolldownOptions: {
             input: at("electron/preload.ts"),

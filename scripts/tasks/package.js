@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "electron-builder";
 import { findElectronDist } from "../../electron/runtime/find-electron.ts";
@@ -16,8 +16,12 @@ function archiveLinuxFolder(folder) {
 const electronDist = await findElectronDist();
 const electronVersion = readFileSync(join(electronDist, "version"), "utf8").trim();
 let appFolder;
-await build({
-  projectDir: ROOT,
-  config: { electronDist, electronVersion, afterPack: ({ appOutDir }) => void (appFolder = appOutDir) },
-});
+
+function afterPack({ appOutDir, packager }) {
+  appFolder = appOutDir;
+  // electron-builder removes Electron's sample app only from a copy that it downloaded itself.
+  rmSync(join(packager.getResourcesDir(appOutDir), "default_app.asar"), { force: true });
+}
+
+await build({ projectDir: ROOT, config: { electronDist, electronVersion, afterPack } });
 if (process.platform === "linux") archiveLinuxFolder(appFolder);

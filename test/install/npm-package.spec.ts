@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "playwright/test";
@@ -16,7 +16,7 @@ const count: number = new SessionRecorder().checkpoint();
 // @ts-expect-error The declarations are real types, and not \`any\`.
 export const wrong: string = new SessionRecorder().checkpoint();
 const { meta } = Session.loadContext(process.argv[2]!);
-console.log(count, meta.title);
+console.log(String(count), meta.title);
 `;
 
 const ROUTES = {
@@ -53,6 +53,16 @@ for (const [route, locate] of Object.entries(ROUTES)) {
       expect(succeed(process.execPath, ["program.mts", session.path], { cwd, env: scratchEnv() })).toBe(
         `0 ${session.title}\n`,
       );
+    });
+
+    test("the notices cover what is bundled, in web workers too", () => {
+      const noticesIn = (folder) =>
+        readFileSync(
+          join(prefix, "lib/node_modules/loopscope/dist", folder, "THIRD-PARTY-NOTICES.md"),
+          "utf8",
+        );
+      expect(noticesIn("node")).toContain("## commander ");
+      for (const name of ["react", "highlight.js"]) expect(noticesIn("renderer")).toContain(`## ${name} `);
     });
 
     test("an old Node is told which one is needed", () => {
