@@ -1,10 +1,11 @@
 import "./sidebar.css";
-import { FileWarning } from "lucide-react";
+import { FileWarning, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCount } from "../../shared/text/format-count.ts";
+import { inert } from "../../shared/text/inert.ts";
 import { AttentionView } from "../attention/AttentionView.tsx";
 import { useAttentionCount } from "../attention/stops.ts";
-import { useCatalog } from "../store/catalog.ts";
+import { refreshCatalog, useCatalog } from "../store/catalog.ts";
 import { useLayout } from "../store/layout.ts";
 import { FilterBar } from "../tree/FilterBar.tsx";
 import { SessionTree } from "../tree/SessionTree.tsx";
@@ -50,7 +51,8 @@ function ViewSwitch(): ReactNode {
 function CatalogStatus(): ReactNode {
   const progress = useCatalog((state) => state.progress);
   const problemCount = useCatalog((state) => state.problems.length);
-  if (!progress && problemCount === 0) return null;
+  const failure = useCatalog((state) => state.failure);
+  if (!progress && !failure && problemCount === 0) return null;
   return (
     <div className="catalog-status">
       {progress && (
@@ -58,6 +60,11 @@ function CatalogStatus(): ReactNode {
           {progress.phase === "reading" ? "Reading sessions" : "Indexing for search"}
           <progress value={progress.doneBytes} max={progress.totalBytes || 1} />
         </label>
+      )}
+      {failure && (
+        <Button variant="quiet" icon={Unplug} title={inert(failure.message)} onClick={refreshCatalog}>
+          Not up to date. Try again
+        </Button>
       )}
       {problemCount > 0 && (
         <Button variant="quiet" icon={FileWarning} command="show-problems">

@@ -11,7 +11,8 @@ import { Chip } from "../ui/Chip.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { type MenuAnchor, openMenu } from "../ui/menus.ts";
 import type { TreeRow } from "../ui/tree-keys.ts";
-import { LINE_HEIGHT_PX, VirtualTree } from "../ui/VirtualTree.tsx";
+import { LINE_HEIGHT_PX } from "../ui/use-drawn-rows.ts";
+import { VirtualTree } from "../ui/VirtualTree.tsx";
 import { type Entry, type EntryGroup, groupEntries, isSelected } from "./entries.ts";
 import { EntryCard } from "./EntryCard.tsx";
 import { type Scope, SCOPES, setDismissed, useStops } from "./stops.ts";
@@ -49,7 +50,6 @@ export function AttentionView(): ReactNode {
   }
 
   function showMenu(row: Row, anchor: MenuAnchor): void {
-    move(row);
     const session = row.entry && useCatalog.getState().sessions.get(row.entry.key);
     if (session) return openSessionMenu(session, anchor, [{ command: "dismiss-stop", label: verb }]);
     const all = row.group.entries.flatMap((entry) => entry.stop ?? []);
@@ -85,10 +85,6 @@ export function AttentionView(): ReactNode {
             heightOf={({ entry }) => (entry ? CARD_HEIGHT_PX : LINE_HEIGHT_PX)}
             cursor={cursor}
             onMove={move}
-            onActivate={(row) => {
-              move(row);
-              if (!row.entry) toggle(row);
-            }}
             onToggle={toggle}
             onMenu={showMenu}
           >

@@ -10,7 +10,7 @@ import { useCatalog } from "../store/catalog.ts";
 import { showSidebar } from "../store/layout.ts";
 import { setFilters, useTree } from "../tree/tree-state.ts";
 import { IconButton } from "../ui/Button.tsx";
-import { formatDate, noonOf } from "../ui/format-time.ts";
+import { formatDate, formatDay, noonOf } from "../ui/format-time.ts";
 import { ProblemNotice } from "../ui/Notice.tsx";
 import { StatusIcon } from "../ui/StatusBadge.tsx";
 import { useThrottled } from "../ui/use-throttled.ts";
@@ -107,7 +107,7 @@ type DayProps = { day: DayActivity; most: { secs: number; loops: number }; label
 function Day({ day, most, labelled }: DayProps): ReactNode {
   const picked = useTree((state) => state.filters.day?.day === day.day);
   const statuses = STATUSES.filter((status) => day.outcomes[status]);
-  const label = labelled && <span className="chart-date" data-date={dateOf(day).replace(/ \d+$/, "")} />;
+  const label = labelled && <span className="chart-date" data-date={formatDay(noonOf(day.day))} />;
   if (day.keys.length === 0) return <div className="chart-day">{label}</div>;
 
   const facts = [

@@ -1,5 +1,6 @@
 import "./overview.css";
 import { type ReactNode, useMemo } from "react";
+import type { Stop } from "../../shared/model/attention.ts";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { stopEntry, waitingEntry } from "../attention/entries.ts";
@@ -22,7 +23,7 @@ export function Overview(): ReactNode {
   const { running, recent, loopCount, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
   if (sessions.size === 0) return <Welcome />;
 
-  const entries = [...waiting.map(waitingEntry), ...stops.slice(0, LIST_LENGTH).map(stopEntry)];
+  const entries = [...waiting.map(waitingEntry), ...newestOfEach(stops).map(stopEntry)];
   return (
     <div className="overview">
       <div className="overview-title">
@@ -57,6 +58,16 @@ export function Overview(): ReactNode {
       </div>
     </div>
   );
+}
+
+/** One session that keeps failing would fill the whole list. */
+function newestOfEach(stops: Stop[]): Stop[] {
+  const byKey = new Map<string, Stop>();
+  for (const stop of stops) {
+    if (byKey.size === LIST_LENGTH) break;
+    if (!byKey.has(stop.key)) byKey.set(stop.key, stop);
+  }
+  return [...byKey.values()];
 }
 
 function sessionButton(session: SessionSummary): ReactNode {

@@ -8,7 +8,8 @@ import { replaceSelection, type Selection, select, useSelection } from "../store
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { type MenuAnchor, openMenu } from "../ui/menus.ts";
-import { LINE_HEIGHT_PX, VirtualTree } from "../ui/VirtualTree.tsx";
+import { LINE_HEIGHT_PX } from "../ui/use-drawn-rows.ts";
+import { VirtualTree } from "../ui/VirtualTree.tsx";
 import { isFiltering, NO_FILTERS } from "./filters.ts";
 import { ancestorsOf } from "./lineage.ts";
 import { LoopRow } from "./LoopRow.tsx";
@@ -40,14 +41,7 @@ export function SessionTree(): ReactNode {
     setLastMove({ selection: next });
   }
 
-  function activate(row: Row): void {
-    move(row);
-    if (row.kind === "group") toggleRow(row);
-    else if (row.kind === "session") visit(row.session.key, arrangement);
-  }
-
   function showMenu(row: Row, anchor: MenuAnchor): void {
-    move(row);
     if (row.kind !== "group") return openSessionMenu(row.session, anchor);
     const fold = (foldedGroups: string[]) => () => useTree.setState({ foldedGroups });
     const entries = [
@@ -71,7 +65,7 @@ export function SessionTree(): ReactNode {
       heightOf={(row) => (row.kind === "session" ? CARD_HEIGHT_PX : LINE_HEIGHT_PX)}
       cursor={cursor}
       onMove={move}
-      onActivate={activate}
+      onOpen={(row) => row.kind === "session" && visit(row.session.key, arrangement)}
       onToggle={toggleRow}
       onMenu={showMenu}
     >

@@ -1,6 +1,8 @@
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
+/** A date this recent needs no year. */
+const YEARLESS_MS = 300 * DAY_MS;
 
 // Spelled out, because making the first Intl.DateTimeFormat would hold up the first screen.
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
@@ -10,17 +12,22 @@ const twoDigits = (value: number): string => String(value).padStart(2, "0");
 /** "now", "12m", "3h", "5d", then the date. */
 export function formatAgo(at: number, now: number): string {
   const age = now - at;
-  if (age < -DAY_MS || age >= 7 * DAY_MS) return formatDate(at, now);
+  if (age < -DAY_MS || age >= 7 * DAY_MS)
+    return age > 0 && age < YEARLESS_MS ? formatDay(at) : formatDate(at);
   if (age < MINUTE_MS) return "now";
   if (age < HOUR_MS) return `${Math.floor(age / MINUTE_MS)}m`;
   return age < DAY_MS ? `${Math.floor(age / HOUR_MS)}h` : `${Math.floor(age / DAY_MS)}d`;
 }
 
-/** "4 Mar", with the year unless it is that of `now`. */
-export function formatDate(at: number, now?: number): string {
+/** "4 Mar". */
+export function formatDay(at: number): string {
   const date = new Date(at);
-  const sameYear = now !== undefined && date.getFullYear() === new Date(now).getFullYear();
-  return `${date.getDate()} ${MONTHS[date.getMonth()]}${sameYear ? "" : ` ${date.getFullYear()}`}`;
+  return `${date.getDate()} ${MONTHS[date.getMonth()]}`;
+}
+
+/** "4 Mar 2026". */
+export function formatDate(at: number): string {
+  return `${formatDay(at)} ${new Date(at).getFullYear()}`;
 }
 
 /** "4 Mar 2026, 09:30". */

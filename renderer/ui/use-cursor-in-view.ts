@@ -5,12 +5,13 @@ type DrawnRow = { id: string; start: number; size: number };
 
 /**
  * Scrolls to a row when it becomes the current one, and holds it still on the screen while rows above it
- * come and go.
+ * come and go. `coveredPx` at the top are hidden behind a heading.
  */
 export function useCursorInView(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
   drawn: DrawnRow[],
   currentId: string | undefined,
+  coveredPx: number,
 ): void {
   const last = useRef<{ drawn: DrawnRow[]; currentId?: string }>({ drawn: [] });
   useLayoutEffect(() => {
@@ -28,6 +29,6 @@ export function useCursorInView(
     if (!isNew && !wasVisible) return;
     // At the very top, new rows are what the person wants to see.
     if (wasVisible && top > 0) top += row.start - wasAt;
-    scroller.scrollTo({ top: Math.min(row.start, Math.max(top, row.start + row.size - height)) });
+    scroller.scrollTo({ top: Math.min(row.start - coveredPx, Math.max(top, row.start + row.size - height)) });
   });
 }

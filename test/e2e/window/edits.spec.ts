@@ -1,4 +1,6 @@
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { GOLDEN, jsonLines, scratchCopy, scratchDir } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
@@ -47,6 +49,37 @@ test("Escape, and leaving a suggestion untouched, write nothing", async ({ launc
   await app.close();
   expect(readdirSync(dir)).toEqual(["crab_user_1.jsonl"]);
   expect(readFileSync(path, "utf8")).toBe(original);
+});
+
+test("a typed title is saved when another session is clicked", async ({ launch }) => {
+  const { page } = await launch(["--dir", goldenFolder()]);
+  await openSession(page, "Move to Vitest");
+  await page.keyboard.press("F2");
+  await page.keyboard.type("Leave Jest");
+  await row(page, /^Deploy window/).click();
+  await expect(row(page, /^Leave Jest/)).toBeVisible();
+  await expect(heading(page)).toHaveText("Deploy window");
+});
+
+test("a title shows as pending while crabtalk's daemon runs, and is written after", async ({ launch }) => {
+  const home = scratchDir();
+  const dir = join(home, ".crabtalk/sessions");
+  for (const folder of [dir, join(home, ".crabtalk/run")]) mkdirSync(folder, { recursive: true });
+  writeCrabtalk(dir, 1, "Busy", exchange("Hello", "Hi"));
+  const daemon = createServer((socket) => socket.destroy()).unref();
+  await once(daemon.listen(join(home, ".crabtalk/run/crabtalk.sock")), "listening");
+  const { page } = await launch([], { home });
+  await openSession(page, "Busy");
+  await page.keyboard.press("F2");
+  await page.keyboard.type("Later\n");
+  await expect(row(page, /^Later Title pending/)).toBeVisible();
+  await expect(button(page, "Compact")).toBeDisabled();
+  expect(readdirSync(dir)).toEqual(["crab_user_1.jsonl"]);
+
+  daemon.close();
+  await expect(row(page, /Title pending/)).toBeHidden();
+  expect(readdirSync(dir)).toEqual(["crab_user_1_later.jsonl"]);
+  await expect(button(page, "Compact")).toBeEnabled();
 });
 
 test("a rename from the context menu is undone from its message", async ({ launch }) => {

@@ -68,7 +68,26 @@ test("a session of 5,000 loops draws only the rows in view", async ({ launch }) 
   await page.keyboard.press("End");
   await expect(selectedRow(page)).toHaveAccessibleName(/^Loop 5000 Step 5000/);
   await expect(selectedRow(page)).toBeInViewport();
+  await expect(row(page, "crab 1")).toBeInViewport();
   expect(await page.getByRole("treeitem").count()).toBeLessThan(80);
+});
+
+test("a clicked row holds still while the session above it folds", async ({ launch }) => {
+  const dir = scratchDir();
+  const loops = Array.from({ length: 40 }, () => exchange("Step", "Done")).flat();
+  for (let seq = 1; seq <= 60; seq++) writeCrabtalk(dir, seq, `Session ${seq}.`, loops);
+  const { page } = await launch(["--dir", dir]);
+  await expect(row(page, "crab 60")).toBeVisible();
+  await page.keyboard.press("End");
+  for (const key of ["PageUp", "PageUp", "PageUp", "Enter"]) await page.keyboard.press(key);
+  await expect(row(page, /^Loop 1 /)).toBeAttached();
+  for (let pages = 0; pages < 5; pages++) await page.keyboard.press("PageDown");
+  const clicked = selectedRow(page);
+  await expect(clicked).toHaveAttribute("aria-level", "2");
+  const before = await clicked.boundingBox();
+  await clicked.click();
+  await expect(clicked).toHaveAttribute("aria-expanded", "true");
+  await expect.poll(() => clicked.boundingBox()).toEqual(before);
 });
 
 test("sessions come and go with their files, and an unreadable one says why", async ({ launch }) => {

@@ -17,16 +17,16 @@ test("a page has each day once across a change of the clocks", () => {
   expect(days[0]).toBe("2026-03-12");
 });
 
-test("an age turns into a date after a week, with the year once that differs", () => {
+test("an age turns into a date after a week, with the year once that is in doubt", () => {
   const now = new Date(2026, 2, 20, 12).getTime();
   const ago = (minutes: number) => formatAgo(now - minutes * 60_000, now);
-  expect([-1, 0, 59, 60, 1440, 14_400, 144_000].map(ago)).toEqual([
+  expect([-1, 0, 59, 60, 1440, 14_400, 576_000].map(ago)).toEqual([
     "now",
     "now",
     "59m",
     "1h",
     "1d",
     "10 Mar",
-    "10 Dec 2025",
+    "13 Feb 2025",
   ]);
 });
