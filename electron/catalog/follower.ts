@@ -44,7 +44,7 @@ export class Follower implements AsyncDisposable {
 
   /** Reads the folders, then watches and indexes them. To be called again when they are other ones. */
   async start(): Promise<void> {
-    await this.#catalog.scan();
+    await this.#catalog.files.scan();
     if (this.#closed) return;
     this.#scannedAt = Date.now();
     this.#watcher.watch(this.#catalog.scope.roots);
@@ -58,7 +58,7 @@ export class Follower implements AsyncDisposable {
 
   /** The file on screen, whose appends have to show at once. */
   follow(path: string): void {
-    const stamp = this.#catalog.records.get(path)?.stamp;
+    const stamp = this.#catalog.files.records.get(path)?.stamp;
     if (!stamp || (this.#followed?.path === path && this.#followed.inode === stamp.inode)) return;
     this.#followed = { path, inode: stamp.inode };
     this.#watcher.follow(path);
@@ -77,7 +77,7 @@ export class Follower implements AsyncDisposable {
     catalog.table.probeActive();
     for (const path of this.#sideFiles.poll()) this.#hint(path);
     catalog.readings.trim(this.#followed?.path ?? null);
-    catalog.saveToIndex(QUIET_MS);
+    catalog.readings.saveToIndex(QUIET_MS);
     if (this.#scannedAt === Infinity) return;
 
     const pauseMs = this.#watcher.failed
@@ -92,8 +92,8 @@ export class Follower implements AsyncDisposable {
     if (this.#closed) return;
     const startedAt = Date.now();
     this.#scannedAt = startedAt;
-    const scanning = this.#catalog.scan();
-    await this.#catalog.discovered;
+    const scanning = this.#catalog.files.scan();
+    await this.#catalog.files.discovered;
     this.#scanMs = Date.now() - startedAt;
     await scanning;
   }
@@ -109,15 +109,15 @@ export class Follower implements AsyncDisposable {
     this.#hinted.clear();
     if (this.#closed) return;
     for (const sessionPath of hinted.flatMap((path) => this.#sideFiles.sessionPathsOf(path)))
-      catalog.retake(sessionPath);
+      catalog.show(sessionPath);
     const targets = hinted.flatMap((path) => {
       if (!catalog.scope.contains(path)) return [];
-      if (catalog.records.has(path) && existsSync(path)) return path;
+      if (catalog.files.records.has(path) && existsSync(path)) return path;
       // Its whole folder, so that both halves of a rename are seen together.
       const folder = dirname(path);
       return catalog.scope.contains(folder) && !isSkipped(folder) ? folder : path;
     });
-    if (targets.length > 0) await catalog.refresh(...new Set(targets));
+    if (targets.length > 0) await catalog.files.refresh(...new Set(targets));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

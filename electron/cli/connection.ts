@@ -29,7 +29,7 @@ export async function connect(options: CommonOptions): Promise<Connection> {
     },
   );
   await withProgress(service.ready, () => {
-    const progress = service.catalog.progress();
+    const progress = service.catalog.files.progress();
     return progress
       ? `Reading sessions… ${Math.floor((100 * progress.doneBytes) / Math.max(1, progress.totalBytes))}%`
       : "";

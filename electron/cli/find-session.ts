@@ -14,9 +14,9 @@ export function findSession(catalog: Catalog, name: string, path: string | null)
 
 function findByPath(catalog: Catalog, path: string): string {
   // The folders may know the file under another name, through a link.
-  const known = catalog.records.has(path)
+  const known = catalog.files.records.has(path)
     ? path
-    : catalog.records.keys().find((other) => realpathSync(other) === realpathSync(path));
+    : catalog.files.records.keys().find((other) => realpathSync(other) === realpathSync(path));
   const [entry] = catalog.table.entriesAt(known ?? path);
   const key = entry && (entry.key ?? catalog.table.relative(entry, entry.header.id)?.key);
   if (key) return key;

@@ -37,7 +37,7 @@ export class Chores {
       .records()
       .filter((record) => record.kept ?? (writesTitles && record.ownTitle?.pending));
     if (records.length === 0) return;
-    await catalog.settled();
+    await catalog.files.settled();
     const ids = new Set(records.map(({ id }) => id));
     const candidates = catalog.table.listed().filter(({ header, copyOf }) => !copyOf && ids.has(header.id));
     const entries = new Map(candidates.map((entry) => [userData.recordOf(refOf(entry))?.uuid, entry]));
@@ -68,7 +68,7 @@ export class Chores {
 
   async #changeStandIns(record: SessionRecord, chore: Chore): Promise<void> {
     await this.#unlessChanged(record, chore);
-    await this.#desk.catalog.scan();
+    await this.#desk.catalog.files.scan();
   }
 
   /** A record that was edited while the chore waited for its turn is left for the next round. */

@@ -57,14 +57,14 @@ export class Desk {
 
   async save(record: SessionRecord): Promise<void> {
     await this.userData.save(record);
-    this.catalog.restate();
+    this.catalog.table.restateAll();
   }
 
   /** Brings the catalog up to date with a write, and returns where the session is now. */
   async afterWrite({ session }: Subject, path: string): Promise<{ key: string; path: string }> {
     // A session that was opened by its file's name would otherwise rename itself out of sight.
     if (!this.catalog.scope.contains(path)) this.catalog.scope.renamed.push(path);
-    await this.catalog.refresh(...new Set([session.place.path, path]));
+    await this.catalog.files.refresh(...new Set([session.place.path, path]));
     return { key: this.catalog.keyAt(path, session.summary.id) ?? session.summary.key, path };
   }
 
@@ -75,7 +75,7 @@ export class Desk {
     const moved = this.userData
       .records()
       .filter(({ source, id }) => source === entry.source.name && id === entry.header.id);
-    await this.catalog.refresh(entry.path, ...moved.map(({ path }) => path));
+    await this.catalog.files.refresh(entry.path, ...moved.map(({ path }) => path));
     return key;
   }
 }

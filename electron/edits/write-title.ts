@@ -57,7 +57,7 @@ async function carryOut(
   await plan.run();
   await desk.save({ ...subject.record, ownTitle: undefined, ...historyAfter({ formerTitle }) });
   // The tool wrote to a side file, which a refresh of the session's own file does not notice.
-  desk.catalog.retake(path);
+  desk.catalog.show(path);
   return path;
 }
 

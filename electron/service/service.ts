@@ -23,7 +23,7 @@ import { Upkeep } from "./upkeep.ts";
 export function createService(options: ServiceOptions, host: Host, emit: Emit): Service {
   const report = (error: unknown): void => emit({ type: "message", text: toProblem(error).message });
   const userData = new UserData(host);
-  const notifier = new ChangeNotifier(emit, () => catalog.unread.size > 0);
+  const notifier = new ChangeNotifier(emit, () => catalog.files.unread.size > 0);
   const alerts = new Alerts(
     (key) => catalog.table.get(key),
     (alert) => emit({ type: "alert", alert }),
@@ -36,12 +36,11 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     fileRead: (record) => follower?.fileRead(record),
   });
   const follower = options.watch ? new Follower(catalog, () => notifier.changed(), report) : null;
-  // Largest first keeps the threads evenly busy, which is all that matters when nobody sees the list grow.
   const folders = new FolderChoice(
     options,
     catalog,
     userData,
-    () => follower?.start() ?? catalog.scan("largest first"),
+    () => follower?.start() ?? catalog.files.scan("largest first"),
   );
   const edits = new Edits(catalog, userData, host);
   const upkeep = new Upkeep({ catalog, edits, follower, userData, folders, emit, report });
@@ -50,7 +49,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   const handlers: Handlers<ServiceMethod> = {
     changes: ({ since }) => ({
       ...catalog.table.log.since(since),
-      progress: catalog.progress() ?? follower?.sieves.progress ?? null,
+      progress: catalog.files.progress() ?? follower?.sieves.progress ?? null,
       problems: [...catalog.problems(), ...userData.problems()],
       folders: catalog.scope.folders,
       sources: SOURCES.map(({ name, label }) => ({ name, label })),

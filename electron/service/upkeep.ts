@@ -62,12 +62,12 @@ export class Upkeep implements AsyncDisposable {
   async #tick(): Promise<void> {
     const { catalog, follower, userData, emit } = this.#parts;
     if (userData.reloadIfChanged()) {
-      catalog.restate();
+      catalog.table.restateAll();
       emit({ type: "dismissals-changed" });
       await this.settingsChanged();
     }
     follower?.tick();
-    if (catalog.progress()) return;
+    if (catalog.files.progress()) return;
     if (this.#ticks++ % TICKS_BETWEEN_TENDING === 0) this.#startTending();
     await this.#recoverDeadJournals();
   }
@@ -106,6 +106,6 @@ export class Upkeep implements AsyncDisposable {
     this.#closed = true;
     clearTimeout(this.#timer);
     // An edit may be half way; a long first read is not worth waiting for.
-    if (!this.#parts.catalog.progress()) await this.#ticking.then(() => this.#tending);
+    if (!this.#parts.catalog.files.progress()) await this.#ticking.then(() => this.#tending);
   }
 }

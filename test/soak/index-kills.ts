@@ -25,8 +25,8 @@ const WRITER = `
   const sieves = new SieveKeeper(catalog, () => {});
   catalog.scope.folders = [dir];
   for (let round = 0; ; round++) {
-    await catalog.scan();
-    catalog.saveToIndex(0);
+    await catalog.files.scan();
+    catalog.readings.saveToIndex(0);
     await sieves.catchUp(0);
     if (round === 0) console.log("writing");
     appendFileSync(dir + "/crab_user_" + (1 + (round % ${FILES})) + ".jsonl", JSON.stringify({ role: "user", content: "zqadded" }) + "\\n");

@@ -42,6 +42,7 @@ export class IndexStore implements Disposable {
   readonly #dataDir: string;
   #connection: Connection | null = null;
   #rebuilt = false;
+  #closed = false;
 
   constructor(dataDir: string) {
     this.#dataDir = dataDir;
@@ -123,12 +124,12 @@ export class IndexStore implements Disposable {
   }
 
   #use<T>(work: (connection: Connection) => T): T | undefined {
-    if (this.trouble) return undefined;
+    if (this.trouble || this.#closed) return undefined;
     try {
       this.#connection ??= this.#connect();
       return work(this.#connection);
     } catch (error) {
-      this[Symbol.dispose]();
+      this.#disconnect();
       const isBusy =
         error instanceof Error && "errcode" in error && Number(error.errcode) % 256 === SQLITE_BUSY;
       if (!isBusy) this.#startAfresh(error);
@@ -157,8 +158,13 @@ export class IndexStore implements Disposable {
     }
   }
 
-  [Symbol.dispose](): void {
+  #disconnect(): void {
     this.#connection?.database.close();
     this.#connection = null;
+  }
+
+  [Symbol.dispose](): void {
+    this.#closed = true;
+    this.#disconnect();
   }
 }

@@ -1,6 +1,7 @@
 import { stampText } from "../../files/stamp.ts";
 import type { IndexStore } from "../index/index-store.ts";
 import { FileReader, type Reading } from "./file-reader.ts";
+import { type FileRecord, pack } from "./file-record.ts";
 import { currentStamp, storedReading } from "./stored-reading.ts";
 
 const MAX_FILES = 64;
@@ -14,6 +15,10 @@ export class LiveReadings {
   readonly #index: IndexStore;
   /** Least recently used first. */
   readonly #held = new Map<string, Held>();
+  readonly #unsaved = new Map<
+    string,
+    { record: FileRecord; outlines: Reading["outlines"]; readAt: number }
+  >();
 
   constructor(index: IndexStore) {
     this.#index = index;
@@ -46,7 +51,19 @@ export class LiveReadings {
     held.stored = undefined;
   }
 
+  saveLater(record: FileRecord, { outlines }: Reading): void {
+    this.#unsaved.set(record.path, { record, outlines, readAt: Date.now() });
+  }
+
+  /** Stores what was read here, unless it changed within the given time and is likely to again. */
+  saveToIndex(quietMs: number): void {
+    const due = [...this.#unsaved.values()].filter(({ readAt }) => Date.now() - readAt >= quietMs);
+    for (const { record } of due) this.#unsaved.delete(record.path);
+    this.#index.saveRecords(due.map(({ record, outlines }) => pack(record, outlines)));
+  }
+
   drop(path: string): void {
+    this.#unsaved.delete(path);
     this.#held.delete(path);
   }
 

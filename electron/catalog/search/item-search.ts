@@ -75,7 +75,7 @@ export class ItemSearch {
 
   #plan([path, stamp]: StampedFile): PlannedJob[] {
     const { tools } = this.#itemQuery;
-    const record = this.#catalog.records.get(path);
+    const record = this.#catalog.files.records.get(path);
     const usedTools = tools.length > 0 ? record?.digests.flatMap((digest) => digest.toolNames) : undefined;
     if (usedTools?.every((name) => !tools.includes(name.toLowerCase()))) return [];
     const job = planFile(path, stamp, record, this.#probe, this.#catalog.index);
@@ -92,7 +92,7 @@ export class ItemSearch {
 
   #keepsEveryHitOf(path: string): boolean {
     const { status, source, project } = this.#query.filters;
-    if (this.#catalog.unread.has(path)) return status.length + source.length + project.length === 0;
+    if (this.#catalog.files.unread.has(path)) return status.length + source.length + project.length === 0;
     return this.#catalog.table
       .entriesAt(path)
       .every(({ summary }) => summary && admits(this.#query, summary));
@@ -100,16 +100,16 @@ export class ItemSearch {
 
   /** A large file with a hit is likely to be searched again or opened next, so its outline is kept. */
   #read(path: string): Promise<Reading> {
-    const { readings, records } = this.#catalog;
-    const isKept = readings.has(path) || (records.get(path)?.stamp.sizeBytes ?? 0) > BATCH_BYTES;
-    return isKept ? this.#catalog.read(path) : new FileReader(path).read();
+    const { readings, files } = this.#catalog;
+    const isKept = readings.has(path) || (files.records.get(path)?.stamp.sizeBytes ?? 0) > BATCH_BYTES;
+    return isKept ? files.read(path) : new FileReader(path).read();
   }
 
   async #collect(found: FileHit[]): Promise<void> {
     const catalog = this.#catalog;
     for (const { path, sessionId, ...hit } of found) {
       // The catalog reports a file that has gone meanwhile.
-      if (catalog.unread.has(path)) await Promise.allSettled([catalog.read(path)]);
+      if (catalog.files.unread.has(path)) await Promise.allSettled([catalog.files.read(path)]);
       const entry = catalog.table.listedAt(path).find(({ header }) => header.id === sessionId);
       const place = `${hit.address?.loop}:${hit.address?.item}:${entry?.key}`;
       if (!entry || this.#found.has(place) || !admits(this.#query, entry.summary)) continue;

@@ -13,9 +13,9 @@ export async function search(catalog: Catalog, text: string, options: SearchOpti
   const query = parseQuery(text);
   if (query.terms.length === 0 && Object.values(query.filters).flat().length === 0)
     return { hits: [], more: false };
-  await catalog.discovered;
+  await catalog.files.discovered;
   const asksForItems = query.terms.length > 0 || query.filters.tool.length > 0;
-  if (!asksForItems) await catalog.settled();
+  if (!asksForItems) await catalog.files.settled();
   const inItems = asksForItems
     ? await itemHits(catalog, query, { ...options, limit: options.limit + 1 })
     : [];
@@ -35,7 +35,7 @@ export async function findInSession(catalog: Catalog, key: string, text: string)
 
 async function itemHits(catalog: Catalog, query: Query, options: SearchOptions): Promise<SearchHit[]> {
   const run = new ItemSearch(catalog, query, options);
-  const unread = [...catalog.unread];
+  const unread = [...catalog.files.unread];
   const admitted = catalog.summaries().filter((session) => admits(query, session));
   await run.through([
     ...readFiles(
@@ -47,12 +47,12 @@ async function itemHits(catalog: Catalog, query: Query, options: SearchOptions):
   if (unread.length === 0 || run.isOver) return run.hits;
 
   // Unread files were sifted as if they were logs. Those that turn out not to be are searched again.
-  await catalog.settled();
-  await run.through(unread.filter(([path]) => catalog.records.get(path)?.isSiftable === false));
+  await catalog.files.settled();
+  await run.through(unread.filter(([path]) => catalog.files.records.get(path)?.isSiftable === false));
   return run.hits;
 }
 
-function readFiles({ records, unread }: Catalog, paths: string[]): StampedFile[] {
+function readFiles({ files: { records, unread } }: Catalog, paths: string[]): StampedFile[] {
   return [...new Set(paths)].flatMap((path): StampedFile[] => {
     const record = records.get(path);
     return record && !unread.has(path) ? [[path, record.stamp]] : [];

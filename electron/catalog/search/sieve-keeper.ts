@@ -32,7 +32,7 @@ export class SieveKeeper {
     if (this.#progress || this.#due.size === 0) return;
     const jobs = this.#takeJobs(quietMs);
     if (jobs.length === 0) return;
-    const { index, pool, records } = this.#catalog;
+    const { index, pool, files } = this.#catalog;
     const bytesOf = (job: SieveJob): number =>
       Math.max(1, job.stamp.sizeBytes - (job.earlier?.coveredBytes ?? 0));
     const progress: Progress = {
@@ -45,7 +45,7 @@ export class SieveKeeper {
     const work = async (): Promise<void> => {
       for (const batch of batches) {
         const sieves = await (isLittle ? buildSieves(batch) : pool.run((tasks) => tasks.buildSieves(batch)));
-        index.saveSieves(sieves.filter((sieve) => records.has(sieve.path)));
+        index.saveSieves(sieves.filter((sieve) => files.records.has(sieve.path)));
         progress.doneBytes += batch.reduce((sum, job) => sum + bytesOf(job), 0);
         if (!isLittle) this.#onProgress();
       }
@@ -59,12 +59,12 @@ export class SieveKeeper {
   }
 
   #takeJobs(quietMs: number): SieveJob[] {
-    const { index, records } = this.#catalog;
+    const { index, files } = this.#catalog;
     const jobs: SieveJob[] = [];
     for (const [path, changedAt] of this.#due) {
       if (Date.now() - changedAt < quietMs) continue;
       this.#due.delete(path);
-      const record = records.get(path);
+      const record = files.records.get(path);
       if (!record?.sourceName || index.hasSieve(path, stampText(record.stamp))) continue;
       const { stamp, sourceName, isSiftable } = record;
       jobs.push({ path, stamp, sourceName, isSiftable, earlier: index.sieve(path) });

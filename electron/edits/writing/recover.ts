@@ -23,7 +23,7 @@ export async function recoverAll(desk: Desk): Promise<void> {
       throw error;
     });
     await desk.save(settled ?? { ...record, intent: undefined });
-    await desk.catalog.refresh(...new Set([record.path, settled?.path ?? record.path]));
+    await desk.catalog.files.refresh(...new Set([record.path, settled?.path ?? record.path]));
   }
 }
 
@@ -62,7 +62,7 @@ async function finishRename(
   { renameTo }: Intent,
 ): Promise<string | undefined> {
   if (!renameTo) return undefined;
-  await desk.catalog.settled();
+  await desk.catalog.files.settled();
   const key = desk.catalog.keyAt(record.path, record.id);
   if (!key) return undefined;
   try {

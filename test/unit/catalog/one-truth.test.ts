@@ -95,7 +95,7 @@ test("after any changes to the files, a catalog that followed them equals a fres
       const live = await openService([dir]);
       for (const change of steps) {
         apply(dir, change);
-        await live.catalog.refresh(dir);
+        await live.catalog.files.refresh(dir);
         await everythingIn(live);
       }
       const fresh = await openService([dir]);

@@ -139,7 +139,7 @@ test("marks made during a recording belong to the file that it is saved to", asy
   await service.handlers.star({ key: "phi-core:live", starred: true });
   child.stdin.end();
   await done;
-  await service.catalog.scan();
+  await service.catalog.files.scan();
   await service.finishEdits();
   expect(service.catalog.summaries()).toMatchObject([
     { path: join(out, "live.json"), title: "Mine", starred: true },

@@ -18,7 +18,7 @@ const placesOf = async (service, query: string) =>
 
 async function indexed(dirs: string[]) {
   const service = await openService(dirs, { watch: true });
-  const sessions = [...service.catalog.records.values()].filter((record) => record.sourceName);
+  const sessions = [...service.catalog.files.records.values()].filter((record) => record.sourceName);
   await expect.poll(() => sessions.every(({ path }) => service.catalog.index.sieve(path)), SOON).toBe(true);
   return service;
 }
@@ -119,7 +119,7 @@ test("search is complete before the files are read", async () => {
     );
   }
   const service = await openService([dir, goldenEvents("cut-mid-stream")], { ready: false, watch: true });
-  await expect.poll(() => service.catalog.unread.size, { ...SOON, interval: 1 }).toBeGreaterThan(0);
+  await expect.poll(() => service.catalog.files.unread.size, { ...SOON, interval: 1 }).toBeGreaterThan(0);
   expect(await placesOf(service, "zqneedle")).toEqual(
     [10, 20, 30, 40].map((number) => `crabtalk:crab_user_${number} 100.0`),
   );
@@ -155,7 +155,7 @@ test("the index spares search nearly all of a file for a rare word", async () =>
   );
   const path = writeLog(join(scratchDir(), "crab_user_1.jsonl"), CRAB_META, ...loops.flat());
   const { catalog, ask } = await indexed([path]);
-  const record = catalog.records.get(path)!;
+  const record = catalog.files.records.get(path)!;
   expect(planFile(path, record.stamp, record, probeOf(["zqrareword"]), catalog.index).costBytes).toBeLessThan(
     record.stamp.sizeBytes / 20,
   );
