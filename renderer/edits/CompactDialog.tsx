@@ -2,10 +2,9 @@ import "./compact-dialog.css";
 import { Ban, RefreshCw, WandSparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { MAX_SUMMARY_CHARS } from "../../shared/limits.ts";
-import type { CompactDraft, ContextSizes } from "../../shared/model/edits.ts";
+import type { CompactDraft } from "../../shared/model/edits.ts";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { type Problem, toProblem } from "../../shared/problem.ts";
-import { formatTokens } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { call } from "../ipc/client.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
@@ -15,10 +14,8 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice, ProblemNotice } from "../ui/Notice.tsx";
 import { closeOverlay } from "../ui/overlay.ts";
-import { useThrottled } from "../ui/use-throttled.ts";
+import { SizeBars } from "./SizeBars.tsx";
 import { confirmEdit } from "./undo.ts";
-
-const MEASURE_EVERY_MS = 400;
 
 export default function CompactDialog({ session }: { session: SessionSummary }): ReactNode {
   const { key } = session;
@@ -31,7 +28,6 @@ export default function CompactDialog({ session }: { session: SessionSummary }):
   const [problem, setProblem] = useState<Problem>();
   const draft = redraft ?? first.value;
   const summary = typed ?? draft?.summary ?? "";
-  const sizes = useSizes(key, draft, typed);
   const canWrite = draft !== undefined && summary.trim() !== "" && !busy;
 
   function work(kind: NonNullable<typeof busy>, task: () => Promise<void>): void {
@@ -91,7 +87,7 @@ export default function CompactDialog({ session }: { session: SessionSummary }):
         </Notice>
       ) : (
         <>
-          <SizeBars sizes={sizes} />
+          <SizeBars sessionKey={key} draft={draft} typed={typed} />
           {wasStale && <StaleNotice replace={typed === undefined ? undefined : () => setTyped(undefined)} />}
           {draft?.note && <Notice>{inert(draft.note)}</Notice>}
           {problem && <ProblemNotice problem={problem} />}
@@ -112,40 +108,6 @@ export default function CompactDialog({ session }: { session: SessionSummary }):
         </>
       )}
     </Dialog>
-  );
-}
-
-function useSizes(
-  key: string,
-  draft: CompactDraft | undefined,
-  typed: string | undefined,
-): ContextSizes | undefined {
-  const summary = useThrottled(typed?.trim(), MEASURE_EVERY_MS);
-  const measured = useAnswer("measureCompact", summary ? { key, summary } : null, draft?.basis).value;
-  const [latest, setLatest] = useState(measured);
-  if (measured && measured !== latest) setLatest(measured);
-  return typed === undefined ? draft : (latest ?? draft);
-}
-
-function SizeBars({ sizes }: { sizes: ContextSizes | undefined }): ReactNode {
-  const largest = sizes ? Math.max(sizes.beforeTokens, sizes.afterTokens, 1) : 1;
-  const bar = (name: string, tokens: number | undefined): ReactNode => (
-    <div className="compact-size">
-      <span>{name}</span>
-      <span className="compact-bar">
-        <span style={{ width: `${((tokens ?? 0) / largest) * 100}%` }} />
-      </span>
-      <span>{tokens === undefined ? "…" : `about ${formatTokens(tokens)} tokens`}</span>
-    </div>
-  );
-  return (
-    <div className="compact-sizes" role="group" aria-label="Context size">
-      {bar("Before", sizes?.beforeTokens)}
-      {bar("After", sizes?.afterTokens)}
-      {sizes && sizes.afterTokens >= sizes.beforeTokens && (
-        <p className="muted">This summary does not make the context any smaller.</p>
-      )}
-    </div>
   );
 }
 

@@ -1,5 +1,6 @@
-import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
+import type { SessionSummary } from "../../shared/model/session.ts";
 import type { Status } from "../../shared/model/status.ts";
+import { patternOf } from "../../shared/search/matcher.ts";
 
 export type Filters = {
   text: string;
@@ -17,27 +18,16 @@ export function isFiltering({ text, statuses, sources, starred, day }: Filters):
   return text.trim() !== "" || statuses.length > 0 || sources.length > 0 || starred || day !== null;
 }
 
-const foldedTexts = new WeakMap<SessionSummary, string>();
-
-const fold = (text: string): string => text.normalize().toLowerCase();
-
-function foldedTextOf(session: SessionSummary): string {
-  const known = foldedTexts.get(session);
-  if (known !== undefined) return known;
-  const { firstPrompt, project, agent, createdBy, key } = session;
-  const text = fold([displayTitle(session), firstPrompt, project, agent, createdBy, key].join("\n"));
-  foldedTexts.set(session, text);
-  return text;
-}
+const TEXT_FIELDS = ["title", "firstPrompt", "project", "agent", "createdBy", "key"] as const;
 
 export function matcherFor(filters: Filters): (session: SessionSummary) => boolean {
   const { statuses, sources, starred } = filters;
-  const words = fold(filters.text).split(/\s+/).filter(Boolean);
+  const patterns = Array.from(filters.text.matchAll(/\S+/g), ([word]) => patternOf([word]));
   const dayKeys = filters.day && new Set(filters.day.keys);
   return (session) =>
     (!starred || session.starred === true) &&
     (!dayKeys || dayKeys.has(session.key)) &&
     (sources.length === 0 || sources.includes(session.source)) &&
     (statuses.length === 0 || session.statuses.some((status) => statuses.includes(status))) &&
-    words.every((word) => foldedTextOf(session).includes(word));
+    patterns.every((pattern) => TEXT_FIELDS.some((field) => pattern.test(session[field] ?? "")));
 }

@@ -45,11 +45,13 @@ export function VirtualTree<Row extends TreeRow>(props: Props<Row>): ReactNode {
     if (action.row) ({ move: onMove, toggle: onToggle, activate })[action.kind](action.row);
   }
 
-  /** A session starts to load while the button is still down. */
-  function press(row: Row): void {
+  /** Acts while the button is still down: it is sooner, and the row may move before the release. */
+  function press(event: MouseEvent, row: Row): void {
     // A field that saves on blur has to do so before the selection moves.
     scroller.current?.focus({ focusVisible: false });
-    if (row.level > 1) onMove(row);
+    if (row.level === 1) return;
+    onMove(row);
+    if (event.button === 0) onOpen?.(row);
   }
 
   function openMenu(event: MouseEvent, row: Row | undefined, anchor: MenuAnchor | null): void {
@@ -85,7 +87,7 @@ export function VirtualTree<Row extends TreeRow>(props: Props<Row>): ReactNode {
             aria-expanded={row.expanded}
             aria-selected={index === cursor}
             style={{ top: sticks ? 0 : start, height: size, paddingLeft: indentOf(row) }}
-            onMouseDown={() => press(row)}
+            onMouseDown={(event) => press(event, row)}
             onClick={() => activate(row)}
             onContextMenu={(event) => openMenu(event, row, { x: event.clientX, y: event.clientY })}
           >

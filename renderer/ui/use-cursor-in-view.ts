@@ -24,7 +24,8 @@ export function useCursorInView(
     if (!scroller || !row || (!isNew && wasAt === row.start)) return;
 
     const height = scroller.clientHeight;
-    let top = virtualizer.scrollOffset ?? 0;
+    // A list that has shrunk has already pulled its scroll position in; the virtualiser still has the old one.
+    let top = wasAt === row.start ? scroller.scrollTop : (virtualizer.scrollOffset ?? 0);
     const wasVisible = wasAt !== undefined && wasAt + row.size > top && wasAt < top + height;
     if (!isNew && !wasVisible) return;
     // At the very top, new rows are what the person wants to see.

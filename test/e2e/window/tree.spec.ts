@@ -90,6 +90,17 @@ test("a clicked row holds still while the session above it folds", async ({ laun
   await expect.poll(() => clicked.boundingBox()).toEqual(before);
 });
 
+test("a click unfolds a session that was half out of view", async ({ launch }) => {
+  const dir = scratchDir();
+  for (let seq = 1; seq <= 60; seq++) writeCrabtalk(dir, seq, `Session ${seq}`, exchange("Step", "Done"));
+  const { page } = await launch(["--dir", dir]);
+  await expect(row(page, "crab 60")).toBeVisible();
+  const { x, y, height } = (await page.getByRole("tree").boundingBox())!;
+  await page.mouse.click(x + 100, y + height - 2);
+  await expect(selectedRow(page)).toHaveAttribute("aria-expanded", "true");
+  await expect(selectedRow(page)).toBeInViewport({ ratio: 0.95 });
+});
+
 test("sessions come and go with their files, and an unreadable one says why", async ({ launch }) => {
   const dir = scratchDir();
   const { page } = await launch(["--dir", dir]);
