@@ -5,7 +5,7 @@ const MASK = "[masked]";
 
 /** Fields that hold the start of a longer text, where the cut can leave half a secret that no rule knows. */
 const EXCERPT_FIELDS = new Set(["title", "headline", "message"]);
-const CUT_WORD = /(?<!\S)\S{12,}…/g;
+const CUT_WORD = /(?<![!-~])[!-~]{12,}…/g;
 const COLOUR_IN_JSON = /\\u001b\[[\d;]{0,64}[mK]/g;
 
 type TextField = { owner: Record<string, unknown>; name: string; plain: string };

@@ -11,6 +11,7 @@ import { inspect } from "./inspect.ts";
 
 const MAX_QUOTED_CHARS = 6000;
 const MAX_PROMPTS = 10;
+const EARLIER_PROMPTS = 5;
 const RECENT_CALLS = 10;
 const PATH_CHARS = 1000;
 
@@ -35,6 +36,7 @@ export function handoff(session: OpenSession, index: number): string {
       ...(summary.project ? [`- Working directory: ${codeSpan(summary.project, PATH_CHARS)}`] : []),
       `- Full log: ${codeSpan(summary.path, PATH_CHARS)}`,
     ].join("\n"),
+    ...section("Asked before this", earlierPromptLines(outline.loops, index)),
     ...section("The task", taskPrompts(outline.loops, index).map(load).map(quote), "\n\n"),
     ...section("Unfinished", unfinishedLines(inspection)),
     ...section(
@@ -61,6 +63,12 @@ export function handoff(session: OpenSession, index: number): string {
 
 function section(heading: string, lines: string[], separator = "\n"): string[] {
   return lines.length > 0 ? [`## ${heading}`, lines.join(separator)] : [];
+}
+
+/** A task such as "now deploy it" means little without these. */
+function earlierPromptLines(loops: OutlineLoop[], index: number): string[] {
+  const earlier = loops.slice(0, index).filter(({ prompt, abandoned }) => prompt !== "" && !abandoned);
+  return earlier.slice(-EARLIER_PROMPTS).map(({ prompt }) => `- ${codeSpan(prompt)}`);
 }
 
 /** A retry or continuation has no prompt of its own, so its task is that of an earlier loop. */

@@ -8,12 +8,13 @@ import { showItem } from "./inspected-loop.ts";
 import { Section, type SectionProps } from "./Section.tsx";
 import { useRovingFocus } from "./use-roving-focus.ts";
 
+const MAX_SHOWN_WHOLE = 14;
 const FIRST_SHOWN = 10;
 
 /** A waterfall: a row for each turn and call, so that work done in parallel lies side by side. */
 export function Timeline({ inspection: { timeline, loop }, address }: SectionProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
-  const spans = showsAll ? timeline : timeline.slice(-FIRST_SHOWN);
+  const spans = showsAll || timeline.length <= MAX_SHOWN_WHOLE ? timeline : timeline.slice(-FIRST_SHOWN);
   const { current, setCurrent, onKeyDown } = useRovingFocus(spans.length);
   if (spans.length === 0) return null;
 

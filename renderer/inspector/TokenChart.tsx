@@ -18,13 +18,16 @@ export function TokenChart({
 
   const mostContext = Math.max(...columns.map((column) => column.contextTokens ?? 0));
   const mostOutput = Math.max(...columns.map((column) => column.tokens?.output ?? 0));
-  const window = loop.contextWindowTokens;
+  const remarks = [
+    columns.some((column) => column.compacted) && "┊ compacted",
+    loop.contextWindowTokens && `window ${formatTokens(loop.contextWindowTokens)}`,
+  ];
   const height = (value: number | null | undefined, most: number) => ({
     height: `${(100 * (value ?? 0)) / (most || 1)}%`,
   });
 
   return (
-    <Section title="Tokens by turn" remark={window ? <span>window {formatTokens(window)}</span> : null}>
+    <Section title="Tokens by turn" remark={<span>{remarks.filter(Boolean).join(" · ")}</span>}>
       <div className="token-chart">
         <div className="token-scale" aria-hidden>
           <span>Context {mostContext > 0 && <b>{formatTokens(mostContext)}</b>}</span>
@@ -50,11 +53,8 @@ export function TokenChart({
         </div>
       </div>
       <p className="token-readout">
-        <b>{turnsOf(chosen)}</b> {figuresOf(chosen)}
+        <b>{turnsOf(chosen)}</b> · {figuresOf(chosen)}
       </p>
-      {columns.some((column) => column.compacted) && (
-        <p className="inspector-facts">A dashed line marks a compaction.</p>
-      )}
     </Section>
   );
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { ITEM_LETTERS, type ItemAddress } from "../../../shared/model/item.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { useAnswer } from "../../ipc/use-answer.ts";
+import { useDetails } from "../../store/details.ts";
 import { useItem } from "../../store/page.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { ItemContext } from "../content/item-context.ts";
@@ -26,7 +27,11 @@ export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
 
   const paged = useItem(key, address);
   const needsWhole = paged?.clipped && (wantsWhole || wasOpened);
-  const whole = useAnswer("wholeItem", needsWhole ? { key, address } : null, paged);
+  // What streams in past the clip leaves the page's copy unchanged.
+  const growth = useDetails((state) =>
+    needsWhole && paged.partial ? state.details.get(key)?.revision : null,
+  );
+  const whole = useAnswer("wholeItem", needsWhole ? { key, address } : null, growth ?? paged);
   const item = whole.value ?? paged;
   const isMessage = letters === ITEM_LETTERS.prompt || letters === ITEM_LETTERS.reply;
   if (!item) return <div className="history-placeholder" data-message={isMessage || undefined} />;

@@ -39,10 +39,10 @@ test("scrolling up through rows not yet measured moves the text by exactly what 
   await expect(history.getByText("answer 2999")).toBeInViewport();
   await history.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
   for (let turn = 0; turn < 20; turn++) {
-    await expect(history.locator(".history-placeholder")).toHaveCount(0);
     const moved = await history.evaluate(async (element) => {
       const frame = () => new Promise(requestAnimationFrame);
-      await frame();
+      do await frame();
+      while (element.querySelector(".history-placeholder"));
       const { x, y, width } = element.getBoundingClientRect();
       const row = document.elementFromPoint(x + width / 2, y + 1).closest("[data-row]");
       const before = row.getBoundingClientRect().top;

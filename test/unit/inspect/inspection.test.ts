@@ -38,7 +38,10 @@ test("what was left: the open call, queued input, and only files that may have c
 });
 
 test("a handoff gives the task, the verdict, what is open and the plan", async () => {
-  const note = await (await sessionOf(interrupted))("handoff", { loop: 0 });
+  const note = await (
+    await sessionOf(user("Write it"), answer("Written."), interrupted)
+  )("handoff", { loop: 1 });
+  expect(note).toContain("## Asked before this\n\n- `Write it`");
   expect(note).toContain("````\nShip it\n```\nplease\n````");
   expect(note).toContain("aborted. Cancelled");
   expect(note).toMatch(/## Unfinished\n\n- `Write` `\/work\/app\/maybe.ts` .*\n- Not answered: `and tag it`/);
