@@ -8,12 +8,12 @@ import { wholeItem } from "../catalog/session/items.ts";
 import { itemsOf, type OpenSession } from "../catalog/session/open-session.ts";
 import type { OutlineItem, OutlineLoop } from "../sources/outline.ts";
 import { inspect } from "./inspect.ts";
+import { PATH_CHARS } from "./leftovers.ts";
 
 const MAX_QUOTED_CHARS = 6000;
 const MAX_PROMPTS = 10;
 const EARLIER_PROMPTS = 5;
 const RECENT_CALLS = 10;
-const PATH_CHARS = 1000;
 
 type Load = (item: OutlineItem) => Item;
 

@@ -7,6 +7,7 @@ import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { OutlineItem, OutlineLoop } from "../sources/outline.ts";
 
 const MAX_LISTED = 30;
+export const PATH_CHARS = 1000;
 const PARTIAL_REPLY_CHARS = 400;
 const MODEL_OUTPUT = new Set<OutlineItem["kind"]>(["reply", "thinking", "tool"]);
 
@@ -31,7 +32,10 @@ export function leftoversOf(session: OpenSession, bodies: BodyLoader, loop: Outl
     unanswered: latest(items, isUnanswered, (prompt) => ({
       text: excerpt(bodies.body(prompt.content).text),
     })),
-    files: { entries: files.slice(-MAX_LISTED), total: files.length },
+    files: {
+      entries: files.slice(-MAX_LISTED).map((file) => ({ ...file, path: excerpt(file.path, PATH_CHARS) })),
+      total: files.length,
+    },
   };
 }
 

@@ -99,16 +99,10 @@ export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows:
     settle();
   });
 
-  const onResize = useEffectEvent(() => {
+  useContentChanges(scrollerRef, () => {
     onScroll();
     settle();
   });
-  useLayoutEffect(() => {
-    const scroller = scrollerRef.current;
-    const observer = new ResizeObserver(() => onResize());
-    for (const element of scroller ? [scroller, ...scroller.children] : []) observer.observe(element);
-    return () => observer.disconnect();
-  }, [scrollerRef]);
 
   const items = virtualizer.getVirtualItems();
   return {
@@ -130,4 +124,21 @@ function anchorFor({ row, align }: Destination, scroller: HTMLElement): Anchor {
   if (!element) return { row, gapPx: align === "middle" ? Math.round(scroller.clientHeight / 3) : EDGE_PX };
   const lowestGap = scroller.clientHeight - element.offsetHeight - EDGE_PX;
   return { row, gapPx: Math.max(EDGE_PX, Math.min(gapOf(scroller, element), lowestGap)) };
+}
+
+/** Resizes are reported only after the frame's scroll event, so changes to the elements are heard as well. */
+function useContentChanges(scrollerRef: RefObject<HTMLElement | null>, onChange: () => void): void {
+  const report = useEffectEvent(onChange);
+  useLayoutEffect(() => {
+    const scroller = scrollerRef.current;
+    if (!scroller) return undefined;
+    const resizes = new ResizeObserver(() => report());
+    const mutations = new MutationObserver(() => report());
+    for (const element of [scroller, ...scroller.children]) resizes.observe(element);
+    mutations.observe(scroller, { childList: true, characterData: true, subtree: true });
+    return () => {
+      resizes.disconnect();
+      mutations.disconnect();
+    };
+  }, [scrollerRef]);
 }

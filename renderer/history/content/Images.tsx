@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Image } from "../../../shared/model/item.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import { imageUrl } from "../../../shared/text/image-url.ts";
 import { inert } from "../../../shared/text/inert.ts";
 
@@ -12,7 +13,7 @@ export function Images({ images = [] }: { images?: Image[] }): ReactNode {
       );
     return (
       <p key={index} className="output-caption">
-        An image of type {inert(image.mediaType)} is not shown.
+        An image of type {inert(excerpt(image.mediaType))} is not shown.
       </p>
     );
   });

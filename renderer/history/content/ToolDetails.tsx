@@ -2,6 +2,7 @@ import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import { type ReactNode, use } from "react";
 import type { Item, ToolView } from "../../../shared/model/item.ts";
 import { matcherOf } from "../../../shared/search/matcher.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { inputText, signedLines } from "../../../shared/text/tool-text.ts";
 import { useFormatted } from "../format/use-formatted.ts";
@@ -10,6 +11,7 @@ import { JsonOrText } from "./JsonOrText.tsx";
 import { Output } from "./Output.tsx";
 
 const MAX_LISTED = 100;
+const MAX_LINE_CHARS = 1000;
 const TODO_ICONS = { open: Circle, active: CircleDot, done: CircleCheck };
 const TODO_WORDS = { open: "To do", active: "In progress", done: "Done" };
 
@@ -74,7 +76,7 @@ function ToolInput({ view, item }: { view: ToolView; item: Item }): ReactNode {
 }
 
 function FilePath({ path }: { path: string }): ReactNode {
-  return <p className="output-caption output-path">{inert(path)}</p>;
+  return <p className="output-caption output-path">{inert(excerpt(path, MAX_LINE_CHARS))}</p>;
 }
 
 function EditDiff({ before, after }: { before: string; after: string }): ReactNode {
@@ -91,7 +93,7 @@ function TodoList({ todos }: Pick<Extract<ToolView, { kind: "todo" }>, "todos">)
         return (
           <li key={index} data-state={state}>
             <Icon role="img" aria-label={TODO_WORDS[state]} />
-            {inert(text)}
+            {inert(excerpt(text, MAX_LINE_CHARS))}
           </li>
         );
       })}

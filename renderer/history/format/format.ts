@@ -11,7 +11,7 @@ import { signedLines } from "../../../shared/text/tool-text.ts";
 import type { Job } from "./job.ts";
 
 /** More elements than this would take the window too long to draw. */
-const MAX_ELEMENTS = 4000;
+const MAX_ELEMENTS = 3000;
 const DIFF_LIMIT_MS = 300;
 
 const lowlight = createLowlight(common);

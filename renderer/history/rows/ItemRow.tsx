@@ -1,6 +1,7 @@
 import { Bookmark, Braces, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ITEM_LETTERS, type ItemAddress } from "../../../shared/model/item.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { useAnswer } from "../../ipc/use-answer.ts";
 import { useDetails } from "../../store/details.ts";
@@ -44,7 +45,7 @@ export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
       {item.bookmark && (
         <p className="history-bookmark">
           <Bookmark />
-          {inert(item.bookmark)}
+          {inert(excerpt(item.bookmark))}
         </p>
       )}
       {isMessage ? <Message item={item} /> : <Step {...props} item={item} />}

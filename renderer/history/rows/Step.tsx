@@ -39,7 +39,7 @@ export function Step({ item, rowKey, status, isEvidence, sessionKey }: RowFacts 
         onClick={() => setExpanded(rowKey, !isOpen)}
       >
         <StepIcon item={item} />
-        <span className="step-name truncate">{inert(itemHeading(item))}</span>
+        <span className="step-name truncate">{inert(excerpt(itemHeading(item)))}</span>
         <span className="step-headline truncate">
           {item.tool ? relativePath(project, headline) : !isOpen && headline}
         </span>
