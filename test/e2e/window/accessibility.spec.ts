@@ -1,21 +1,15 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "playwright/test";
 import { GOLDEN, scratchCopy, scratchDir } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
+import { expectAccessible } from "../harness/axe.ts";
 import { button, heading, openSession, row, runFromPalette } from "./parts.ts";
 
 const BACKGROUNDS = { Light: "rgb(255, 255, 255)", Dark: "rgb(22, 23, 26)" };
 
-async function check(page: Page, view: string) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode(true).analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
-  expect.soft(found, view).toEqual([]);
-}
-
 async function checkOverlay(page: Page, view: string, role: "dialog" | "menu" = "dialog") {
   await expect(page.getByRole(role)).toBeVisible();
   await expect(page.getByRole(role)).toBeInViewport({ ratio: 1 });
-  await check(page, view);
+  await expectAccessible(page, view);
   await page.keyboard.press("Escape");
   await expect(page.getByRole(role)).toBeHidden();
 }
@@ -29,25 +23,25 @@ for (const [theme, background] of Object.entries(BACKGROUNDS)) {
     await expect(empty.page.locator("body")).toHaveCSS("background-color", background);
     await checkOverlay(empty.page, "settings");
     await expect(button(empty.page, "Open the demo")).toBeVisible();
-    await check(empty.page, "welcome");
+    await expectAccessible(empty.page, "welcome");
     await empty.app.close();
 
     const { page, app } = await launch(["--dir", scratchCopy(GOLDEN)], { home: empty.home });
     await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600));
     await expect(page.locator("body")).toHaveCSS("background-color", background);
     await expect(button(page, /active, \d+ sessions?/).first()).toBeVisible();
-    await check(page, "overview");
+    await expectAccessible(page, "overview");
 
     await openSession(page, "Waiting for Postgres");
     await row(page, /^Loop 1/).click();
     await expect(page.getByRole("log")).toContainText("pg_isready");
-    await check(page, "session");
+    await expectAccessible(page, "session");
     await button(page, "Session details").click();
     await page.keyboard.press("F2");
-    await check(page, "details and rename");
+    await expectAccessible(page, "details and rename");
     await page.keyboard.type("Wait for the database\n");
     await expect(heading(page)).toHaveText("Wait for the database");
-    await check(page, "message");
+    await expectAccessible(page, "message");
 
     await button(page, "More actions").click();
     await checkOverlay(page, "session menu", "menu");
@@ -57,7 +51,7 @@ for (const [theme, background] of Object.entries(BACKGROUNDS)) {
     await expect(page.getByRole("textbox", { name: "Summary" })).not.toBeEmpty();
     await checkOverlay(page, "compact");
     await page.keyboard.press("ControlOrMeta+K");
-    await check(page, "empty search");
+    await expectAccessible(page, "empty search");
     await page.keyboard.type("test");
     await expect(page.getByRole("option").locator("mark").first()).toBeVisible();
     await checkOverlay(page, "search");
@@ -71,6 +65,6 @@ for (const [theme, background] of Object.entries(BACKGROUNDS)) {
 
     await page.keyboard.press("n");
     await expect(page.getByRole("tree", { name: "Needs attention" })).toBeVisible();
-    await check(page, "needs attention");
+    await expectAccessible(page, "needs attention");
   });
 }
