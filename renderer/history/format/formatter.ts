@@ -39,8 +39,6 @@ function startWorker(): Worker {
     isReady = true;
     finish(data === "ready" ? null : data.tree);
   });
-  // Text nested past the parser's stack throws, and is then shown plain.
-  started.addEventListener("error", () => started === worker && finish(null));
   return started;
 }
 

@@ -10,6 +10,7 @@ import {
   result,
   user,
 } from "../../support/logs/claude-code.ts";
+import { eventsFile, loopEvents } from "../../support/phi-events.ts";
 import { GOLDEN, scratchCopy } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 import { sessionOf } from "./claude-session.ts";
@@ -112,4 +113,16 @@ test("a loop that does not exist is named", async () => {
   await expect((await sessionOf(user("go")))("inspect", { loop: 4 })).rejects.toThrow(
     "session.jsonl has no loop 5",
   );
+});
+
+test("loops that name each other or a missing loop as parent can each be inspected and handed off", async () => {
+  const child = (number, parent) =>
+    loopEvents("s", number, { start: { parent_loop_id: `s.main.${parent}`, continuation_kind: "Default" } });
+  const path = eventsFile([child(1, 2), child(2, 1), child(3, 3), child(4, 9)].flat());
+  const { ask } = await openService([path]);
+  for (const loop of [0, 1, 2, 3]) {
+    const { related } = await ask("inspect", { key: "phi-core:s", loop });
+    expect(related.map((attempt) => attempt.loop.index)).not.toContain(loop);
+    expect(await ask("handoff", { key: "phi-core:s", loop })).toContain(`\`\`\`\nTask ${loop + 1}`);
+  }
 });
