@@ -12,7 +12,12 @@ export type JsonLine = ByteRange & {
   /** Found glued to the end of a torn line. The agent itself skips such an entry. */
   salvaged?: boolean;
 };
-export type BadLine = ByteRange & { number: number; cause: string };
+export type BadLine = ByteRange & {
+  number: number;
+  cause: string;
+  /** Its entry, when all it lacks is the line end before the next one. */
+  whole?: JsonLine;
+};
 
 export type LineVisitor = { line: (line: JsonLine) => void; badLine: (line: BadLine) => void };
 
@@ -56,6 +61,11 @@ export async function readJsonLines(
 /** The same without pauses, for the synchronous library calls. */
 export function readJsonLinesSync(log: LogBytes, visitor: LineVisitor, from: LinePosition = START): void {
   Array.from(visitSlices(log, visitor, from));
+}
+
+/** The same for one line that is already in memory. */
+export function readJsonLine(bytes: Buffer, visitor: LineVisitor): void {
+  visit(bytes, 0, bytes.length, 0, 1, visitor);
 }
 
 function* visitSlices(
@@ -149,7 +159,11 @@ function visit(
     const cause = value === undefined ? NOT_JSON : "it is not a JSON object";
     return visitor.badLine({ offsetBytes, lengthBytes, number, cause });
   }
-  visitor.badLine({ offsetBytes, lengthBytes: glued.at, number, cause: GLUED });
+  const first = { offsetBytes, lengthBytes: glued.at, number };
+  const firstText = bytes.toString("utf8", start, start + glued.at);
+  const firstValue = parseJsonOrUndefined(firstText);
+  const whole = isObject(firstValue) ? { ...first, text: firstText, value: firstValue } : undefined;
+  visitor.badLine({ ...first, cause: GLUED, whole });
   const range = { offsetBytes: offsetBytes + glued.at, lengthBytes: lengthBytes - glued.at };
   visitor.line({ ...range, number, text: glued.text, value: glued.value, salvaged: true });
 }
