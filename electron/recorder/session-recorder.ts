@@ -1,23 +1,13 @@
-import type { AgentEvent, EventOf } from "./format/events.ts";
+import { type AgentEvent, type EventOf, parseEvent } from "./format/events.ts";
 import { type LoopRecord, type Session, sessionIdOf } from "./format/session.ts";
 import { OpenLoop, type PendingTurn } from "./open-loop.ts";
-
-export type SessionRecorderConfig = {
-  /** Log every `MessageUpdate`. When off, only those of a reply that never finished are logged. */
-  includeStreamingEvents?: boolean;
-  /** Keep each turn's request in its `request_payload` as well as among the events. */
-  captureTurnRequests?: boolean;
-  /** Called when a session opens. */
-  beforeTask?: (session: Session) => unknown;
-  /** Called for each session that `flush` completes. */
-  afterTask?: (session: Session) => unknown;
-};
+import { optionsOf, type RecorderOptions, type SessionRecorderConfig } from "./recorder-config.ts";
 
 type Tracked = { session: Session; firstLoopById: Map<string, LoopRecord> };
 
 /** Builds phi-core sessions from a stream of agent events. It reads no clock and no file. */
 export class SessionRecorder {
-  readonly #config: SessionRecorderConfig;
+  readonly #options: RecorderOptions;
   readonly #open = new Map<string, Tracked>();
   readonly #completed: Tracked[] = [];
   readonly #loops = new Map<string, OpenLoop>();
@@ -25,17 +15,19 @@ export class SessionRecorder {
   readonly #groups = new Map<string, string[]>();
 
   constructor(config: SessionRecorderConfig = {}) {
-    this.#config = config;
+    this.#options = optionsOf(config);
   }
 
-  onEvent(event: AgentEvent): void {
+  /** Takes an event, or the line of JSON that holds one. */
+  onEvent(event: AgentEvent | string): void {
+    if (typeof event === "string") return this.onEvent(parseEvent(event));
     if (event.type === "ParallelLoopStart") return this.#startGroup(event);
     if (event.type === "ParallelLoopEnd") return this.#endGroup(event);
     if (event.type === "AgentStart") this.#startLoop(event);
     const loop = this.#loops.get(event.loop_id);
     switch (event.type) {
       case "MessageUpdate":
-        return this.#config.includeStreamingEvents ? loop?.log(event) : loop?.holdDelta(event);
+        return this.#options.includeStreamingEvents ? loop?.log(event) : loop?.holdDelta(event);
       case "ProgressMessage":
       case "InputRejected":
         return event.loop_id === "" ? undefined : loop?.log(event);
@@ -78,7 +70,7 @@ export class SessionRecorder {
     this.#turns.clear();
     for (const loopId of this.#loops.keys()) this.abortLoop(loopId);
     for (const tracked of this.#open.values()) {
-      this.#config.afterTask?.(tracked.session);
+      this.#options.afterTask?.(tracked.session);
       this.#complete(tracked);
     }
   }
@@ -140,7 +132,7 @@ export class SessionRecorder {
       loops: [],
     };
     this.#open.set(session_id, { session, firstLoopById: new Map() });
-    this.#config.beforeTask?.(session);
+    this.#options.beforeTask?.(session);
     return session;
   }
 
@@ -174,7 +166,7 @@ export class SessionRecorder {
         input_messages: [],
       });
     } else if (event.type === "TurnRequest") {
-      if (turn && this.#config.captureTurnRequests) turn.request_payload = event.payload;
+      if (turn && this.#options.captureTurnRequests) turn.request_payload = event.payload;
     } else if (event.type === "MessageEnd") {
       if (event.message.role !== "assistant") turn?.input_messages.push(event.message);
     } else {

@@ -141,7 +141,7 @@ export function isEventType(type: unknown): boolean {
   return typeof type === "string" && Object.hasOwn(variants, type);
 }
 
-/** One line of JSON as an event, with every number exact. Throws if phi-core would not accept it. */
+/** One line of JSON as an event, with every number exact. Throws with the name of a bad field. */
 export function parseEvent(line: string): AgentEvent {
-  return agentEvent.read(parseExact(line));
+  return agentEvent.read(parseExact(line.trim()));
 }

@@ -25,10 +25,9 @@ function play(scenario: string) {
   const loopIds = events.flatMap((event) => ("loop_id" in event ? event.loop_id : []));
   const [before, after, drained]: [string[], string[], Session[]] = [[], [], []];
   const recorder = new SessionRecorder({
-    includeStreamingEvents: config.include_streaming_events,
-    captureTurnRequests: config.capture_turn_requests,
+    ...config,
     beforeTask: ({ session_id }) => before.push(session_id),
-    afterTask: ({ session_id }) => after.push(session_id),
+    after_task: ({ session_id }) => after.push(session_id),
   });
   for (const step of steps) {
     if (step.op === "feed") for (const event of events.splice(0, step.count)) recorder.onEvent(event);
@@ -117,4 +116,14 @@ test.each([
     last_active_at: newer.last_active_at,
     loops: [...older.loops, ...newer.loops],
   });
+});
+
+test.each([
+  ["plainly parsed events", (line: string) => JSON.parse(line)],
+  ["lines of a file with a BOM and CRLF", (line: string) => `\ufeff${line}\r`],
+])("%s give the same session", (_name, prepare) => {
+  const recorder = new SessionRecorder({ includeStreamingEvents: true, captureTurnRequests: true });
+  for (const line of readFileSync(goldenEvents("streaming-on"), "utf8").trimEnd().split("\n"))
+    recorder.onEvent(prepare(line));
+  expect(recorder.sessions()).toEqual(goldenFiles("streaming-on").map(readJson));
 });
