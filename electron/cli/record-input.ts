@@ -36,7 +36,10 @@ export async function runAgent(
   const agent = spawn(program, words, { stdio: ["inherit", "pipe", "inherit"] });
   await once(agent, "spawn").catch((error: unknown) => {
     const cause = errorCode(error) === "ENOENT" ? "there is no such command" : "it cannot be executed";
-    throw new ProblemError("not-found", `Cannot run ${program}: ${cause}.`);
+    const remedy = /\.(jsonl|ndjson)$/i.test(program)
+      ? "Give a file of events on standard input, with <."
+      : undefined;
+    throw new ProblemError("not-found", `Cannot run ${program}: ${cause}.`, remedy);
   });
   const exited = new Promise<number>((resolve) => {
     agent.once("exit", (code, signal) => resolve(signal ? statusOf(signal) : (code ?? 1)));

@@ -1,17 +1,13 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { MAX_LINE_BYTES } from "../../shared/limits.ts";
-import { excerpt } from "../../shared/text/excerpt.ts";
-import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
+import { fileProblem } from "../files/file-errors.ts";
 import { currentHost } from "../files/host.ts";
-import type { EventLine } from "../recorder/format/event-line.ts";
 import { recoverJournals } from "../recorder/journals.ts";
 import { recordingsDir } from "../recorder/live/journal.ts";
 import { LiveRecording, type RecordingResult } from "../recorder/live/live-recording.ts";
-import { type OutputPart, OutputSplitter } from "../recorder/live/output-splitter.ts";
-import { toJson, warn } from "./output.ts";
+import { toJson } from "./output.ts";
 import { readStandardInput, runAgent } from "./record-input.ts";
-
-const MAX_REPORTED_LINES = 100;
+import { Intake, say } from "./record-intake.ts";
 
 export type RecordOptions = { out?: string; streamingEvents?: boolean; json?: boolean };
 
@@ -19,21 +15,20 @@ export type RecordOptions = { out?: string; streamingEvents?: boolean; json?: bo
 export async function record(options: RecordOptions, command: string[]): Promise<number> {
   const host = currentHost();
   const outDir = resolve(options.out ?? recordingsDir(host));
+  if (options.out !== undefined && command.length > 0) assertWritable(outDir);
   const recording = new LiveRecording(host, { outDir, streamingEvents: options.streamingEvents ?? false });
   const intake = new Intake(recording, options.json ? process.stderr : process.stdout);
   // A reader that has gone away, as in `record | head`, must not end the recording.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
   using signalHandlers = new DisposableStack();
-  const splitter = new OutputSplitter();
-  const consume = (chunk: Buffer): void => intake.take([...splitter.push(chunk)]);
+  const consume = (chunk: Buffer): void => intake.push(chunk);
   if (command.length === 0 && process.stdin.isTTY)
     say("Reading events from standard input. Ctrl-D ends the recording.");
   const status = await (command.length > 0
     ? runAgent(command, consume, signalHandlers)
     : readStandardInput(consume, signalHandlers));
-  intake.take([...splitter.endLine()]);
-  intake.reportRest();
+  intake.end();
 
   // Older journals first, so that a restarted agent's loops are stored after those of its killed run.
   await recoverJournals(host, (problem) =>
@@ -42,54 +37,6 @@ export async function record(options: RecordOptions, command: string[]): Promise
   const result = await recording.finish();
   report(result, options);
   return status || (result.problems.length > 0 ? 1 : 0);
-}
-
-/** Records the events among an agent's output, and passes the rest on. */
-class Intake {
-  readonly #recording: LiveRecording;
-  readonly #passThrough: NodeJS.WriteStream;
-  #skipped = 0;
-
-  constructor(recording: LiveRecording, passThrough: NodeJS.WriteStream) {
-    this.#recording = recording;
-    this.#passThrough = passThrough;
-  }
-
-  take(parts: OutputPart[]): void {
-    const lines = this.#recording
-      .add(parts.flatMap((part) => (part.kind === "json" ? part.text : [])))
-      .values();
-    for (const part of parts) {
-      if (part.kind === "json") this.#account(part, lines.next().value);
-      else if (part.kind === "overlong")
-        this.#skip(part, `is over the limit of ${formatBytes(MAX_LINE_BYTES)}; skipped`);
-      else {
-        if (part.startsLine) this.#skip(part, "is not an event; skipped");
-        this.#passThrough.write(part.bytes);
-      }
-    }
-  }
-
-  reportRest(): void {
-    const rest = this.#skipped - MAX_REPORTED_LINES;
-    if (rest > 0) say(`${formatCount(rest, "more line")} could not be recorded as events.`);
-  }
-
-  #account(part: { number: number; text: string }, line: EventLine | undefined): void {
-    if (!line || line.kind === "event") return;
-    if (line.kind === "unknown-type") {
-      return this.#skip(part, `has the unknown event type "${excerpt(line.type, 60)}"; kept in the journal`);
-    }
-    this.#skip(
-      part,
-      line.kind === "other" ? "is not an event; skipped" : `is not an event: ${line.cause}; skipped`,
-    );
-    this.#passThrough.write(`${part.text}\n`);
-  }
-
-  #skip({ number }: { number: number }, reason: string): void {
-    if (++this.#skipped <= MAX_REPORTED_LINES) say(`line ${number} ${reason}.`);
-  }
 }
 
 function report({ sessions, keptJournals, problems }: RecordingResult, { json }: RecordOptions): void {
@@ -102,6 +49,12 @@ function report({ sessions, keptJournals, problems }: RecordingResult, { json }:
   if (sessions.length === 0 && problems.length === 0) say("No loop was recorded.");
 }
 
-function say(message: string): void {
-  warn(`loopscope: ${message}`);
+/** Before an agent is started, a wrong folder costs nothing. With a pipe, the journal has to come first. */
+function assertWritable(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true });
+    accessSync(dir, constants.W_OK);
+  } catch (error) {
+    throw fileProblem("write", dir, error);
+  }
 }

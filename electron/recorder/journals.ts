@@ -31,25 +31,30 @@ async function recover(path: string, host: Host): Promise<Problem[]> {
   forgetWriter(path, host);
   if (!existsSync(path)) return [];
   using resources = new DisposableStack();
-  const { recording, hasBadLines } = await replay(path, host, resources);
+  const { recording, isLossy } = await replay(path, host, resources);
   recording?.end();
   const problems = (await recording?.save())?.problems ?? [];
-  if (problems.length === 0) retireJournal(path, host, hasBadLines || recording?.isLossy === true);
+  if (problems.length === 0) retireJournal(path, host, isLossy);
   return problems;
 }
 
-type Replay = { recording?: Recording; hasBadLines: boolean };
+/** There is no recording if the writer died before its first line was whole. */
+type Replay = { recording: Recording | undefined; isLossy: boolean };
 
 async function replay(path: string, host: Host, resources: DisposableStack): Promise<Replay> {
   const { Recording } = await import("./live/recording.ts");
-  const replayed: Replay = { hasBadLines: false };
+  let recording: Recording | undefined;
+  let hasBadHeader = false;
   using log = openLog(path);
   const { torn } = await readJsonLines(log, {
-    line({ value, text }) {
-      if (replayed.recording) replayed.recording.add(value, text);
-      else replayed.recording = resources.use(new Recording(host.dataDir, readJournalHeader(value, path)));
+    line(line) {
+      if (recording) recording.line(line);
+      else recording = resources.use(new Recording(host.dataDir, readJournalHeader(line.value, path)));
     },
-    badLine: () => (replayed.hasBadLines = true),
+    badLine(line) {
+      if (recording) recording.badLine(line);
+      else hasBadHeader = true;
+    },
   });
-  return { ...replayed, hasBadLines: replayed.hasBadLines || torn !== null };
+  return { recording, isLossy: hasBadHeader || torn !== null || recording?.isLossy === true };
 }

@@ -1,5 +1,5 @@
 import type { AgentEvent, EventOf, LoopConfig } from "./format/events.ts";
-import { type AgentMessage, type AssistantMessage, isAssistant } from "./format/messages.ts";
+import { type AgentMessage, type AssistantMessage, isAssistant, lostItsText } from "./format/messages.ts";
 import type { LoopRecord, Turn } from "./format/session.ts";
 
 export type PendingTurn = Omit<Turn, "usage" | "output_message" | "tool_results" | "ended_at">;
@@ -92,12 +92,6 @@ export class OpenLoop {
   #logHeldDeltas(): void {
     for (const delta of this.#heldDeltas.splice(0)) this.log(delta);
   }
-}
-
-/** phi-core stores a reply that was cancelled or failed midway with empty text. */
-export function lostItsText({ stopReason, content }: AssistantMessage): boolean {
-  const broke = stopReason === "error" || stopReason === "aborted";
-  return broke && content.every((part) => part.type === "text" && part.text === "");
 }
 
 function fallbackConfig(loopId: string, { model, provider }: AssistantMessage): LoopConfig {

@@ -3,12 +3,18 @@ import { isObject } from "../../files/json-value.ts";
 /** A number that a double would change, such as `1.0` or 2^64 - 1. `JSON.stringify` writes it as it was. */
 export type ExactNumber = { readonly rawJSON: string };
 
-// Finding the end of a value and looking back is three times as fast as trying every digit.
-const MAY_BE_INEXACT = /[,}\]](?<=(?:\d{16}|\.\d*0|\d[eE][+-]?\d+|-0)\s*.)/;
+// Finding the end of a value and looking back is three times as fast as trying every digit. The second look
+// back asks for the start of a value, which rules out prose such as "since 1.0, it".
+const MAY_BE_INEXACT = /[,}\]](?<=(?:\d{16}|\.\d*0|\d[eE][+-]?\d+|-0)\s*.)(?<=[:,[]\s*[\d.eE+-]+\s*.)/;
 const INDEX_LIKE = /^\d+$/;
 
 export function isExactNumber(value: unknown): value is ExactNumber {
   return JSON.isRawJSON(value);
+}
+
+/** An integer with more digits than a number is sure to hold. */
+export function isLargeInteger(value: unknown): boolean {
+  return isExactNumber(value) && /^-?\d{16,}$/.test(value.rawJSON);
 }
 
 /** `JSON.parse`, but a number that would not be written back as it was read becomes an ExactNumber. */

@@ -147,3 +147,9 @@ export const request = struct({
 export function textOf(parts: Content[]): string {
   return parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
 }
+
+/** phi-core stores a reply that was cancelled or failed midway with empty text. */
+export function lostItsText({ stopReason, content }: AssistantMessage): boolean {
+  const broke = stopReason === "error" || stopReason === "aborted";
+  return broke && content.every((part) => part.type === "text" && part.text === "");
+}

@@ -72,21 +72,21 @@ export class JournalWriter implements Disposable {
       resources.defer(() => forgetWriter(this.path, host));
       resources.use(tryLockFile(writerLockPath(this.path, host)));
       this.#fd = resources.adopt(openSync(this.path, "ax", 0o600), closeSync);
-      this.append([
-        JSON.stringify({
-          loopscope_journal: FORMAT_VERSION,
-          out_dir: outDir,
-          streaming_events: streamingEvents,
-        }),
-      ]);
+      const header = {
+        loopscope_journal: FORMAT_VERSION,
+        out_dir: outDir,
+        streaming_events: streamingEvents,
+      };
+      this.append([Buffer.from(`${JSON.stringify(header)}\n`)]);
       this.#resources = resources.move();
     } catch (error) {
       throw fileProblem("write", this.path, error);
     }
   }
 
-  append(lines: string[]): void {
-    const bytes = Buffer.from(`${lines.join("\n")}\n`);
+  /** Each line has its line end, except perhaps the agent's very last. */
+  append(lines: Buffer[]): void {
+    const bytes = Buffer.concat(lines);
     try {
       writeFileSync(this.#fd, bytes);
     } catch (error) {

@@ -1,11 +1,14 @@
 import type { Problem } from "../../../shared/problem.ts";
 import { fileProblem } from "../../files/file-errors.ts";
 import type { Host } from "../../files/host.ts";
+import { readJsonLine } from "../../files/json-lines.ts";
 import type { EventLine } from "../format/event-line.ts";
 import { JournalWriter, type RecordingOptions, retireJournal } from "./journal.ts";
 import { Recording } from "./recording.ts";
 
-const SAVE_DELAY_MS = 200;
+// A save waits for a lull in the input, so that a file poured in is written once and not at every loop.
+const LULL_MS = 200;
+const MAX_SAVE_DELAY_MS = 5000;
 // A save may rewrite this much for each new byte, and a small file always: so the total cost is linear.
 const REWRITES_PER_BYTE = 2;
 const SMALL_FILE_BYTES = 1024 * 1024;
@@ -28,6 +31,7 @@ export class LiveRecording {
   readonly #keptJournals: string[] = [];
   #stretch: Stretch | null = null;
   #timer: NodeJS.Timeout | undefined;
+  #saveDueAt = 0;
   #saving: Promise<unknown> = Promise.resolve();
 
   constructor(host: Host, options: RecordingOptions) {
@@ -35,13 +39,20 @@ export class LiveRecording {
     this.#options = options;
   }
 
-  /** Says what each line turned out to be. */
-  add(lines: string[]): EventLine[] {
+  /** Says what was found on each line: one entry, or two where a line end is missing. */
+  add(lines: Buffer[]): EventLine[][] {
     if (lines.length === 0) return [];
     const { journal, recording } = (this.#stretch ??= this.#begin());
     try {
       journal.append(lines);
-      const read = lines.map((text) => recording.addText(text));
+      const read = lines.map((bytes) => {
+        const entries: EventLine[] = [];
+        readJsonLine(bytes, {
+          line: (line) => entries.push(recording.line(line)),
+          badLine: (line) => entries.push(recording.badLine(line)),
+        });
+        return entries;
+      });
       if (recording.hasUnsavedLoops) this.#saveSoon();
       return read;
     } catch (error) {
@@ -72,11 +83,16 @@ export class LiveRecording {
   }
 
   #saveSoon(): void {
-    this.#timer ??= setTimeout(() => {
+    if (this.#timer) {
+      if (performance.now() < this.#saveDueAt) this.#timer.refresh();
+      return;
+    }
+    this.#saveDueAt = performance.now() + MAX_SAVE_DELAY_MS;
+    this.#timer = setTimeout(() => {
       this.#timer = undefined;
       // The journal still has everything, and `finish` tries again and reports what goes wrong.
       this.#saving = Promise.allSettled([this.#saving.then(() => this.#checkpoint())]).then(() => undefined);
-    }, SAVE_DELAY_MS);
+    }, LULL_MS);
   }
 
   async #checkpoint(): Promise<void> {

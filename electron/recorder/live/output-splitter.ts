@@ -7,7 +7,7 @@ const LEADING = new Set([0x20, 0x09, 0x0d, 0xef, 0xbb, 0xbf]);
 
 export type OutputPart =
   /** A whole line that starts like a JSON object. */
-  | { kind: "json"; number: number; text: string }
+  | { kind: "json"; number: number; bytes: Buffer }
   /** Anything else, handed on without waiting for the line's end, since it may be a question to the user. */
   | { kind: "text"; number: number; bytes: Buffer; startsLine: boolean }
   | { kind: "overlong"; number: number };
@@ -32,7 +32,7 @@ export class OutputSplitter {
   *endLine(): Generator<OutputPart> {
     const number = this.#number++;
     const bytes = this.#release();
-    if (this.#state === "json") yield { kind: "json", number, text: bytes.toString().trim() };
+    if (this.#state === "json") yield { kind: "json", number, bytes };
     else if (bytes.length > 0) yield { kind: "text", number, bytes, startsLine: false };
     this.#state = "blank";
   }

@@ -1,23 +1,21 @@
 import { statSync } from "node:fs";
 import { type Problem, toProblem } from "../../../shared/problem.ts";
-import { isObject, type JsonObject, parseJsonOrUndefined } from "../../files/json-value.ts";
+import type { BadLine, JsonLine, LineVisitor } from "../../files/json-lines.ts";
 import { type EventLine, readEventLine } from "../format/event-line.ts";
 import type { AgentEvent } from "../format/events.ts";
 import { dropHistory, type Session } from "../format/session.ts";
 import { SessionRecorder } from "../session-recorder.ts";
-import type { NewLoop } from "../storage/merge.ts";
+import type { NewLoop, NewSession } from "../storage/merge.ts";
 import { sessionPath } from "../storage/session-path.ts";
 import { loopBodyText } from "../storage/session-text.ts";
-import { writeSession } from "../storage/write-session.ts";
+import { type SavedFile, writeSession } from "../storage/write-session.ts";
 import type { RecordingOptions } from "./journal.ts";
 import { Spool } from "./spool.ts";
-
-const SURROGATE_ESCAPE = /\\ud[89a-f]/i;
 
 export type SaveOutcome = { paths: string[]; problems: Problem[] };
 
 /** Turns one journal's lines into session files. A loop leaves memory as soon as it ends. */
-export class Recording implements Disposable {
+export class Recording implements LineVisitor, Disposable {
   /** Some line holds what no session file can, so the journal has to be kept. */
   isLossy = false;
   readonly #dataDir: string;
@@ -26,6 +24,7 @@ export class Recording implements Disposable {
   readonly #spool: Spool;
   readonly #ended = new Map<Session, NewLoop[]>();
   readonly #unsaved = new Set<Session>();
+  readonly #savedFiles = new Map<Session, SavedFile>();
 
   constructor(dataDir: string, { outDir, streamingEvents }: RecordingOptions) {
     this.#dataDir = dataDir;
@@ -50,19 +49,20 @@ export class Recording implements Disposable {
     return this.#unsaved.values().reduce((sum, session) => sum + sizeOf(session), 0);
   }
 
-  addText(text: string): EventLine {
-    const value = parseJsonOrUndefined(text);
-    if (isObject(value)) return this.add(value, text);
-    this.isLossy = true;
-    return { kind: "malformed", cause: "it is not valid JSON" };
+  line({ value, text }: JsonLine): EventLine {
+    const line = readEventLine(value, text);
+    if (line.kind === "event") {
+      if (this.#isOrphan(line.event)) line.loss = "belongs to no open loop";
+      this.#record(line.event);
+    }
+    this.isLossy ||= line.kind === "event" ? line.loss !== undefined : line.kind !== "other";
+    return line;
   }
 
-  add(value: JsonObject, text: string): EventLine {
-    const line = readEventLine(value, text);
-    if (line.kind === "event") this.#record(line.event);
-    else if (line.kind !== "other") this.isLossy = true;
-    this.isLossy ||= line.kind === "event" && SURROGATE_ESCAPE.test(text) && !isWellFormed(value);
-    return line;
+  badLine({ cause, whole }: BadLine): EventLine {
+    if (whole) return this.line(whole);
+    this.isLossy = true;
+    return { kind: "malformed", cause };
   }
 
   /** Aborts the loops that are still open. */
@@ -77,10 +77,14 @@ export class Recording implements Disposable {
     for (const session of Array.from(this.#unsaved)) {
       const path = this.#pathOf(session);
       try {
-        await writeSession(path, this.#dataDir, () => {
+        const take = (): NewSession => {
           this.#unsaved.delete(session);
           return { head: session, loops: this.#ended.get(session) ?? [] };
-        });
+        };
+        this.#savedFiles.set(
+          session,
+          await writeSession(path, this.#dataDir, take, this.#savedFiles.get(session)),
+        );
         outcome.paths.push(path);
       } catch (error) {
         this.#unsaved.add(session);
@@ -103,7 +107,6 @@ export class Recording implements Disposable {
     const loop = "loop_id" in event ? this.#recorder.currentLoop(event.loop_id) : undefined;
     // phi-core discards an open loop whose id is used again. It is what a restarted agent left behind.
     if (event.type === "AgentStart") this.#recorder.abortLoop(event.loop_id);
-    else if ("loop_id" in event && !loop) this.isLossy = true;
     this.#recorder.onEvent(event);
 
     if (loop && loop.status !== "Running") this.#spoolEndedLoops(loop.session_id);
@@ -111,6 +114,10 @@ export class Recording implements Disposable {
     if (event.type === "ToolExecutionEnd" && event.result.child_loop_id !== undefined) {
       this.#markUnsaved(loop?.child_loop_refs.at(-1)?.child_session_id);
     }
+  }
+
+  #isOrphan(event: AgentEvent): boolean {
+    return event.type !== "AgentStart" && "loop_id" in event && !this.#recorder.currentLoop(event.loop_id);
   }
 
   #markUnsaved(sessionId: string | undefined): void {
@@ -133,13 +140,4 @@ export class Recording implements Disposable {
   #pathOf(session: Session): string {
     return sessionPath(session.session_id, this.#outDir);
   }
-}
-
-function isWellFormed(value: unknown): boolean {
-  let wellFormed = true;
-  JSON.stringify(value, (key, member: unknown) => {
-    wellFormed &&= key.isWellFormed() && (typeof member !== "string" || member.isWellFormed());
-    return member;
-  });
-  return wellFormed;
 }

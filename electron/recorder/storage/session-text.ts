@@ -32,8 +32,13 @@ export function* loopText(body: Pieces, links: LoopLinks): Pieces {
   yield `,${indented(loopLinks.write(links), 2).slice(1)}`;
 }
 
+/** A value as it is laid out at this depth. Wrapping it in lists is much faster than indenting each line again. */
 export function indented(value: unknown, depth: number): string {
-  return JSON.stringify(value, null, 2).replaceAll("\n", newLine(depth));
+  let wrapped = value;
+  for (let level = 0; level < depth; level++) wrapped = [wrapped];
+  const text = JSON.stringify(wrapped, null, 2);
+  // Each list adds a bracket, a line end and an indent on both sides.
+  return text.slice(depth * (depth + 3), text.length - depth * (depth + 1));
 }
 
 export function newLine(depth: number): string {

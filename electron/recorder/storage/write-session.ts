@@ -14,12 +14,21 @@ import type { Pieces } from "./session-text.ts";
 import { writePieces } from "./write-pieces.ts";
 
 const MAX_TRIES = 3;
+const NO_FILE = "";
+
+/** A file as a save left it. While it stays so, the next save need not scan it. */
+export type SavedFile = { version: string; stored: StoredSession };
 
 /**
  * Merges a session into its file, all or nothing. `take` is called once the lock is held, and nothing else
  * runs between that and the write.
  */
-export async function writeSession(path: string, dataDir: string, take: () => NewSession): Promise<void> {
+export async function writeSession(
+  path: string,
+  dataDir: string,
+  take: () => NewSession,
+  last?: SavedFile,
+): Promise<SavedFile> {
   try {
     mkdirSync(dirname(path), { recursive: true });
     const target = existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
@@ -27,7 +36,7 @@ export async function writeSession(path: string, dataDir: string, take: () => Ne
     const session = take();
     for (let tries = 1; ; tries++) {
       try {
-        return readingSession(target, () => mergeInto(target, session));
+        return readingSession(target, () => mergeInto(target, session, last));
       } catch (error) {
         // phi-core's own saving takes no lock of ours.
         if (!(error instanceof FileInUse) || tries === MAX_TRIES) throw error;
@@ -38,29 +47,35 @@ export async function writeSession(path: string, dataDir: string, take: () => Ne
   }
 }
 
-function mergeInto(path: string, session: NewSession): void {
-  const before = stateOf(path);
-  using old = before === null ? null : openLog(path);
-  // An empty file is what a crash inside phi-core's `save_session` leaves; it holds nothing to lose.
-  const stored = old?.sizeBytes ? readStored(path, old, session.head.session_id) : null;
+function mergeInto(path: string, session: NewSession, last: SavedFile | undefined): SavedFile {
+  const before = versionOf(path);
+  using old = before === NO_FILE ? null : openLog(path);
+  const stored = last?.version === before ? last.stored : readStored(path, old, session.head.session_id);
   const text = (): Pieces =>
     old && stored ? mergedSessionText(session, stored, old) : newSessionText(session);
-  if (old && holds(old, text())) return clearLeftovers(dirname(path));
+  if (old && stored && holds(old, text())) {
+    clearLeftovers(dirname(path));
+    return { version: before, stored };
+  }
 
   const fill = (fd: number): void => {
     if (old) copyPermissions(statSync(path), fd);
     writePieces(fd, text());
   };
+  let saved!: SavedFile;
   replaceFile(path, fill, (temporary) => {
     using written = openLog(temporary);
-    scanSession(temporary, written);
+    saved = { version: versionOf(temporary), stored: scanSession(temporary, written) };
     old?.[Symbol.dispose]();
-    if (stateOf(path) !== before) throw growing(path);
+    if (versionOf(path) !== before) throw growing(path);
   });
   syncFolder(dirname(path));
+  return saved;
 }
 
-function readStored(path: string, log: LogBytes, sessionId: string): StoredSession {
+function readStored(path: string, log: LogBytes | null, sessionId: string): StoredSession | null {
+  // An empty file is what a crash inside phi-core's `save_session` leaves; it holds nothing to lose.
+  if (!log?.sizeBytes) return null;
   const stored = scanSession(path, log, { loop: ({ range }) => JSON.parse(log.read(range).toString()) });
   if (stored.head.session_id === sessionId.toWellFormed()) return stored;
   throw new ProblemError("refused", `Cannot write ${path}: it holds another session.`);
@@ -76,8 +91,9 @@ function holds(log: LogBytes, pieces: Pieces): boolean {
   return offsetBytes === log.sizeBytes;
 }
 
-function stateOf(path: string): string | null {
-  return existsSync(path) ? stampText(stampOf(path)) : null;
+/** Leaves out the time of the last status change, which a rename moves on. */
+function versionOf(path: string): string {
+  return existsSync(path) ? stampText({ ...stampOf(path), changedMs: 0 }) : NO_FILE;
 }
 
 /** The new name has to outlast a power cut before the journal may go. */

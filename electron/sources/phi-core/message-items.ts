@@ -6,9 +6,9 @@ import {
   type AgentMessage,
   type AssistantMessage,
   isModelMessage,
+  lostItsText,
   textOf,
 } from "../../recorder/format/messages.ts";
-import { lostItsText } from "../../recorder/open-loop.ts";
 import { touch, type Transcript } from "../kit/transcript.ts";
 import type { OutlineItem, OutlineLoop } from "../outline.ts";
 import { limitOf, wasCancelled } from "./ending.ts";
@@ -24,6 +24,7 @@ export class MessageItems {
   readonly #loop: OutlineLoop;
   #streamed: Streamed[] = [];
   #isAtWork = false;
+  #isReplying = false;
 
   constructor(transcript: Transcript, loop: OutlineLoop) {
     this.#transcript = transcript;
@@ -52,6 +53,21 @@ export class MessageItems {
     this.#transcript.add({ kind: "prompt", at, steering: this.#isAtWork || undefined, content: locate(0) });
   }
 
+  beginReply(): void {
+    this.#isReplying = true;
+  }
+
+  /** phi-core keeps no text of a reply that broke off, but its start shows that there was one. */
+  breakOffReply(): void {
+    if (this.#isReplying && this.#streamed.length === 0)
+      this.#transcript.add({
+        kind: "reply",
+        label: "Text not recorded",
+        partial: true,
+        content: { text: "" },
+      });
+  }
+
   stream({ delta, message }: EventOf<"MessageUpdate">): void {
     const kind = "Thinking" in delta ? "thinking" : "reply";
     const label = "ToolCallDelta" in delta ? "Unfinished tool call" : undefined;
@@ -69,8 +85,10 @@ export class MessageItems {
 
   #addReply(message: AssistantMessage, locate: Locate, turnStartedAt?: number): void {
     const { items } = this.#loop;
-    const streamed = this.#streamed.splice(0);
     const keepsStreamed = lostItsText(message);
+    if (keepsStreamed && wasCancelled(message)) this.breakOffReply();
+    this.#isReplying = false;
+    const streamed = this.#streamed.splice(0);
     if (!keepsStreamed) for (const { item } of streamed) items.splice(items.lastIndexOf(item), 1);
     const firstItem = items.length - (keepsStreamed ? streamed.length : 0);
     const at = timeOf(message.timestamp);

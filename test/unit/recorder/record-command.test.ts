@@ -57,6 +57,47 @@ test("the agent's other output and its exit status pass through", async () => {
   expect(statuses(out)).toEqual(["Completed"]);
 });
 
+test("output that only looks like an event passes through unchanged", async () => {
+  const output = `${JSON.stringify([{ a: 1 }], null, 2)}\n{"type":"result"}\r\n  {"last":true}`;
+  expect((await recordingPlace().run(lines("s", 1) + output)).stdout).toBe(output);
+});
+
+test("files joined without a line end lose no event", async () => {
+  const { out, run } = recordingPlace();
+  const { stdout, stderr } = await run(lines("s", 1).trimEnd() + lines("s", 2), ["--json"]);
+  expect({ stderr, ...JSON.parse(stdout) }).toMatchObject({ stderr: "", keptJournals: [] });
+  expect(statuses(out)).toEqual(["Completed", "Completed"]);
+});
+
+test("a run that starts on the torn line of a killed one is recorded", async () => {
+  const { out, run } = recordingPlace();
+  const { stderr } = await run(`${lines("s", 1, 3)}{"type":"Mess${lines("s", 2)}`);
+  expect(stderr).toMatch(/line 4 .*cut short/);
+  expect(statuses(out)).toEqual(["Completed", "Aborted"]);
+});
+
+test("a setting that phi-core does not know is reported, and costs only itself", async () => {
+  const { out, run } = recordingPlace();
+  const config_snapshot = { model: "m", provider: "p", api: "future", thinking_level: "high" };
+  const events = loopEvents("s", 1, { start: { config_snapshot } });
+  const { stdout, stderr } = await run(jsonLines(...events), ["--json"]);
+  expect(stderr).toContain("line 1 has a value of api that");
+  expect(readFileSync(JSON.parse(stdout).keptJournals[0], "utf8")).toContain("future");
+  expect(loadSession("s", out).loops[0]?.config).toEqual({
+    ...config_snapshot,
+    api: undefined,
+    config_id: null,
+  });
+});
+
+test("an agent is not started when its sessions could not be saved", async () => {
+  const { out, run } = recordingPlace();
+  writeFileSync(out, "");
+  const { status, stdout, stderr } = await run("", agent(print("started")));
+  expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
+  expect(stderr).toContain(`Cannot write ${out}`);
+});
+
 test("a question without a line end reaches the person, and the answer the agent", async () => {
   const { child, output, done } = recordingPlace().start(
     agent(`${print("Go on? ")} process.stdin.pipe(process.stdout)`),
@@ -116,8 +157,16 @@ test.each([
   ["an unknown type", '{"type":"Future","loop_id":"s.main.1"}', /line 4 has the unknown event type "Future"/],
   ["a malformed event", '{"type":"TurnStart","loop_id":"s.main.1"}', /line 4 .*turn_index is missing/],
   ["a torn line", '{"type":"Turn', /line 4 .*not valid JSON/],
-  ["a lone surrogate", '{"type":"InputRejected","loop_id":"s.main.1","reason":"\\ud83d"}', /journal is kept/],
-  ["an event of no open loop", '{"type":"InputRejected","loop_id":"other","reason":"no"}', /journal is kept/],
+  [
+    "a lone surrogate",
+    '{"type":"InputRejected","loop_id":"s.main.1","reason":"\\ud83d"}',
+    /line 4 has half of a surrogate/,
+  ],
+  [
+    "an event of no open loop",
+    '{"type":"InputRejected","loop_id":"other","reason":"no"}',
+    /line 4 belongs to no open loop/,
+  ],
 ])("%s keeps the journal and stays out of the session", async (_name, line, report) => {
   const { out, run, journals } = recordingPlace();
   const { status, stdout, stderr } = await run(
@@ -141,6 +190,19 @@ test("a loop is saved soon after it ends, and again if its file is lost meanwhil
   child.stdin.end();
   await done;
   expect(statuses(out)).toEqual(["Completed"]);
+});
+
+test("a loop that another program adds between two saves stays", async () => {
+  const { out, start, run } = recordingPlace();
+  const { child, done } = start();
+  child.stdin.write(lines("s", 1));
+  await until(() => expect(statuses(out)).toHaveLength(1));
+  child.stdin.write(lines("s", 2));
+  await until(() => expect(statuses(out)).toHaveLength(2));
+  await run(lines("s", 3));
+  child.stdin.end(lines("s", 4));
+  await done;
+  expect(loadSession("s", out).loops.map(({ loop_id }) => loop_id.at(-1))).toEqual(["1", "2", "3", "4"]);
 });
 
 test("a journal shows the saved loops and the live one as one session", async () => {
