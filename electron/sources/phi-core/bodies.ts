@@ -1,6 +1,6 @@
 import type { Body } from "../../../shared/model/item.ts";
 import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
-import { isExactNumber, toNumber } from "../../recorder/format/exact-json.ts";
+import { isExactNumber, isLargeInteger, toNumber } from "../../recorder/format/exact-json.ts";
 import { isModelMessage } from "../../recorder/format/messages.ts";
 import { blocksOf, bodyOfBlocks } from "../kit/blocks.ts";
 
@@ -31,7 +31,7 @@ export function bodiesOfMessage(message: JsonObject): Body[] {
 export function plain(value: unknown): unknown {
   const text = JSON.stringify(value, (_key, member: unknown) => {
     if (!isExactNumber(member)) return member;
-    return /^-?\d{16,}$/.test(member.rawJSON) ? member.rawJSON : toNumber(member);
+    return isLargeInteger(member) ? member.rawJSON : toNumber(member);
   });
   return text === undefined ? undefined : JSON.parse(text);
 }

@@ -5,8 +5,9 @@ import { type CompactionBlock, compactionBlock } from "../../recorder/format/ses
 import type { StoredLoop } from "../../recorder/storage/scan-session.ts";
 import { indented, newLine } from "../../recorder/storage/session-text.ts";
 import type { CompactPlan, Editing, EditTarget, Splice } from "../editing.ts";
-import { groupsOf, stored } from "./context.ts";
+import { groupsOf } from "./context.ts";
 import { chainTo, latestLoopId } from "./context-chain.ts";
+import { loopsOfFile } from "./context-loops.ts";
 
 const LOOP_FIELD_DEPTH = 3;
 
@@ -36,7 +37,7 @@ function permanentRefusal({ header, outline }: EditTarget): string | null {
  * goes on from them directly, and add nothing to a descendant's context.
  */
 function planCompact(path: string, summary: string): CompactPlan {
-  const { loops } = stored(path);
+  const { loops } = loopsOfFile(path);
   const chain = chainTo(latestLoopId(loops), loops);
   if (chain.length === 0) throw new ProblemError("refused", `${path} has no loop to compact.`);
   const now = Date.now();

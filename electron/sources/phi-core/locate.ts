@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../files/json-value.ts";
 import type { ByteRange } from "../../files/log-bytes.ts";
-import { isExactNumber } from "../../recorder/format/exact-json.ts";
+import { isLargeInteger } from "../../recorder/format/exact-json.ts";
 import { refTo } from "../kit/transcript.ts";
 import type { Content } from "../outline.ts";
 import { bodiesOf, plain } from "./bodies.ts";
@@ -29,6 +29,6 @@ export function inline(value: JsonObject): Locate {
 }
 
 function hasLargeInteger(value: unknown): boolean {
-  if (isExactNumber(value)) return /^-?\d{16,}$/.test(value.rawJSON);
+  if (isLargeInteger(value)) return true;
   return typeof value === "object" && value !== null && Object.values(value).some(hasLargeInteger);
 }

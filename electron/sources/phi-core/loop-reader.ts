@@ -33,7 +33,6 @@ export class LoopReader implements ReadLoop {
       id: head.loop_id,
       prompt: "",
       startedAt: Date.parse(head.started_at),
-      recordedStatus: head.status,
       contextWindowTokens: head.config?.context_window,
     });
     this.#messages = new MessageItems(this.#transcript, this.loop);
@@ -45,6 +44,9 @@ export class LoopReader implements ReadLoop {
     switch (event.type) {
       case "TurnStart":
         this.#turn = { startedAt: Date.parse(event.timestamp), hasReply: false };
+        return;
+      case "MessageStart":
+        if (isAssistant(event.message)) this.#messages.beginReply();
         return;
       case "MessageUpdate":
         return this.#messages.stream(event);
@@ -94,7 +96,10 @@ export class LoopReader implements ReadLoop {
     if (!this.#sawEnd) this.#complete(messages);
     loop.recordedStatus = head.status;
     if (head.ended_at !== null) touch(loop, Date.parse(head.ended_at));
-    if (head.status === "Aborted") loop.ending = { kind: "cut-off" };
+    if (head.status === "Aborted") {
+      this.#messages.breakOffReply();
+      loop.ending = { kind: "cut-off" };
+    }
     if (!hasEnded(head)) return;
 
     const rejection = head.status === "Rejected" ? (head.rejection ?? "") : undefined;

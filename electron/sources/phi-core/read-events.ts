@@ -1,7 +1,6 @@
-import { asString } from "../../files/json-value.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
-import type { JsonObject } from "../../files/json-value.ts";
+import { asString, type JsonObject } from "../../files/json-value.ts";
 import { readEventLine } from "../../recorder/format/event-line.ts";
 import { type AgentEvent, type EventOf, isEventType } from "../../recorder/format/events.ts";
 import { dropHistory, type LoopRecord } from "../../recorder/format/session.ts";
@@ -17,6 +16,13 @@ import { StreamSession } from "./stream-session.ts";
 
 type OpenLoop = { record: LoopRecord; reader: LoopReader; session: StreamSession };
 type Note = (session: StreamSession, loop: OutlineLoop | undefined) => void;
+
+/** Most lines of a live log are these. The outline shares their item, so it need not be put together again. */
+const UPDATES_AN_ITEM = new Set<AgentEvent["type"]>([
+  "MessageUpdate",
+  "ToolExecutionUpdate",
+  "ProgressMessage",
+]);
 
 export function claimsEventLine(value: JsonObject): boolean {
   return (
@@ -60,6 +66,7 @@ export class EventsReader implements LineReader {
   }
 
   badLine(line: BadLine, owner?: OpenLoop): void {
+    if (line.whole) return this.line(line.whole);
     this.#whyEmpty ??= describeBadLine(line);
     this.#note(({ notes }, loop) => notes.addBadLine(line, loop), owner);
   }
@@ -90,6 +97,7 @@ export class EventsReader implements LineReader {
     }
     const { record, reader, session } = (this.#latest = open);
     const locate = inFile(line, event);
+    const itemCount = reader.loop.items.length;
     reader.event(event, locate);
     if (event.type === "AgentEnd") {
       reader.close(eachLocated(event.messages, locate));
@@ -98,7 +106,7 @@ export class EventsReader implements LineReader {
     if (event.type === "ToolExecutionEnd")
       this.#sessions.get(record.child_loop_refs.at(-1)?.child_session_id ?? "")?.changed();
     dropHistory(record);
-    session.changed();
+    if (!UPDATES_AN_ITEM.has(event.type) || reader.loop.items.length !== itemCount) session.changed();
   }
 
   /** An id that is used again while it is open means that the agent was restarted. */

@@ -90,6 +90,35 @@ test("a reply that broke off shows what was streamed", async () => {
   expect((await first(path)).loops[0]?.items.at(-1)).toMatchObject({ partial: true, text: "Half a" });
 });
 
+test.each([
+  ["cancelled-in-stream", "Cancelled in the middle of a reply"],
+  ["cut-mid-stream", "The log ends in the middle of a reply"],
+])("%s is known to stop in a reply, though phi-core saved none of its text", async (scenario, message) => {
+  expect((await saved(scenario)).loops[0]?.cause?.message).toBe(message);
+});
+
+test("a loop that a file of events leaves open has no recorded status", async () => {
+  expect((await first(goldenEvents("cut-mid-stream"))).loops[0]?.recordedStatus).toBeUndefined();
+});
+
+test("files of events joined without a line end read whole", async () => {
+  const path = eventsFile([...loopEvents("s", 1), ...loopEvents("s", 2)]);
+  writeFileSync(path, readFileSync(path, "utf8").replace('\n{"type":"AgentStart"', '{"type":"AgentStart"'));
+  const { loops, faults } = await first(path);
+  expect(loops.map(({ ending }) => ending?.kind)).toEqual(["completed", "completed"]);
+  expect(faults).toEqual([]);
+});
+
+test("each streamed piece shows as it is appended", async () => {
+  const events = loopEvents("s", 1, { reply: "la" });
+  const path = eventsFile(events.slice(0, 3));
+  const reader = new FileReader(path);
+  for (const text of ["la", "lala", "lalala"]) {
+    appendFileSync(path, `${JSON.stringify(events[3])}\n`);
+    expect((await reader.read()).outlines[0]?.loops[0]?.items.at(-1)?.content).toEqual({ text });
+  }
+});
+
 test("a call that never returned keeps its last progress", async () => {
   const loop = (await saved("cut-mid-tool")).loops.at(-1)!;
   expect(loop.cause?.message).toBe("The log ends while `bash` was running");
