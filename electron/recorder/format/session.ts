@@ -20,7 +20,7 @@ export type Turn = Infer<typeof turn>;
 
 const range = struct({ startTurn: u32, endTurn: u32 });
 const section = struct({ range, messages });
-export const compactionBlock = struct({
+const compactionBlock = struct({
   keep_first: optional(range),
   keep_recent: optional(section),
   keep_compacted: optional(section),
@@ -73,7 +73,7 @@ export type LoopLinks = Infer<typeof loopLinks>;
 export const loopHead = struct({ ...factFields, ...linkFields });
 export type LoopHead = Infer<typeof loopHead>;
 
-export const loopRecord = struct({ ...factFields, ...historyFields, ...linkFields });
+const loopRecord = struct({ ...factFields, ...historyFields, ...linkFields });
 export type LoopRecord = Infer<typeof loopRecord>;
 
 const headFields = {

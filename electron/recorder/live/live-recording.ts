@@ -12,7 +12,7 @@ const MAX_SAVE_DELAY_MS = 5000;
 // A save may rewrite this much for each new byte, and a small file always: so the total cost is linear.
 const REWRITES_PER_BYTE = 2;
 const SMALL_FILE_BYTES = 1024 * 1024;
-const MAX_SETTLED_JOURNAL_BYTES = 32 * 1024 * 1024;
+const FULL_JOURNAL_BYTES = 32 * 1024 * 1024;
 
 export type RecordingResult = {
   sessions: string[];
@@ -21,6 +21,7 @@ export type RecordingResult = {
   problems: Problem[];
 };
 
+/** What one journal covers. */
 type Stretch = { journal: JournalWriter; recording: Recording; savedBytes: number };
 
 /** Journals an agent's lines as they arrive, and saves its sessions on the way. */
@@ -32,6 +33,7 @@ export class LiveRecording {
   #stretch: Stretch | null = null;
   #timer: NodeJS.Timeout | undefined;
   #saveDueAt = 0;
+  #fullJournalBytes = FULL_JOURNAL_BYTES;
   #saving: Promise<unknown> = Promise.resolve();
 
   constructor(host: Host, options: RecordingOptions) {
@@ -54,6 +56,8 @@ export class LiveRecording {
         return entries;
       });
       if (recording.hasUnsavedLoops) this.#saveSoon();
+      // A busy agent starts its next loop before any lull, so this cannot wait for one.
+      if (this.#canStartAfresh()) this.#enqueue(() => this.#startAfresh());
       return read;
     } catch (error) {
       // The journal may now hold more than the recording, so a save on its way must not delete it.
@@ -90,9 +94,13 @@ export class LiveRecording {
     this.#saveDueAt = performance.now() + MAX_SAVE_DELAY_MS;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      // The journal still has everything, and `finish` tries again and reports what goes wrong.
-      this.#saving = Promise.allSettled([this.#saving.then(() => this.#checkpoint())]).then(() => undefined);
+      this.#enqueue(() => this.#checkpoint());
     }, LULL_MS);
+  }
+
+  #enqueue(save: () => Promise<void>): void {
+    // The journal still has everything, and `finish` tries again and reports what goes wrong.
+    this.#saving = this.#saving.then(save).catch(() => undefined);
   }
 
   async #checkpoint(): Promise<void> {
@@ -103,11 +111,28 @@ export class LiveRecording {
     if (recording.saveCostBytes() > SMALL_FILE_BYTES + REWRITES_PER_BYTE * newBytes) return;
     stretch.savedBytes = journal.sizeBytes;
     await this.#save(stretch);
-    if (journal.sizeBytes < MAX_SETTLED_JOURNAL_BYTES || !recording.isSettled) return;
-    // Starting afresh is what keeps memory, and the journal, from growing over days.
+  }
+
+  #canStartAfresh(): boolean {
+    const stretch = this.#stretch;
+    return (
+      stretch !== null && stretch.recording.isIdle && stretch.journal.sizeBytes >= this.#fullJournalBytes
+    );
+  }
+
+  /** Saves a full journal and ends it, which keeps memory and journals from growing over days. */
+  async #startAfresh(): Promise<void> {
+    const stretch = this.#stretch;
+    if (!stretch || !this.#canStartAfresh()) return;
+    const { journal, recording } = stretch;
     recording.distrustSaves();
+    const nextBytes = Math.max(FULL_JOURNAL_BYTES, recording.saveCostBytes() / REWRITES_PER_BYTE);
+    // If this save fails or is overtaken by new events, it is not tried again at every loop.
+    this.#fullJournalBytes = 2 * journal.sizeBytes;
     await this.#save(stretch);
-    if (recording.isSettled) this.#close(stretch, true);
+    if (!recording.isIdle || recording.hasUnsavedLoops) return;
+    this.#close(stretch, true);
+    this.#fullJournalBytes = nextBytes;
   }
 
   async #save({ recording }: Stretch): Promise<Problem[]> {

@@ -37,9 +37,9 @@ export class Recording implements LineVisitor, Disposable {
     return this.#unsaved.size > 0;
   }
 
-  /** Everything is saved, and no later event can refer to what came before. */
-  get isSettled(): boolean {
-    return this.#recorder.isIdle && !this.hasUnsavedLoops;
+  /** No later event can refer to what came before. */
+  get isIdle(): boolean {
+    return this.#recorder.isIdle;
   }
 
   /** The size of the files that `save` would rewrite. */

@@ -1,17 +1,9 @@
 import type { LogBytes } from "../../files/log-bytes.ts";
-import { parseExact } from "../format/exact-json.ts";
 import { compareTimes } from "../format/scalars.ts";
-import {
-  hasEnded,
-  type LoopHead,
-  loopKey,
-  type LoopLinks,
-  loopLinks,
-  loopRecord,
-  type SessionHead,
-} from "../format/session.ts";
+import { hasEnded, type LoopHead, loopKey, type LoopLinks, type SessionHead } from "../format/session.ts";
 import type { StoredLoop, StoredSession } from "./scan-session.ts";
-import { loopBodyText, loopText, type Pieces, sessionText } from "./session-text.ts";
+import { loopText, type Pieces, sessionText } from "./session-text.ts";
+import { spliceLinks } from "./splice-links.ts";
 
 export type NewLoop = { head: LoopHead; eventCount: number; body: () => Pieces };
 export type NewSession = { head: SessionHead; loops: NewLoop[] };
@@ -92,8 +84,13 @@ function tellStoredParents(slots: Slot[], loops: NewLoop[]): void {
 }
 
 function* storedText(stored: StoredLoop, links: LoopLinks, log: LogBytes): Pieces {
-  const bytes = log.read(stored.range);
-  const spell = (value: LoopLinks): string => JSON.stringify(loopLinks.write(value));
-  if (links === stored.head || spell(links) === spell(stored.head)) yield bytes;
-  else yield* loopText(loopBodyText(loopRecord.read(parseExact(bytes.toString()))), links);
+  const between = (from: number, to: number): Buffer =>
+    log.read({ offsetBytes: from, lengthBytes: to - from });
+  let copiedTo = stored.range.offsetBytes;
+  for (const { offsetBytes, lengthBytes, text } of spliceLinks(log, stored, links)) {
+    yield between(copiedTo, offsetBytes);
+    yield text;
+    copiedTo = offsetBytes + lengthBytes;
+  }
+  yield between(copiedTo, stored.range.offsetBytes + stored.range.lengthBytes);
 }

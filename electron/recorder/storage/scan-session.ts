@@ -6,15 +6,7 @@ import { type LoopHead, loopHead, type SessionHead, sessionHead } from "../forma
 import { JsonCursor } from "./json-cursor.ts";
 
 /** One loop of a session file. Its history stays on disk. */
-export type StoredLoop = {
-  head: LoopHead;
-  range: ByteRange;
-  /** The value of its `compaction_block`. */
-  blockRange?: ByteRange;
-  /** Where its last value ends. */
-  endOfFieldsBytes: number;
-  eventCount: number;
-};
+export type StoredLoop = { head: LoopHead; range: ByteRange; eventCount: number };
 
 export type StoredHistory = { messages: ByteRange[]; events: ByteRange[]; parse: JsonCursor["parse"] };
 
@@ -81,8 +73,6 @@ export function isDamage(error: unknown): error is Error {
 
 function scanLoop(cursor: JsonCursor, offsetBytes: number): [StoredLoop, StoredHistory] {
   const head: JsonObject = Object.create(null);
-  let blockRange: ByteRange | undefined;
-  let endOfFieldsBytes = offsetBytes;
   const history: StoredHistory = { messages: [], events: [], parse: (range) => cursor.parse(range) };
   for (const key of cursor.members()) {
     if (key === "messages") {
@@ -92,15 +82,10 @@ function scanLoop(cursor: JsonCursor, offsetBytes: number): [StoredLoop, StoredH
     } else {
       const range = cursor.skip();
       if (!NOT_IN_HEAD.has(key)) head[key] = cursor.parse(range);
-      if (key === "compaction_block") blockRange = range;
     }
-    endOfFieldsBytes = cursor.offsetBytes;
   }
   const range = cursor.rangeFrom(offsetBytes);
-  return [
-    { head: loopHead.read(head), range, blockRange, endOfFieldsBytes, eventCount: history.events.length },
-    history,
-  ];
+  return [{ head: loopHead.read(head), range, eventCount: history.events.length }, history];
 }
 
 function* eventOfEntry(cursor: JsonCursor): Generator<ByteRange> {

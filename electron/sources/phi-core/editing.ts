@@ -1,15 +1,12 @@
 import { ProblemError } from "../../../shared/problem.ts";
+import { openLog } from "../../files/log-bytes.ts";
 import { agentMessage } from "../../recorder/format/messages.ts";
 import { time } from "../../recorder/format/scalars.ts";
-import { type CompactionBlock, compactionBlock } from "../../recorder/format/session.ts";
-import type { StoredLoop } from "../../recorder/storage/scan-session.ts";
-import { indented, newLine } from "../../recorder/storage/session-text.ts";
-import type { CompactPlan, Editing, EditTarget, Splice } from "../editing.ts";
+import { spliceLinks } from "../../recorder/storage/splice-links.ts";
+import type { CompactPlan, Editing, EditTarget } from "../editing.ts";
 import { groupsOf } from "./context.ts";
 import { chainTo, latestLoopId } from "./context-chain.ts";
 import { loopsOfFile } from "./context-loops.ts";
-
-const LOOP_FIELD_DEPTH = 3;
 
 export const editing: Editing = {
   busy: async (target) => busyReason(target),
@@ -47,22 +44,13 @@ function planCompact(path: string, summary: string): CompactPlan {
     content: [{ type: "text", text: `[Summary] ${summary}` }],
     timestamp: now,
   });
-  const splices = chain.map((loop) => {
+  using log = openLog(path);
+  const splices = chain.flatMap((loop) => {
     const range = { startTurn: 0, endTurn: Math.max(0, groupsOf(loop.messages()).length - 1) };
     const kept =
       loop === chain.at(-1) ? { keep_compacted: { range, messages: [message] } } : { keep_first: range };
-    return setBlock(loop, { ...kept, createdAt });
+    return spliceLinks(log, loop, { ...loop.head, compaction_block: { ...kept, createdAt } });
   });
   splices.sort((left, right) => left.offsetBytes - right.offsetBytes);
   return { change: { kind: "rewrite", splices }, messagesAfter: [agentMessage.write(message)] };
-}
-
-function setBlock({ blockRange, endOfFieldsBytes }: StoredLoop, block: CompactionBlock): Splice {
-  const text = indented(compactionBlock.write(block), LOOP_FIELD_DEPTH);
-  if (blockRange) return { ...blockRange, text };
-  return {
-    offsetBytes: endOfFieldsBytes,
-    lengthBytes: 0,
-    text: `,${newLine(LOOP_FIELD_DEPTH)}"compaction_block": ${text}`,
-  };
 }

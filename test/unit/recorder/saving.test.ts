@@ -51,6 +51,16 @@ test("a stored parent learns of a child from a later run", async () => {
   expect(loadSession("s", dir).loops[0]?.children_loop_ids).toEqual(["s.main.2"]);
 });
 
+test("a stored parent keeps what a later phi-core wrote in it", async () => {
+  const dir = scratchDir();
+  const config_snapshot = { model: "m", provider: "p", api: "google_vertex" };
+  const path = await saveSession(sessionOf(loopEvents("s", 1, { start: { config_snapshot } })), dir);
+  writeFileSync(path, readFileSync(path, "utf8").replaceAll(/google_vertex|TurnStart/g, "Future"));
+  const [parent] = readJson(path).loops;
+  await saveSession(sessionOf(loopEvents("s", 2, { start: { parent_loop_id: "s.main.1" } })), dir);
+  expect(readJson(path).loops[0]).toEqual({ ...parent, children_loop_ids: ["s.main.2"] });
+});
+
 test("compaction blocks on disk survive a save that has none", async () => {
   const path = scratchCopy(goldenFiles("compaction-block", "compacted")[0]!);
   const before = readFileSync(path, "utf8");
