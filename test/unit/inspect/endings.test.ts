@@ -60,9 +60,7 @@ const PHI_CORE = {
 // phi-core's own recorder keeps no streamed text, and saves over a twin loop.
 const PHI_CORE_SAVED = {
   ...PHI_CORE,
-  "cancelled-in-stream": ["aborted, cancelled: Cancelled before the model had replied [1 input]"],
   "checkpoint-twin": [],
-  "cut-mid-stream": ["aborted, cut-off: The log ends after `bash` returned"],
   "provider-error": [
     PHI_CORE["provider-error"][0],
     "failed, provider-error: The provider was overloaded [1 input]",
