@@ -3,9 +3,14 @@ import { isObject } from "../../files/json-value.ts";
 /** A number that a double would change, such as `1.0` or 2^64 - 1. `JSON.stringify` writes it as it was. */
 export type ExactNumber = { readonly rawJSON: string };
 
-// Finding the end of a value and looking back is three times as fast as trying every digit. The second look
-// back asks for the start of a value, which rules out prose such as "since 1.0, it".
-const MAY_BE_INEXACT = /[,}\]](?<=(?:\d{16}|\.\d*0|\d[eE][+-]?\d+|-0)\s*.)(?<=[:,[]\s*[\d.eE+-]+\s*.)/;
+// Finding the end of a value and looking back is three times as fast as trying every digit.
+const END_OF_ODD_NUMBER = /[,}\]](?<=(?:\d{16}|\.\d*0|\d[eE][+-]?\d+|-0)\s*.)/;
+const NOT_IN_PROSE = /(?<=[:,[]\s*[\d.eE+-]+\s*.)/;
+// Requests are most of a log, and their temperature is always written as a float. Free JSON has sorted keys.
+const NOT_A_REQUEST_TEMPERATURE = /(?!(?<="temperature":[\d.]+,)"response_format")/;
+const MAY_BE_INEXACT = new RegExp(
+  END_OF_ODD_NUMBER.source + NOT_IN_PROSE.source + NOT_A_REQUEST_TEMPERATURE.source,
+);
 const INDEX_LIKE = /^\d+$/;
 
 export function isExactNumber(value: unknown): value is ExactNumber {
