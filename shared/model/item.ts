@@ -55,8 +55,10 @@ export type ToolView =
   | { kind: "edit"; path: string; edits: { before: string; after: string }[] }
   | { kind: "write"; path: string; text: string }
   | { kind: "patch"; patch: string; paths: string[] }
-  | { kind: "todo"; todos: { text: string; state: "open" | "active" | "done" }[] }
+  | { kind: "todo"; todos: Todo[] }
   | { kind: "other" };
+
+export type Todo = { text: string; state: "open" | "active" | "done" };
 
 export type Item = ItemFacts & {
   /** For a tool call, its input as indented JSON. */

@@ -1,9 +1,9 @@
 import { formatCount } from "../../../shared/text/format-count.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
-import type { BodyLoader } from "../../catalog/reading/body-loader.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
-import { viewOfTool } from "../../sources/kit/tool-view.ts";
+import { latestTodos } from "../../inspect/latest-todos.ts";
 import type { OutlineItem } from "../../sources/outline.ts";
+import { quoteMarkdown } from "./quote-markdown.ts";
 import { type ContextLoop, workingContext } from "./working-context.ts";
 
 const MAX_EARLIER_CHARS = 40_000;
@@ -12,7 +12,6 @@ const MAX_DECISIONS = 12;
 const MAX_FILES = 60;
 const MAX_UNFINISHED = 20;
 const KEPT_FROM_START = 3;
-const TODO_TOOL = /todo|plan/i;
 
 /** A summary in the session's own words. It reads only the few items that it quotes. */
 export function offlineDraft(session: OpenSession): string {
@@ -20,7 +19,7 @@ export function offlineDraft(session: OpenSession): string {
   const { earlier, loops } = workingContext(session.outline);
   const items = loops.flatMap((loop) => loop.items);
   const quote = (maxChars: number) => (item: OutlineItem) =>
-    excerpt(bodies.body(item.content).text, maxChars);
+    quoteMarkdown(bodies.body(item.content).text, maxChars);
   const prompts = items.filter((item) => item.kind === "prompt");
   const answers = loops.flatMap(
     (loop) => loop.items.findLast((item) => item.kind === "reply" && !item.partial) ?? [],
@@ -30,6 +29,7 @@ export function offlineDraft(session: OpenSession): string {
       tool?.state === "ok" || tool?.state === "returned" ? (tool.writes ?? []) : [],
     ),
   );
+  const todos = latestTodos(items, bodies).filter(({ state }) => state !== "done");
 
   const sections = {
     "Earlier summary": earlier ? bodies.body(earlier.content).text.trim().slice(0, MAX_EARLIER_CHARS) : "",
@@ -37,7 +37,7 @@ export function offlineDraft(session: OpenSession): string {
     "Decisions and results": bullets(answers, MAX_DECISIONS, quote(500)),
     "Files touched": bullets([...files], MAX_FILES, (path) => excerpt(path, 300)),
     Unfinished: bullets(
-      [...stopOf(session, loops.at(-1)), ...openTodos(items, bodies)],
+      [...stopOf(session, loops.at(-1)), ...todos.map(({ text }) => `To do: ${text}`)],
       MAX_UNFINISHED,
       (text) => excerpt(text, 300),
     ),
@@ -58,21 +58,11 @@ function bullets<T>(all: T[], max: number, describe: (one: T) => string): string
           `(${formatCount(all.length - max, "more", "more")} left out)`,
           ...all.slice(KEPT_FROM_START - max).map(describe),
         ];
-  return lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
+  return lines.flatMap((line) => (line ? `- ${line.replace(/\n(?=.)/g, "\n  ")}` : [])).join("\n");
 }
 
 function stopOf(session: OpenSession, last: ContextLoop | undefined): string[] {
   const loop = last && session.loop(last.index);
   if (!loop?.cause) return [];
   return [`The last request was not finished${loop.prompt ? `: ${loop.prompt}` : "."}`, loop.cause.message];
-}
-
-function openTodos(items: OutlineItem[], bodies: BodyLoader): string[] {
-  for (const { tool, label = "", content } of items.toReversed()) {
-    if (!tool || !TODO_TOOL.test(label)) continue;
-    const view = viewOfTool(label, bodies.body(content).input);
-    if (view.kind === "todo")
-      return view.todos.flatMap(({ state, text }) => (state === "done" ? [] : `To do: ${text}`));
-  }
-  return [];
 }

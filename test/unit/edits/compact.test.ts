@@ -124,6 +124,21 @@ test("the draft has the earlier summary, goals, decisions, files and what is unf
   ]);
 });
 
+test("a draft keeps the lines of tables and code, and closes a code block that it cuts", async () => {
+  const place = editingPlace("crabtalk");
+  append(
+    place.path,
+    { role: "user", content: "Compare them" },
+    { role: "assistant", content: "Both work.\r\n\r\n| a | b |\r\n|---|---|\r\n| 1 | 2 |" },
+    { role: "user", content: "Show me" },
+    { role: "assistant", content: `Here:\n\`\`\`\`md\n\`\`\`\n${"  step();\n".repeat(100)}\`\`\`\`` },
+  );
+  await using app = await place.launch();
+  const { summary } = await app.handlers.draftCompact({ key: app.key, useSummariser: false });
+  expect(summary).toContain("- Both work.\n\n  | a | b |\n  |---|---|\n  | 1 | 2 |\n");
+  expect(summary).toMatch(/- Here:\n {2}````md\n {2}```\n( {4}step\(\);\n)+ {2}…\n {2}````(\n|$)/);
+});
+
 test("a compaction that the agent went on without is reported", async () => {
   const place = editingPlace("pi");
   await using app = await place.launch();
