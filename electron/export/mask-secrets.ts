@@ -3,8 +3,8 @@ import { findSecrets } from "./find-secrets.ts";
 
 const MASK = "[masked]";
 
-/** Fields that hold the start of a longer text, where the cut can leave half a secret that no rule knows. */
-const EXCERPT_FIELDS = new Set(["title", "headline", "message"]);
+/** An excerpt ends in an ellipsis, and the cut can leave half a secret that no rule knows. */
+const EXCERPT_FIELDS = new Set(["title", "headline", "message", "prompt"]);
 const CUT_WORD = /(?<![!-~])[!-~]{12,}…/g;
 const COLOUR_IN_JSON = /\\u001b\[[\d;]{0,64}[mK]/g;
 

@@ -30,7 +30,7 @@ export function leftoversOf(session: OpenSession, bodies: BodyLoader, loop: Outl
     })),
     partialReply: partialReplyOf(items, bodies),
     unanswered: latest(items, isUnanswered, (prompt) => ({
-      text: excerpt(bodies.body(prompt.content).text),
+      prompt: excerpt(bodies.body(prompt.content).text),
     })),
     files: {
       entries: files.slice(-MAX_LISTED).map((file) => ({ ...file, path: excerpt(file.path, PATH_CHARS) })),

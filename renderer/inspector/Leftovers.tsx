@@ -57,9 +57,9 @@ export function Leftovers({ inspection: { left, loop }, address }: SectionProps)
         </>
       )}
       <Entries list={unanswered} title={`${formatCount(unanswered.total, "input")} not answered`}>
-        {({ item, text }) => (
+        {({ item, prompt }) => (
           <Entry key={item} icon={MessageSquare} {...link(item)}>
-            <span className="truncate">{plainText(text) || "No text"}</span>
+            <span className="truncate">{plainText(prompt) || "No text"}</span>
           </Entry>
         )}
       </Entries>

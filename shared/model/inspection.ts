@@ -11,7 +11,7 @@ export type Leftovers = {
   calls: Latest<{ item: number; name: string; headline: string; cancelled: boolean }>;
   /** `text` is its end, where it broke off. */
   partialReply: { item: number; text: string } | null;
-  unanswered: Latest<{ item: number; text: string }>;
+  unanswered: Latest<{ item: number; prompt: string }>;
   /** `uncertain` when the only call that writes it did not finish. */
   files: Latest<{ item: number; path: string; uncertain: boolean }>;
 };

@@ -31,7 +31,7 @@ const interrupted = [
 test("what was left: the open call, queued input, and only files that may have changed", async () => {
   const { left } = await (await sessionOf(interrupted))("inspect", { loop: 0 });
   expect(left.calls.entries).toMatchObject([{ name: "Write", headline: "/work/app/maybe.ts" }]);
-  expect(left.unanswered.entries).toMatchObject([{ text: "and tag it" }]);
+  expect(left.unanswered.entries).toMatchObject([{ prompt: "and tag it" }]);
   expect(left.files.entries).toMatchObject([
     { path: "/work/app/done.ts", uncertain: false },
     { path: "/work/app/maybe.ts", uncertain: true },
@@ -48,6 +48,28 @@ test("a handoff gives the task, the verdict, what is open and the plan", async (
   expect(note).toMatch(/## Unfinished\n\n- `Write` `\/work\/app\/maybe.ts` .*\n- Not answered: `and tag it`/);
   expect(note).toContain("- [>] `Deploy`");
   expect(note).toContain("permission denied");
+});
+
+test("a handoff masks a secret wherever it quotes one, even where it cuts the text", async () => {
+  const token = ["ghp", "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"].join("_");
+  const cutAt = (chars) => `${"x ".repeat((chars - 24) / 2)}${token} ${"y ".repeat(4000)}`;
+  const texts = [token, cutAt(160), cutAt(200), cutAt(300), cutAt(3000)];
+  for (const text of texts) {
+    const ask = await sessionOf(
+      [user(text), answer("Noted.")],
+      user(text),
+      [call("plan", "TodoWrite", { todos: [{ content: text, status: "pending" }] }), result("plan")],
+      [call("a", "Bash", { command: text }), result("a", text, { is_error: true })],
+      assistant({ type: "text", text }),
+      call("b", "Bash", { command: text }),
+      attachment("queued_command", { prompt: text }),
+      interrupt,
+    );
+    const note = await ask("handoff", { loop: 1 });
+    expect(note).not.toContain(token.slice(0, 12));
+    expect(note).toContain("- 1 secret masked in this note");
+    expect((await ask("inspect", { loop: 1 })).loop.prompt).not.toContain("[masked]");
+  }
 });
 
 test("parallel calls overlap in the timeline, and a turn starts when it had its input", async () => {
