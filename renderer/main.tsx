@@ -10,12 +10,12 @@ import { followStops } from "./attention/stops.ts";
 import { listenForCommands } from "./commands/registry.ts";
 import { followCatalog } from "./store/catalog.ts";
 import { followDetails } from "./store/details.ts";
-import { checkRestoredSelection } from "./store/selection.ts";
+import { checkRestoredSelection, useSelection } from "./store/selection.ts";
 import { followSettings } from "./store/settings.ts";
 
 const PANES_DEADLINE_MS = 300;
 
-followCatalog();
+followCatalog(() => useSelection.getState().selection?.key);
 followDetails();
 checkRestoredSelection();
 followSettings();

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { FileProblem, SessionDetail, SessionSummary } from "../../shared/model/session.ts";
+import type { FileProblem, SessionSummary } from "../../shared/model/session.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Host } from "../files/host.ts";
 import { journalsDir } from "../recorder/journals.ts";
@@ -11,8 +11,6 @@ import { Pool } from "./pool/pool.ts";
 import { problemsOf } from "./problems.ts";
 import type { FileRecord } from "./reading/file-record.ts";
 import { LiveReadings } from "./reading/live-readings.ts";
-import { detailOf } from "./session/detail.ts";
-import type { ListedEntry } from "./session/entry.ts";
 import { openEntry } from "./session/open-entry.ts";
 import type { OpenSession } from "./session/open-session.ts";
 import { type MarksOf, SessionTable } from "./session/session-table.ts";
@@ -75,15 +73,6 @@ export class Catalog implements AsyncDisposable {
     return this.table.listedAt(path).find((entry) => entry.header.id === id)?.key;
   }
 
-  async open(key: string): Promise<OpenSession> {
-    return (await this.#open(key)).session;
-  }
-
-  async detail(key: string): Promise<SessionDetail> {
-    const { session, entry } = await this.#open(key);
-    return detailOf(session, entry, this.table);
-  }
-
   /** Puts a file's sessions in the table, with their side files as they are now. */
   show(path: string): void {
     const record = this.files.records.get(path);
@@ -100,7 +89,7 @@ export class Catalog implements AsyncDisposable {
     );
   }
 
-  async #open(key: string): Promise<{ session: OpenSession; entry: ListedEntry }> {
+  async open(key: string): Promise<OpenSession> {
     if (!this.table.get(key)) await this.files.settled();
     // The key can pass to another file meanwhile: a rename, or a journal that was saved.
     for (let path = this.table.get(key)?.path, tries = 0; path !== undefined && tries < OPEN_TRIES; tries++) {
@@ -109,7 +98,7 @@ export class Catalog implements AsyncDisposable {
       const entry = this.table.get(key);
       const outlines = reading.status === "fulfilled" && entry?.path === path ? reading.value.outlines : [];
       const outline = outlines.find(({ header }) => header.id === entry?.header.id);
-      if (entry && outline) return { session: openEntry(entry, outline, this.table, this.host), entry };
+      if (entry && outline) return openEntry(entry, outline, this.table, this.host);
       if (reading.status === "rejected" && !entry) throw reading.reason;
       path = entry?.path;
     }

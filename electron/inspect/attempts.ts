@@ -1,10 +1,10 @@
 import type { Attempt, RelatedAttempt } from "../../shared/model/inspection.ts";
+import { sumTokens } from "../../shared/model/sum-tokens.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { BodyLoader } from "../catalog/reading/body-loader.ts";
 import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { OutlineLoop } from "../sources/outline.ts";
 import { writtenFiles } from "./leftovers.ts";
-import { sumTokens } from "./token-columns.ts";
 
 const MAX_RELATED = 6;
 const ANSWER_CHARS = 240;

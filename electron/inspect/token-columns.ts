@@ -1,5 +1,5 @@
 import type { TokenColumn } from "../../shared/model/inspection.ts";
-import type { Tokens, Turn } from "../../shared/model/loop.ts";
+import { sumTokens } from "../../shared/model/sum-tokens.ts";
 import type { OutlineLoop } from "../sources/outline.ts";
 import { inParts } from "./in-parts.ts";
 
@@ -22,18 +22,4 @@ export function tokenColumnsOf({ items, turns }: OutlineLoop): TokenColumn[] {
       compacted: items.slice(item, turns[turnsSoFar]?.item).some(({ kind }) => kind === "compaction"),
     };
   });
-}
-
-/** Null when no turn has a count. */
-export function sumTokens(turns: Turn[]): Tokens | null {
-  let sum: Tokens | null = null;
-  for (const { tokens } of turns) {
-    if (!tokens) continue;
-    sum ??= { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-    sum.input += tokens.input;
-    sum.output += tokens.output;
-    sum.cacheRead += tokens.cacheRead;
-    sum.cacheWrite += tokens.cacheWrite;
-  }
-  return sum;
 }

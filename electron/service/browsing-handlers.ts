@@ -2,7 +2,7 @@ import type { Handlers } from "../../shared/ipc/contract.ts";
 import type { ItemAddress } from "../../shared/model/item.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { clipped, rawLinesOf, wholeItem } from "../catalog/session/items.ts";
+import { pageOf, rawLinesOf, wholeItem } from "../catalog/session/items.ts";
 import { itemsOf, type OpenSession } from "../catalog/session/open-session.ts";
 import type { OutlineItem } from "../sources/outline.ts";
 import { resumeCommandOf } from "./resume-command.ts";
@@ -11,17 +11,7 @@ export function browsingHandlers(
   catalog: Catalog,
 ): Handlers<"page" | "wholeItem" | "rawLines" | "resumeCommand"> {
   return {
-    async page({ key, loops, items }) {
-      const session = await catalog.open(key);
-      using bodies = session.openBodies();
-      return {
-        loops: loops.map((index) => session.loop(index) ?? null),
-        items: items.map((address) => {
-          const item = itemsOf(session.outline, address.loop)[address.item];
-          return item ? clipped(wholeItem(session, bodies, item)) : null;
-        }),
-      };
-    },
+    page: async ({ key, ...rows }) => pageOf(await catalog.open(key), rows),
     async wholeItem({ key, address }) {
       const session = await catalog.open(key);
       using bodies = session.openBodies();

@@ -16,6 +16,7 @@ import { FolderChoice } from "./folder-choice.ts";
 import { inspectingHandlers } from "./inspecting-handlers.ts";
 import { searchHandlers } from "./search-handlers.ts";
 import type { Emit, Service, ServiceOptions } from "./service-types.ts";
+import { SessionUpdates } from "./session-updates.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
 import { Upkeep } from "./upkeep.ts";
 
@@ -42,6 +43,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     userData,
     () => follower?.start() ?? catalog.files.scan("largest first"),
   );
+  const updates = new SessionUpdates(catalog);
   const edits = new Edits(catalog, userData, host);
   const upkeep = new Upkeep({ catalog, edits, follower, userData, folders, emit, report });
   const ready = upkeep.start();
@@ -54,10 +56,10 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
       folders: catalog.scope.folders,
       sources: SOURCES.map(({ name, label }) => ({ name, label })),
     }),
-    async session({ key }) {
-      const detail = await catalog.detail(key);
-      follower?.follow(detail.summary.path);
-      return detail;
+    async session({ key, since, isBeingRead }) {
+      const update = await updates.since(key, since);
+      if (isBeingRead) follower?.follow(update.summary.path);
+      return update;
     },
     ...browsingHandlers(catalog),
     ...edits.handlers,

@@ -8,6 +8,9 @@ import { useThrottled } from "../ui/use-throttled.ts";
 
 const SESSIONS_PER_MS_OF_REST = 20;
 
+/** A new line reaches the history a frame or two before the tree is drawn again. */
+const HISTORY_FIRST_MS = 35;
+
 type CatalogState = {
   sessions: ReadonlyMap<string, SessionSummary>;
   /** The sessions that wait for the person. */
@@ -105,8 +108,12 @@ export const refreshCatalog = coalesce(async () => {
   }
 });
 
-export function followCatalog(): void {
-  onEvent("catalog-changed", refreshCatalog);
+export function followCatalog(selectedKey: () => string | undefined): void {
+  onEvent("catalog-changed", ({ keys }) => {
+    const isBeingRead = useCatalog.getState().complete && keys.includes(selectedKey() ?? "");
+    if (isBeingRead) setTimeout(refreshCatalog, HISTORY_FIRST_MS);
+    else refreshCatalog();
+  });
   onEvent("service-restarted", () => {
     restarted = true;
     refreshCatalog();

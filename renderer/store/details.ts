@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { SessionDetail } from "../../shared/model/session.ts";
+import type { SessionDetail, SessionUpdate } from "../../shared/model/session.ts";
 import { type Problem, toProblem } from "../../shared/problem.ts";
 import { call, onEvent } from "../ipc/client.ts";
 import { coalesce } from "../ipc/coalesce.ts";
@@ -7,7 +7,7 @@ import { useSelectedKey, useSelection } from "./selection.ts";
 
 type DetailsState = {
   /** Of the selected session and of those unfolded in the tree. */
-  details: ReadonlyMap<string, SessionDetail>;
+  details: ReadonlyMap<string, SessionUpdate>;
   problems: ReadonlyMap<string, Problem>;
 };
 
@@ -21,7 +21,7 @@ export function useSelectedDetail(): SessionDetail | undefined {
 
 const holds = new Map<string, { count: number; refresh: () => void }>();
 
-function store(key: string, detail?: SessionDetail, problem?: Problem): void {
+function store(key: string, detail?: SessionUpdate, problem?: Problem): void {
   const details = new Map(useDetails.getState().details);
   const problems = new Map(useDetails.getState().problems);
   if (detail) details.set(key, detail);
@@ -33,8 +33,11 @@ function store(key: string, detail?: SessionDetail, problem?: Problem): void {
 
 async function fetchDetail(key: string): Promise<void> {
   try {
-    const detail = await call("session", { key });
-    if (holds.has(key)) store(key, detail);
+    const had = useDetails.getState().details.get(key);
+    const isBeingRead = key === useSelection.getState().selection?.key;
+    const update = await call("session", { key, since: had?.revision, isBeingRead });
+    const loops = had?.loops.slice(0, update.keptLoops).concat(update.loops) ?? update.loops;
+    if (holds.has(key)) store(key, { ...update, loops });
   } catch (error) {
     if (holds.has(key)) store(key, undefined, toProblem(error));
   }

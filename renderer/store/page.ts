@@ -2,6 +2,7 @@ import { useLayoutEffect } from "react";
 import { create } from "zustand";
 import type { Item, ItemAddress } from "../../shared/model/item.ts";
 import type { Loop } from "../../shared/model/loop.ts";
+import type { Page, PageRows } from "../../shared/model/session.ts";
 import { toProblem } from "../../shared/problem.ts";
 import { call } from "../ipc/client.ts";
 import { coalesce } from "../ipc/coalesce.ts";
@@ -35,7 +36,7 @@ export function useItem(key: string, { loop, item }: ItemAddress): Item | null |
  * the new one arrives, and keeps the very same object if nothing about it changed.
  */
 function useRow(key: string, loop: number, item: number | undefined): Entry["value"] | undefined {
-  const id = `${loop}:${item}:${key}`;
+  const id = idOf(key, loop, item);
   useLayoutEffect(() => {
     const row = { id, key, loop, item };
     drawnRows.add(row);
@@ -50,9 +51,15 @@ useDetails.subscribe(({ details }, before) => {
     if (!details.has(key)) loaders.delete(key);
   }
   for (const [key, detail] of details) {
-    if (detail.revision !== before.details.get(key)?.revision) requestRows(key);
+    if (detail === before.details.get(key)) continue;
+    rememberPage(key, detail.revision, detail.tail.rows, detail.tail.page);
+    requestRows(key);
   }
 });
+
+function idOf(key: string, loop: number, item?: number): string {
+  return `${loop}:${item}:${key}`;
+}
 
 function requestRows(key: string): void {
   const load = loaders.get(key) ?? coalesce(() => loadRows(key));
@@ -68,23 +75,26 @@ async function loadRows(key: string): Promise<void> {
   const stale = [...drawnRows].filter((row) => row.key === key && cache.get(row.id)?.revision !== revision);
   if (stale.length === 0) return;
   const rows = stale.slice(0, ROWS_PER_PAGE);
-  const loopRows = rows.filter((row) => row.item === undefined);
-  const itemRows = rows.filter((row): row is Row & ItemAddress => row.item !== undefined);
+  const asked = {
+    loops: rows.flatMap(({ loop, item }) => (item === undefined ? loop : [])),
+    items: rows.flatMap(({ loop, item }) => (item === undefined ? [] : { loop, item })),
+  };
   try {
-    const page = await call("page", {
-      key,
-      loops: loopRows.map((row) => row.loop),
-      items: itemRows.map(({ loop, item }) => ({ loop, item })),
-    });
-    loopRows.forEach((row, index) => remember(row.id, revision, page.loops[index] ?? null));
-    itemRows.forEach((row, index) => remember(row.id, revision, page.items[index] ?? null));
-    forgetOldest();
-    useArrivals.setState((count) => count + 1, true);
+    rememberPage(key, revision, asked, await call("page", { key, ...asked }));
     if (stale.length > rows.length) requestRows(key);
   } catch (error) {
     // A session that has just gone says so in its own pane.
     if (toProblem(error).code !== "not-found") showProblem(error);
   }
+}
+
+function rememberPage(key: string, revision: string, { loops, items }: PageRows, page: Page): void {
+  loops.forEach((loop, index) => remember(idOf(key, loop), revision, page.loops[index] ?? null));
+  items.forEach(({ loop, item }, index) =>
+    remember(idOf(key, loop, item), revision, page.items[index] ?? null),
+  );
+  forgetOldest();
+  useArrivals.setState((count) => count + 1, true);
 }
 
 function remember(id: string, revision: string, value: Entry["value"]): void {

@@ -11,9 +11,8 @@ import type {
 } from "../model/edits.ts";
 import type { Inspection } from "../model/inspection.ts";
 import { type Item, type ItemAddress, PREAMBLE } from "../model/item.ts";
-import type { Loop } from "../model/loop.ts";
 import type { SearchResults } from "../model/search.ts";
-import type { SessionDetail } from "../model/session.ts";
+import type { Page, SessionUpdate } from "../model/session.ts";
 import { Settings } from "../model/settings.ts";
 import type { CatalogChanges } from "./events.ts";
 
@@ -42,14 +41,17 @@ const takes = <Shape extends z.ZodRawShape>(shape: Shape) => ({
 export const serviceContract = {
   /** Sessions changed after a revision, a batch at a time. Start at 0 and repeat while `more`. */
   changes: takes({ since: z.int().min(0) }).gives<CatalogChanges>(),
-  /** Also tells the service which session to follow closely. */
-  session: takes({ key }).gives<SessionDetail>(),
-  /** Answers are in the order asked, with null for what no longer exists. */
+  /** `since` is the revision that the caller has. The session that is being read is followed most closely. */
+  session: takes({
+    key,
+    since: z.string().optional(),
+    isBeingRead: z.boolean().optional(),
+  }).gives<SessionUpdate>(),
   page: takes({
     key,
     loops: z.array(loop).max(MAX_PAGE_ROWS),
     items: z.array(address).max(MAX_PAGE_ROWS),
-  }).gives<{ loops: (Loop | null)[]; items: (Item | null)[] }>(),
+  }).gives<Page>(),
   wholeItem: takes({ key, address }).gives<Item>(),
   rawLines: takes({ key, address }).gives<string[]>(),
   /** Null where the session's tool cannot reopen it. */

@@ -1,5 +1,5 @@
-import type { ItemAddress } from "./item.ts";
-import type { LoopShape, Tokens } from "./loop.ts";
+import type { Item, ItemAddress } from "./item.ts";
+import type { Loop, LoopShape, Tokens } from "./loop.ts";
 import type { Status } from "./status.ts";
 
 export type SourceInfo = { name: string; label: string };
@@ -67,6 +67,18 @@ export type SessionDetail = {
   /** The first few faults, each naming the file and the cause. */
   faults: string[];
   forkedFromKey?: string;
+};
+
+export type PageRows = { loops: number[]; items: ItemAddress[] };
+
+/** In the order asked, with null for what no longer exists. */
+export type Page = { loops: (Loop | null)[]; items: (Item | null)[] };
+
+export type SessionUpdate = SessionDetail & {
+  /** This many loops are as the caller has them, and `loops` holds only those after them. */
+  keptLoops: number;
+  /** The session's last rows, so that they can be drawn without a second call. */
+  tail: { rows: PageRows; page: Page };
 };
 
 /** A file or folder that could not be read at all. */

@@ -1,5 +1,6 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import { ProblemError, toProblem } from "../../../shared/problem.ts";
+import { escapeUnit } from "../../files/json-value.ts";
 import { type Stamp, stampText } from "../../files/stamp.ts";
 import type { Outline } from "../../sources/outline.ts";
 import { hasInlineText } from "../search/passages.ts";
@@ -58,8 +59,13 @@ export function pack(record: FileRecord, outlines: Outline[]): PackedRecord {
     // A file that could not be read is tried again at the next launch.
     stamp: record.problem ? "" : stampText(record.stamp),
     json: JSON.stringify(record),
-    outlines: worthStoring ? zstdCompressSync(json, { params }) : null,
+    outlines: worthStoring ? zstdCompressSync(asAscii(json), { params }) : null,
   };
+}
+
+/** One character beyond Latin-1 would make the whole text two bytes a character, and slower to parse. */
+function asAscii(json: string): string {
+  return json.replace(/[^\0-\x7f]/g, escapeUnit);
 }
 
 export function unpackRecord(json: string): FileRecord {
@@ -67,7 +73,7 @@ export function unpackRecord(json: string): FileRecord {
 }
 
 export function unpackOutlines(packed: Uint8Array): Outline[] {
-  return JSON.parse(zstdDecompressSync(packed, { chunkSize: 1 << 20 }).toString()) as Outline[];
+  return JSON.parse(zstdDecompressSync(packed, { chunkSize: 1 << 20 }).toString("latin1")) as Outline[];
 }
 
 export async function readRecords(files: [path: string, stamp: Stamp][]): Promise<PackedRecord[]> {

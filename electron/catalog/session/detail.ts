@@ -1,6 +1,7 @@
-import { letterOf } from "../../../shared/model/item.ts";
-import type { LoopShape, Tokens } from "../../../shared/model/loop.ts";
+import { letterOf, type ToolFacts } from "../../../shared/model/item.ts";
+import type { LoopShape, Turn } from "../../../shared/model/loop.ts";
 import type { SessionDetail } from "../../../shared/model/session.ts";
+import { sumTokens } from "../../../shared/model/sum-tokens.ts";
 import type { Outline, OutlineItem } from "../../sources/outline.ts";
 import { type ListedEntry, outcomesOf } from "./entry.ts";
 import type { OpenSession } from "./open-session.ts";
@@ -16,20 +17,21 @@ export function detailOf(session: OpenSession, entry: ListedEntry, table: Sessio
   const placed = new Set<string>();
 
   const loops = outcomesOf(entry).map(({ status, cause }, index): LoopShape => {
-    const loop = outline.loops[index];
-    const childKeys: string[] = [];
-    const place = (key: string | undefined): unknown =>
-      key && !placed.has(key) && placed.add(key) && childKeys.push(key);
-    for (const item of loop?.items ?? []) {
-      place(session.childKeyOf(item));
-      if (wrote(item)) for (const path of item.tool?.writes ?? []) changedFiles.add(path);
+    const { id, from, items = [] } = outline.loops[index] ?? {};
+    const started = (id === undefined ? undefined : childrenByLoop.get(id)?.map((child) => child.key)) ?? [];
+    for (const item of items) {
+      if (!item.tool) continue;
+      const childKey = session.childKeyOf(item);
+      if (childKey !== undefined) started.push(childKey);
+      if (wrote(item.tool)) for (const path of item.tool.writes ?? []) changedFiles.add(path);
     }
-    for (const child of (loop && childrenByLoop.get(loop.id)) ?? []) place(child.key);
+    const childKeys = started.filter((key) => !placed.has(key) && placed.add(key));
+    const evidence = cause?.item ?? undefined;
     return {
       status,
-      letters: lettersOf(loop?.items ?? []),
-      from: loop?.from,
-      evidence: cause?.item ?? undefined,
+      letters: lettersOf(items),
+      from,
+      evidence,
       childKeys: childKeys.length > 0 ? childKeys : undefined,
     };
   });
@@ -52,8 +54,8 @@ export function faultsOf({ outline, place }: OpenSession): string[] {
   return outline.faults.map((fault) => `${place.path}: ${fault}`);
 }
 
-function wrote({ tool }: OutlineItem): boolean {
-  return tool?.writes !== undefined && (tool.state === "ok" || tool.state === "returned");
+function wrote({ writes, state }: ToolFacts): boolean {
+  return writes !== undefined && (state === "ok" || state === "returned");
 }
 
 function lettersOf(items: OutlineItem[]): string {
@@ -61,19 +63,18 @@ function lettersOf(items: OutlineItem[]): string {
 }
 
 function spendingOf(outline: Outline): Pick<SessionDetail, "usage" | "costUsd"> {
-  const byModel = new Map<string | null, Tokens>();
+  const byModel = new Map<string | null, Turn[]>();
   let costUsd: number | null = null;
   for (const turns of [outline.otherTurns, ...outline.loops.map((loop) => loop.turns)]) {
-    for (const { model = null, tokens, costUsd: cost } of turns) {
-      if (cost) costUsd = (costUsd ?? 0) + cost;
-      if (!tokens) continue;
-      const sum = byModel.get(model) ?? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-      sum.input += tokens.input;
-      sum.output += tokens.output;
-      sum.cacheRead += tokens.cacheRead;
-      sum.cacheWrite += tokens.cacheWrite;
-      byModel.set(model, sum);
+    for (const turn of turns) {
+      if (turn.costUsd) costUsd = (costUsd ?? 0) + turn.costUsd;
+      const model = turn.model ?? null;
+      if (!byModel.get(model)?.push(turn)) byModel.set(model, [turn]);
     }
   }
-  return { usage: Array.from(byModel, ([model, tokens]) => ({ model, tokens })), costUsd };
+  const usage = [...byModel].flatMap(([model, turns]) => {
+    const tokens = sumTokens(turns);
+    return tokens ? { model, tokens } : [];
+  });
+  return { usage, costUsd };
 }

@@ -1,11 +1,12 @@
 import { MAX_NESTING } from "../../../shared/limits.ts";
 import type { Body, Image, Item, ToolView } from "../../../shared/model/item.ts";
+import type { Page, PageRows } from "../../../shared/model/session.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { viewOfTool } from "../../sources/kit/tool-view.ts";
 import { type Content, isLineRef, type OutlineItem } from "../../sources/outline.ts";
 import type { BodyLoader } from "../reading/body-loader.ts";
 import { searchableText } from "../search/passages.ts";
-import type { OpenSession } from "./open-session.ts";
+import { itemsOf, type OpenSession } from "./open-session.ts";
 
 const PAGE_TEXT_CHARS = 20_000;
 const PAGE_TOOL_CHARS = 6000;
@@ -28,8 +29,19 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   };
 }
 
+export function pageOf(session: OpenSession, { loops, items }: PageRows): Page {
+  using bodies = session.openBodies();
+  return {
+    loops: loops.map((index) => session.loop(index) ?? null),
+    items: items.map((address) => {
+      const item = itemsOf(session.outline, address.loop)[address.item];
+      return item ? clipped(wholeItem(session, bodies, item)) : null;
+    }),
+  };
+}
+
 /** An item cut down to what a page may carry. */
-export function clipped(item: Item): Item {
+function clipped(item: Item): Item {
   let wasClipped = false;
   const clip = (text: string, maxChars: number): string => {
     wasClipped ||= text.length > maxChars;

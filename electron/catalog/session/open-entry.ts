@@ -3,6 +3,7 @@ import type { Host } from "../../files/host.ts";
 import { stampText } from "../../files/stamp.ts";
 import type { Outline } from "../../sources/outline.ts";
 import { BodyLoader } from "../reading/body-loader.ts";
+import { detailOf } from "./detail.ts";
 import { loopDigestOf } from "./digest.ts";
 import type { ListedEntry } from "./entry.ts";
 import type { OpenSession } from "./open-session.ts";
@@ -17,12 +18,13 @@ export function openEntry(
 ): OpenSession {
   const children = table.childrenOf(entry);
   const keysByCall = new Map(children.map((child) => [child.header.parent?.callId, child.key]));
-  return {
+  const session: OpenSession = {
     summary: entry.summary,
     source: entry.source,
     place: { path: entry.path, header: entry.header, host },
     outline,
     stamp: stampText(entry.stamp),
+    detail: () => detailOf(session, entry, table),
     loop(index): Loop | undefined {
       const loop = outline.loops[index];
       if (!loop) return undefined;
@@ -42,4 +44,5 @@ export function openEntry(
     },
     openBodies: () => new BodyLoader(entry.path, entry.source),
   };
+  return session;
 }

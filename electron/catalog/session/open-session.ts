@@ -1,6 +1,6 @@
 import { PREAMBLE } from "../../../shared/model/item.ts";
 import type { Loop } from "../../../shared/model/loop.ts";
-import type { SessionSummary } from "../../../shared/model/session.ts";
+import type { SessionDetail, SessionSummary } from "../../../shared/model/session.ts";
 import type { Outline, OutlineItem } from "../../sources/outline.ts";
 import type { SessionPlace, Source } from "../../sources/source.ts";
 import type { BodyLoader } from "../reading/body-loader.ts";
@@ -13,6 +13,7 @@ export type OpenSession = {
   outline: Outline;
   /** Differs whenever the file does. */
   stamp: string;
+  detail: () => SessionDetail;
   /** A loop with its true status. */
   loop: (index: number) => Loop | undefined;
   /** The key of the sub-agent that a call started, if that session is in the catalog. */

@@ -12,7 +12,7 @@ import { headerLines, itemLines, loopLines } from "../session-text.ts";
 export async function show(name: string, options: CommonOptions): Promise<number> {
   await using service = await connectTo(name, options);
   const session = await service.catalog.open(service.key);
-  const { summary, usage, costUsd, changedFiles, contextStart } = await service.catalog.detail(service.key);
+  const { summary, usage, costUsd, changedFiles, contextStart } = session.detail();
   using bodies = session.openBodies();
   const itemsIn = (loop: number): Item[] =>
     itemsOf(session.outline, loop).map((item) => wholeItem(session, bodies, item));
