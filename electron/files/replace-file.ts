@@ -2,8 +2,12 @@ import { randomBytes } from "node:crypto";
 import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "./file-errors.ts";
+import { processExists } from "./processes.ts";
 
 const TEMPORARY_NAME = /^\.loopscope-(\d+)-[\da-f]+\.tmp$/;
+const CLEARING_LASTS_MS = 1000;
+
+let lastClearing = { folder: "", at: 0 };
 
 export function isTemporaryName(name: string): boolean {
   return TEMPORARY_NAME.test(name);
@@ -19,7 +23,7 @@ export function replaceFile(
   confirm?: (temporary: string) => void,
 ): void {
   const folder = dirname(path);
-  clearLeftovers(folder);
+  clearLeftoversUnlessJustDone(folder);
   const temporary = join(folder, `.loopscope-${process.pid}-${randomBytes(6).toString("hex")}.tmp`);
   try {
     {
@@ -40,14 +44,13 @@ export function replaceFile(
 export function clearLeftovers(folder: string): void {
   for (const name of readdirSync(folder)) {
     const pid = TEMPORARY_NAME.exec(name)?.[1];
-    if (pid && !isAlive(Number(pid))) rmSync(join(folder, name), { force: true });
+    if (pid && !processExists(Number(pid))) rmSync(join(folder, name), { force: true });
   }
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
+/** For a run of writes to one folder, where listing it for each would make the run quadratic. */
+export function clearLeftoversUnlessJustDone(folder: string): void {
+  if (folder === lastClearing.folder && performance.now() - lastClearing.at < CLEARING_LASTS_MS) return;
+  clearLeftovers(folder);
+  lastClearing = { folder, at: performance.now() };
 }

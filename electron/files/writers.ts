@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProblemError } from "../../shared/problem.ts";
-import { errorCode } from "./file-errors.ts";
+import { findProcess, ifVisible } from "./processes.ts";
 
 const POLL_MS = 15;
 const QUIET_AFTER_GROWTH_MS = 1500;
@@ -25,7 +25,7 @@ export function growing(path: string): FileInUse {
 export function assertNotHeldOpen(path: string): void {
   if (process.platform !== "linux") return;
   const target = realpathSync(path);
-  const holder = readdirSync("/proc").find((pid) => /^\d+$/.test(pid) && holdsForWriting(pid, target));
+  const holder = findProcess((procFolder) => holdsForWriting(procFolder, target));
   if (holder) throw new FileInUse(`Process ${holder} has ${path} open for writing.`);
 }
 
@@ -49,19 +49,8 @@ function grewAfterCreation({ mtimeMs, birthtimeMs, size }: Stats): boolean {
   return mtimeMs - birthtimeMs > COPY_SLACK_MS + size / SLOWEST_COPY_BYTES_PER_MS;
 }
 
-function holdsForWriting(pid: string, target: string): boolean {
-  const folder = `/proc/${pid}/fd`;
+function holdsForWriting(procFolder: string, target: string): boolean {
   const isWriter = (link: string): boolean =>
     readlinkSync(link) === target && (lstatSync(link).mode & OWNER_WRITE) !== 0;
-  return ifVisible(() => readdirSync(folder).some((fd) => ifVisible(() => isWriter(`${folder}/${fd}`))));
-}
-
-/** Processes and their descriptors come and go, and those of other users are closed to us. */
-function ifVisible(look: () => boolean): boolean {
-  try {
-    return look();
-  } catch (error) {
-    if (errorCode(error)) return false;
-    throw error;
-  }
+  return readdirSync(`${procFolder}/fd`).some((fd) => ifVisible(() => isWriter(`${procFolder}/fd/${fd}`)));
 }

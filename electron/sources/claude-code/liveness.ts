@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode } from "../../files/file-errors.ts";
 import { asNumber, asString, type JsonObject } from "../../files/json-value.ts";
+import { processExists } from "../../files/processes.ts";
 import { namesIn, readSideObject } from "../kit/side-file.ts";
 import type { Liveness, SessionPlace } from "../source.ts";
 import { parentIdOfFile, processFolder } from "./layout.ts";
@@ -39,12 +39,7 @@ function processRecords(path: string): JsonObject[] | undefined {
 }
 
 function isAlive({ pid, procStart }: JsonObject, platform: NodeJS.Platform): boolean {
-  if (typeof pid !== "number" || pid <= 0) return false;
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (errorCode(error) !== "EPERM") return false;
-  }
+  if (typeof pid !== "number" || pid <= 0 || !processExists(pid)) return false;
   if (platform !== "linux") return true;
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
