@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Input, type Output, serviceContract, type ServiceMethod } from "../../shared/ipc/contract.ts";
 import { dispatch } from "../../shared/ipc/dispatch.ts";
 import { unwrap } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { currentHost } from "../files/host.ts";
 import { createService } from "../service/service.ts";
-import { findSession } from "./find-session.ts";
+import { fileNamed, findSession } from "./find-session.ts";
 import { warn } from "./output.ts";
 
 export type CommonOptions = { dir?: string[]; demo?: boolean; json?: boolean };
@@ -45,7 +43,7 @@ export async function connect(options: CommonOptions): Promise<Connection> {
 
 /** The service, and the key of the session that a key, a key's start or a path names. */
 export async function connectTo(name: string, options: CommonOptions): Promise<Connection & { key: string }> {
-  const path = existsSync(name) ? resolve(name) : null;
+  const path = fileNamed(name, currentHost());
   await using resources = new AsyncDisposableStack();
   const connection = resources.use(await connect(path ? { dir: [...(options.dir ?? []), path] } : options));
   const key = findSession(connection.catalog, name, path);

@@ -1,11 +1,27 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import { UserData } from "../edits/stored/user-data.ts";
+import type { Host } from "../files/host.ts";
 
 const MAX_LISTED = 8;
 const MAX_TYPOS = 3;
 const LIST_THEM = "`loopscope list` shows every key.";
+
+/** The file of this name, or the one that had it until a new title changed it. */
+export function fileNamed(name: string, host: Host): string | null {
+  const wanted = resolve(name);
+  if (existsSync(name)) return wanted;
+  const renamed = new UserData(host).records().findLast(({ path, edits }) =>
+    edits.some((edit) => {
+      const formerName = edit.kind === "rename" ? edit.written?.formerName : undefined;
+      return formerName !== undefined && join(dirname(path), formerName) === wanted;
+    }),
+  );
+  return renamed && existsSync(renamed.path) ? renamed.path : null;
+}
 
 /** `path` is set when the name is that of an existing file. */
 export function findSession(catalog: Catalog, name: string, path: string | null): string {

@@ -18,7 +18,9 @@ export async function runCli(args: string[]): Promise<number> {
     // A word that names neither a command nor a path is a typo, for which Commander has a suggestion.
     const isCommand = (word: string) =>
       !existsSync(word) || program.commands.some((command) => command.name() === word);
-    if (!isForCommandLine(args, isCommand)) return await (await import("./open-window.ts")).openWindow(args);
+    // A script that asks for JSON and forgot its command must not be left waiting on a window.
+    const isForWindow = !args.includes("--json") && !isForCommandLine(args, isCommand);
+    if (isForWindow) return await (await import("./open-window.ts")).openWindow(args);
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (error) {

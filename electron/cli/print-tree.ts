@@ -30,10 +30,8 @@ export function treeLines(sessions: SessionSummary[]): string[] {
     if (drawn.has(session)) continue;
     const name = session.project ?? session.agent ?? session.source;
     const lines = groups.get(name) ?? [styled("bold", plain(name))];
-    groups
-      .set(name, lines)
-      .get(name)
-      ?.push(...draw(session, 0));
+    lines.push(...draw(session, 0));
+    groups.set(name, lines);
   }
   return [...groups.values()].flat();
 }

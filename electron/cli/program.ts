@@ -34,12 +34,17 @@ export function createProgram(finish: (status: number) => void): Command {
       .description(description)
       .addHelpText("after", examples(...shown));
 
+  /** A command's function gets its arguments and then all options, and resolves to the exit status. */
+  const run = <Args extends unknown[]>(load: () => Promise<(...args: Args) => Promise<number>>) =>
+    async function (this: Command): Promise<void> {
+      const action = await load();
+      finish(await action(...([...this.processedArgs, this.optsWithGlobals()] as Args)));
+    };
+
   command("list", "list sessions, newest first", "list --status aborted", "list --dir ./sessions --json")
     .addOption(new Option("--status <status>", "only sessions with such a loop").choices(STATUSES))
     .option("--source <name>", "only sessions of this source")
-    .action(async (_options, self: Command) =>
-      finish(await (await import("./commands/list.ts")).list(self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/list.ts")).list));
 
   command(
     "show",
@@ -48,16 +53,12 @@ export function createProgram(finish: (status: number) => void): Command {
     "show ./events.jsonl --json",
   )
     .argument("<session>", SESSION)
-    .action(async (name: string, _options, self: Command) =>
-      finish(await (await import("./commands/show.ts")).show(name, self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/show.ts")).show));
 
   command("context", "print what the agent would load next", "context crabtalk:crab_user_3 --json")
     .argument("<session>", SESSION)
     .option("--loop <loop>", "the context of this loop, by number or id, where the format has one for each")
-    .action(async (name: string, _options, self: Command) =>
-      finish(await (await import("./commands/context.ts")).context(name, self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/context.ts")).context));
 
   command(
     "search",
@@ -68,16 +69,12 @@ export function createProgram(finish: (status: number) => void): Command {
     .argument("<query...>", 'words, "phrases" and the filters status: source: project: tool: after: before:')
     .option("--limit <count>", "stop after this many hits", positive)
     .allowUnknownOption()
-    .action(async (words: string[], _options, self: Command) =>
-      finish(await (await import("./commands/search.ts")).search(words, self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/search.ts")).search));
 
   command("rename", "give a session a title", 'rename crabtalk:crab_user_3 "Fix the date test"')
     .argument("<session>", SESSION)
-    .argument("<title>")
-    .action(async (name: string, title: string, _options, self: Command) =>
-      finish(await (await import("./commands/edit.ts")).rename(name, title, self.optsWithGlobals())),
-    );
+    .argument("<title>", "after -- if it starts with a hyphen")
+    .action(run(async () => (await import("./commands/edit.ts")).rename));
 
   command(
     "compact",
@@ -87,15 +84,11 @@ export function createProgram(finish: (status: number) => void): Command {
   )
     .argument("<session>", SESSION)
     .option("--summary <text>", "use this summary instead of a drafted one")
-    .action(async (name: string, _options, self: Command) =>
-      finish(await (await import("./commands/edit.ts")).compact(name, self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/edit.ts")).compact));
 
   command("undo", "take back a session's last rename or compact", "undo crabtalk:crab_user_3")
     .argument("<session>", SESSION)
-    .action(async (name: string, _options, self: Command) =>
-      finish(await (await import("./commands/edit.ts")).undo(name, self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/edit.ts")).undo));
 
   command(
     "export",
@@ -106,9 +99,7 @@ export function createProgram(finish: (status: number) => void): Command {
     .addOption(new Option("--format <format>", "md unless --json is given").choices(["md", "html", "json"]))
     .option("--loop <number>", "only this loop, counting from 1", positive)
     .option("--no-mask", "leave secrets as they are")
-    .action(async (name: string, _options, self: Command) =>
-      finish(await (await import("./commands/export.ts")).exportTo(name, self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/export.ts")).exportTo));
 
   command(
     "record",
@@ -119,23 +110,17 @@ export function createProgram(finish: (status: number) => void): Command {
     .argument("[command...]", "the agent to run, after --")
     .option("--out <dir>", "save the sessions here")
     .option("--streaming-events", "keep every streamed piece of every reply")
-    .action(async (words: string[], _options, self: Command) =>
-      finish(await (await import("./record.ts")).record(self.optsWithGlobals(), words)),
-    );
+    .action(run(async () => (await import("./record.ts")).record));
 
   command(
     "doctor",
     "report what was found and what could not be read, with no session text",
     "doctor",
-  ).action(async (_options, self: Command) =>
-    finish(await (await import("./commands/doctor.ts")).doctor(self.optsWithGlobals())),
-  );
+  ).action(run(async () => (await import("./commands/doctor.ts")).doctor));
 
   command("serve", "show the window in a browser, for use through ssh -L", "serve --port 7800")
     .option("--port <number>", "listen on this port of 127.0.0.1 instead of any free one", port)
-    .action(async (_options, self: Command) =>
-      finish(await (await import("./commands/serve.ts")).serveCommand(self.optsWithGlobals())),
-    );
+    .action(run(async () => (await import("./commands/serve.ts")).serveCommand));
 
   return program;
 }

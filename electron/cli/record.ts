@@ -12,7 +12,7 @@ import { Intake, say } from "./record-intake.ts";
 export type RecordOptions = { out?: string; streamingEvents?: boolean; json?: boolean };
 
 /** `loopscope record`. Returns the exit status: the agent's own, unless a session could not be saved. */
-export async function record(options: RecordOptions, command: string[]): Promise<number> {
+export async function record(command: string[], options: RecordOptions): Promise<number> {
   const host = currentHost();
   const outDir = resolve(options.out ?? recordingsDir(host));
   if (options.out !== undefined && command.length > 0) assertWritable(outDir);

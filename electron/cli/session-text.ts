@@ -1,8 +1,8 @@
 import type { Item, ToolFacts } from "../../shared/model/item.ts";
 import type { Loop } from "../../shared/model/loop.ts";
-import { displayTitle, type ModelUsage, type SessionSummary } from "../../shared/model/session.ts";
+import { displayTitle, type SessionDetail } from "../../shared/model/session.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
+import { formatCost, formatCount, formatTokens } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { plain, statusText, styled, timeText } from "./output.ts";
@@ -16,13 +16,15 @@ const TOOL_STATES: Record<ToolFacts["state"], string> = {
   returned: "returned",
 };
 
-export function headerLines(session: SessionSummary, usage: ModelUsage[]): string[] {
+export function headerLines({ summary: session, usage, costUsd }: SessionDetail): string[] {
   const facts = [
     session.project ?? session.agent,
     formatCount(session.loopCount, "loop"),
     session.uptimeSecs === null ? null : `up ${formatDuration(session.uptimeSecs * 1000)}`,
     timeText(session.updatedAt),
+    costUsd !== null && formatCost(costUsd),
     session.statusNote,
+    session.pending && "title pending",
     session.waitingFor && `waiting: ${session.waitingFor}`,
   ];
   return [
@@ -63,9 +65,9 @@ export function itemLines(item: Item): string[] {
   const images = item.images?.length ? ` [${formatCount(item.images.length, "image")}]` : "";
   switch (item.kind) {
     case "prompt":
-      return spoken("You", item.text + images);
+      return spoken("You", item.label, item.text + images);
     case "reply":
-      return spoken("Agent", item.text + (item.partial ? " [unfinished]" : ""));
+      return spoken("Agent", item.label, item.text + (item.partial ? " [unfinished]" : ""));
     case "tool":
       return [
         `${" ".repeat(GUTTER)}▸ ${plain(`${item.label ?? ""}  ${excerpt(item.headline ?? "", 90)}`)}  ${styled("dim", toolOutcome(item))}`,
@@ -77,8 +79,10 @@ export function itemLines(item: Item): string[] {
   }
 }
 
-function spoken(speaker: string, text: string): string[] {
-  return inert(text.trim())
+/** `other` names a speaker who is not the usual one, such as a background task or a guest agent. */
+function spoken(usual: string, other: string | undefined, text: string): string[] {
+  const [speaker, lead] = other ? ["From", `${plain(other)}: `] : [usual, ""];
+  return inert(lead + text.trim())
     .split("\n")
     .map((line, index) => `${(index === 0 ? speaker : "").padEnd(GUTTER)}${line}`.trimEnd());
 }

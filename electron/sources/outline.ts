@@ -46,6 +46,8 @@ export type Header = {
   updatedAt?: number;
   /** Where the format records it; otherwise the time covered by the loops. */
   uptimeSecs?: number;
+  /** The session's total, where the log states one. It stands in for the turns' costs, and is added to nothing. */
+  costUsd?: number;
   /** For a sub-agent: its parent session, and whatever is known of the place that started it. */
   parent?: { id: string; callId?: string; loopId?: string };
   forkedFromId?: string;

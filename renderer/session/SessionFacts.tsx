@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Tokens } from "../../shared/model/loop.ts";
 import type { SessionDetail, SessionSummary } from "../../shared/model/session.ts";
-import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
+import { formatCost, formatCount, formatTokens } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { useSession } from "../store/catalog.ts";
@@ -48,7 +48,7 @@ export function SessionFacts({ session, detail, showDetails }: Props): ReactNode
         </span>
       )}
       {typeof detail?.costUsd === "number" && (
-        <b title="As stated in the log">${detail.costUsd.toFixed(detail.costUsd < 0.1 ? 4 : 2)}</b>
+        <b title="As stated in the log">{formatCost(detail.costUsd)}</b>
       )}
       {detail && detail.changedFiles.length > 0 && (
         <button type="button" onClick={showDetails}>

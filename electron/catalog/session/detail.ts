@@ -76,5 +76,5 @@ function spendingOf(outline: Outline): Pick<SessionDetail, "usage" | "costUsd"> 
     const tokens = sumTokens(turns);
     return tokens ? { model, tokens } : [];
   });
-  return { usage, costUsd };
+  return { usage, costUsd: outline.header.costUsd ?? costUsd };
 }

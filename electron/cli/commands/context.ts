@@ -2,7 +2,7 @@ import { ProblemError } from "../../../shared/problem.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
 import { faultsOf } from "../../catalog/session/detail.ts";
 import { type CommonOptions, connectTo } from "../connection.ts";
-import { printJson, printLines, styled, toJson, warn } from "../output.ts";
+import { plain, printJson, printLines, styled, toJson, warn } from "../output.ts";
 
 export async function context(name: string, options: CommonOptions & { loop?: string }): Promise<number> {
   await using service = await connectTo(name, options);
@@ -14,11 +14,12 @@ export async function context(name: string, options: CommonOptions & { loop?: st
       : (loops.find(({ id }) => id === options.loop) ?? loops[Number(options.loop) - 1]);
   if (options.loop !== undefined && !loop)
     throw new ProblemError("not-found", `${service.key} has no loop ${options.loop}.`);
-  const { meta, messages } = await session.source.context(session.place, loop?.id);
-  if (options.json) await printJson({ meta, messages });
+  const loaded = await session.source.context(session.place, loop?.id);
+  const { messages } = loaded;
+  if (options.json) await printJson(loaded);
   else {
     const heading = `${service.key} would load ${formatCount(messages.length, "message")}:`;
-    await printLines([styled("bold", toJson(heading).slice(1, -1)), ...messages.map(toJson)]);
+    await printLines([styled("bold", plain(heading)), ...messages.map(toJson)]);
   }
   for (const fault of faultsOf(session)) warn(fault);
   return 0;

@@ -12,7 +12,8 @@ import { headerLines, itemLines, loopLines } from "../session-text.ts";
 export async function show(name: string, options: CommonOptions): Promise<number> {
   await using service = await connectTo(name, options);
   const session = await service.catalog.open(service.key);
-  const { summary, usage, costUsd, changedFiles, contextStart } = session.detail();
+  const detail = session.detail();
+  const { summary, usage, costUsd, changedFiles, contextStart } = detail;
   using bodies = session.openBodies();
   const itemsIn = (loop: number): Item[] =>
     itemsOf(session.outline, loop).map((item) => wholeItem(session, bodies, item));
@@ -38,7 +39,7 @@ export async function show(name: string, options: CommonOptions): Promise<number
     }
     await write("]}\n");
   } else {
-    await printLines([...headerLines(summary, usage), ...itemsIn(PREAMBLE).flatMap(itemLines)]);
+    await printLines([...headerLines(detail), ...itemsIn(PREAMBLE).flatMap(itemLines)]);
     for (const loop of loops) await printLines(loopLines(loop, itemsIn(loop.index)));
   }
   for (const message of [...faultsOf(session), ...unknownTypesNote(summary.path, unknownTypes)])

@@ -12,7 +12,6 @@ export const HIDDEN_TYPES = new Set<unknown>([
   "atis-latch",
   "bridge-session",
   "call-started",
-  "cost-state",
   "declined-call",
   "file-history-snapshot",
   "last-prompt",

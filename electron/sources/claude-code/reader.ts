@@ -1,6 +1,7 @@
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
+import { asCount } from "../kit/as-count.ts";
 import type { Outline } from "../outline.ts";
 import type { LineReader } from "../source.ts";
 import { Conversation } from "./conversation.ts";
@@ -82,6 +83,10 @@ export class ClaudeCodeReader implements LineReader {
         break;
       case "summary":
         this.#summaries.push({ text: asString(value.summary)?.trim() ?? "", leafId: value.leafUuid });
+        break;
+      case "cost-state":
+        // A running total that a resumed session carries on. Zero is for a model that has no known price.
+        this.#main.transcript.outline.header.costUsd = asCount(value.totalCostUSD) || undefined;
         break;
       case "agent-name":
         this.#hasAgentName = true;

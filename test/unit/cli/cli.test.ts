@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN, loopscope } from "../../support/cli.ts";
+import * as claude from "../../support/logs/claude-code.ts";
 import { goldenEvents, readJson } from "../../support/phi-events.ts";
 import { findProgram } from "../../support/programs.ts";
 import { GOLDEN, scratchCopy, scratchDir, scratchEnv } from "../../support/scratch.ts";
@@ -231,4 +232,37 @@ test("doctor reports folders, counts and faults, and none of the sessions' text"
     expect(stdout).toContain(line);
   }
   expect(stdout + stderr).not.toContain("zqprivate");
+});
+
+test("--json with no command is wrong usage, and starts nothing", () => {
+  expect(loopscope(["--json"])).toMatchObject({ status: 2, stdout: "" });
+});
+
+test.each([
+  [["rename", "any", " "], "The title is empty."],
+  [["rename", "any", "x".repeat(1001)], "A title may have at most 1000 characters."],
+  [["compact", "any", "--summary", ""], "The summary is empty."],
+])("an unusable title or summary is refused in plain words (%#)", (args, message) => {
+  expect(loopscope(args)).toMatchObject({ status: 2, stderr: `loopscope: ${message}\n` });
+});
+
+test("a file that a rename gave another name answers to the old one", () => {
+  const home = scratchDir();
+  const path = join(scratchCopy(V20), "crab_user_1.jsonl");
+  const before = readFileSync(path, "utf8");
+  expect(loopscope(["rename", path, "New", "--json"], { home }).json().path).not.toBe(path);
+  expect(loopscope(["undo", path, "--json"], { home }).json().path).toBe(path);
+  expect(readFileSync(path, "utf8")).toBe(before);
+});
+
+test("show names a speaker who is not the person, and gives the last cost that the log states", () => {
+  const lines = claude.log(
+    claude.user("<task-notification><summary>Count finished</summary></task-notification>"),
+    claude.answer("Noted.", { costUSD: 5 }),
+    { type: "cost-state", totalCostUSD: 0.25 },
+    { type: "cost-state", totalCostUSD: 0.75 },
+  );
+  const { stdout } = loopscope(["show", writeLog(join(scratchDir(), "session.jsonl"), ...lines)]);
+  expect(stdout).toContain("From    Background task: Count finished");
+  expect(stdout).toContain("· $0.75");
 });
