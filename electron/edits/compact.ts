@@ -2,7 +2,7 @@ import type { CompactDraft, CompactOutcome, ContextSizes } from "../../shared/mo
 import { ProblemError } from "../../shared/problem.ts";
 import type { CompactPlan } from "../sources/editing.ts";
 import type { Outline } from "../sources/outline.ts";
-import type { Desk, Subject } from "./desk.ts";
+import type { Workspace, Subject } from "./workspace.ts";
 import { estimateTokens } from "./drafts/estimate-tokens.ts";
 import { offlineDraft } from "./drafts/offline-draft.ts";
 import { withEdit } from "./stored/records.ts";
@@ -41,7 +41,7 @@ export async function measureCompact(subject: Subject, summary: string): Promise
 }
 
 export async function compact(
-  desk: Desk,
+  workspace: Workspace,
   subject: Subject,
   summary: string,
   basis?: string,
@@ -52,11 +52,11 @@ export async function compact(
   if (basis !== undefined && basis !== basisOf(session.outline))
     return { kind: "stale", draft: await draftCompact(subject) };
   const { change } = await planOf(subject, summary);
-  const path = await writeChange(desk, subject, change, (trace) => ({
+  const path = await writeChange(workspace, subject, change, (trace) => ({
     ownTitle: record.ownTitle,
     edits: withEdit(record.edits, { kind: "compact", trace, formerStart: session.outline.contextStart }),
   }));
-  return { kind: "written", ...(await desk.afterWrite(subject, path)), summary };
+  return { kind: "written", ...(await workspace.afterWrite(subject, path)), summary };
 }
 
 async function assertCompactable(subject: Subject): Promise<void> {

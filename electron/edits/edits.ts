@@ -2,7 +2,7 @@ import type { Handlers } from "../../shared/ipc/contract.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Host } from "../files/host.ts";
 import { compact, compactRefusal, draftCompact, measureCompact } from "./compact.ts";
-import { Desk } from "./desk.ts";
+import { Workspace } from "./workspace.ts";
 import { suggestTitle } from "./drafts/suggest-title.ts";
 import { runEdit } from "./run-edit.ts";
 import { noticesOf } from "./notices.ts";
@@ -10,7 +10,7 @@ import { rename } from "./rename.ts";
 import { star } from "./stars/star.ts";
 import type { UserData } from "./stored/user-data.ts";
 import { undo } from "./undo.ts";
-import { Chores } from "./chores.ts";
+import { FollowUp } from "./follow-up.ts";
 
 type EditMethod =
   | "editState"
@@ -25,15 +25,15 @@ type EditMethod =
 /** Every change that a person makes to a session, for any source. */
 export class Edits {
   readonly handlers: Handlers<EditMethod>;
-  readonly #chores: Chores;
+  readonly #followUp: FollowUp;
 
   constructor(catalog: Catalog, userData: UserData, host: Host) {
-    const desk = new Desk(catalog, userData, host);
-    this.#chores = new Chores(desk);
+    const workspace = new Workspace(catalog, userData, host);
+    this.#followUp = new FollowUp(workspace);
     this.handlers = {
       editState: async ({ key }) => {
-        const subject = await desk.open(key);
-        const trouble = this.#chores.troubles.get(subject.record.uuid);
+        const subject = await workspace.open(key);
+        const trouble = this.#followUp.troubles.get(subject.record.uuid);
         return {
           compactRefusal: await compactRefusal(subject),
           notices: noticesOf(subject).concat(trouble ?? []),
@@ -41,25 +41,25 @@ export class Edits {
       },
       suggestTitle: async ({ key }) => suggestTitle(await catalog.open(key)),
       draftCompact: async ({ key, useSummariser }) =>
-        draftCompact(await desk.open(key), useSummariser ? userData.settings().summariser : ""),
-      measureCompact: async ({ key, summary }) => measureCompact(await desk.open(key), summary),
+        draftCompact(await workspace.open(key), useSummariser ? userData.settings().summariser : ""),
+      measureCompact: async ({ key, summary }) => measureCompact(await workspace.open(key), summary),
       rename: ({ key, title }) =>
-        runEdit(desk, key, (subject) => rename(desk, subject, title.toWellFormed())),
+        runEdit(workspace, key, (subject) => rename(workspace, subject, title.toWellFormed())),
       compact: ({ key, summary, basis }) =>
-        runEdit(desk, key, (subject) => compact(desk, subject, summary, basis)),
-      undo: ({ key }) => runEdit(desk, key, (subject) => undo(desk, subject)),
+        runEdit(workspace, key, (subject) => compact(workspace, subject, summary, basis)),
+      undo: ({ key }) => runEdit(workspace, key, (subject) => undo(workspace, subject)),
       star: ({ key, starred }) =>
-        runEdit(desk, key, (subject) => star(desk, subject, starred).then(() => null)),
+        runEdit(workspace, key, (subject) => star(workspace, subject, starred).then(() => null)),
     };
   }
 
   /** Clears what a crash left, updates kept copies and writes pending titles. Nearly free with nothing to do. */
-  tend(): Promise<void> {
-    return this.#chores.doRound(true);
+  finishEdits(): Promise<void> {
+    return this.#followUp.doRound(true);
   }
 
   /** The same for a command that only reads, which must not start an edit. */
-  tidy(): Promise<void> {
-    return this.#chores.doRound(false);
+  finishWithoutTitles(): Promise<void> {
+    return this.#followUp.doRound(false);
   }
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import type { Subject } from "./desk.ts";
+import type { Subject } from "./workspace.ts";
 import { findTrace } from "./writing/trace.ts";
 
 /** What became of the user's edits, where that is not what they would assume. */

@@ -2,7 +2,7 @@ import type { UndoOutcome } from "../../shared/model/edits.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { FileInUse } from "../files/writers.ts";
-import type { Desk, Subject } from "./desk.ts";
+import type { Workspace, Subject } from "./workspace.ts";
 import type { Compacted, EditHistory, Renamed } from "./stored/records.ts";
 import { writeTitle } from "./write-title.ts";
 import { removeTrace } from "./writing/commit.ts";
@@ -11,7 +11,7 @@ import { findTrace } from "./writing/trace.ts";
 type Place = { key: string; path: string };
 
 /** Takes back the session's latest edit. */
-export async function undo(desk: Desk, subject: Subject): Promise<UndoOutcome> {
+export async function undo(workspace: Workspace, subject: Subject): Promise<UndoOutcome> {
   const { record, target, session } = subject;
   const last = record.edits.at(-1);
   if (!last) throw new ProblemError("refused", `There is no edit of ${target.path} to undo.`);
@@ -20,10 +20,10 @@ export async function undo(desk: Desk, subject: Subject): Promise<UndoOutcome> {
   }
   const edits = record.edits.slice(0, -1);
   if (last.kind === "compact") {
-    const place = await undoCompact(desk, subject, last, { ownTitle: record.ownTitle, edits });
+    const place = await undoCompact(workspace, subject, last, { ownTitle: record.ownTitle, edits });
     return { ...place, message: "The compaction is undone." };
   }
-  const place = await undoRename(desk, subject, last, { ownTitle: last.formerOwn, edits });
+  const place = await undoRename(workspace, subject, last, { ownTitle: last.formerOwn, edits });
   const title = last.formerOwn?.text ?? (last.written ? last.written.formerTitle : target.header.title);
   return {
     ...place,
@@ -32,26 +32,29 @@ export async function undo(desk: Desk, subject: Subject): Promise<UndoOutcome> {
 }
 
 async function undoRename(
-  desk: Desk,
+  workspace: Workspace,
   subject: Subject,
   { written }: Renamed,
   history: EditHistory,
 ): Promise<Place> {
   const { record, session, target } = subject;
   if (!written) {
-    await desk.save({ ...record, ...history });
+    await workspace.save({ ...record, ...history });
     return { key: session.summary.key, path: target.path };
   }
   const { trace, formerName, formerTitle } = written;
   if (trace && findTrace(target.path, trace) === "alone") {
     try {
-      return await desk.afterWrite(subject, await removeTrace(desk, subject, { trace, formerName }, history));
+      return await workspace.afterWrite(
+        subject,
+        await removeTrace(workspace, subject, { trace, formerName }, history),
+      );
     } catch (error) {
       // A source that appends its titles can still write the former one beside a writer.
       if (!(error instanceof FileInUse)) throw error;
     }
   }
-  const outcome = await writeTitle(desk, subject, {
+  const outcome = await writeTitle(workspace, subject, {
     title: formerTitle,
     fileName: formerName,
     historyAfter: () => history,
@@ -61,17 +64,17 @@ async function undoRename(
 }
 
 async function undoCompact(
-  desk: Desk,
+  workspace: Workspace,
   subject: Subject,
   { trace }: Compacted,
   history: EditHistory,
 ): Promise<Place> {
   const { record, target } = subject;
   if (findTrace(target.path, trace) === "alone") {
-    return desk.afterWrite(subject, await removeTrace(desk, subject, { trace }, history));
+    return workspace.afterWrite(subject, await removeTrace(workspace, subject, { trace }, history));
   }
   // It can never be undone now, and must not block the edits before it.
-  await desk.save({ ...record, ...history });
+  await workspace.save({ ...record, ...history });
   throw new ProblemError(
     "refused",
     `The compaction stands, because ${target.path} has been written to since.`,

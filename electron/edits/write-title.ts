@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { ProblemError } from "../../shared/problem.ts";
 import { FileInUse } from "../files/writers.ts";
 import type { RenamePlan } from "../sources/editing.ts";
-import type { Desk, Subject } from "./desk.ts";
+import type { Workspace, Subject } from "./workspace.ts";
 import type { EditHistory, Renamed } from "./stored/records.ts";
 import { writeChange } from "./writing/commit.ts";
 import { unwritableReason } from "./writing/guard.ts";
@@ -21,14 +21,19 @@ export type TitleOutcome =
   | Extract<RenamePlan, { kind: "wait" | "keep" }>;
 
 /** Puts a title where the agent's own tool finds it, or says why not. The record changes only if it does. */
-export async function writeTitle(desk: Desk, first: Subject, request: TitleRequest): Promise<TitleOutcome> {
+export async function writeTitle(
+  workspace: Workspace,
+  first: Subject,
+  request: TitleRequest,
+): Promise<TitleOutcome> {
   for (let subject = first, tries = 1; ; tries++) {
     const plan = await planFor(subject, request);
     if (plan.kind === "wait" || plan.kind === "keep") return plan;
-    const outcome = await carryOut(desk, subject, plan, request).catch(asOutcome);
-    if (typeof outcome === "string") return { kind: "written", ...(await desk.afterWrite(subject, outcome)) };
+    const outcome = await carryOut(workspace, subject, plan, request).catch(asOutcome);
+    if (typeof outcome === "string")
+      return { kind: "written", ...(await workspace.afterWrite(subject, outcome)) };
     if (outcome.kind === "keep" || plan.kind !== "append" || tries === MAX_APPEND_TRIES) return outcome;
-    subject = await desk.open(subject.session.summary.key);
+    subject = await workspace.open(subject.session.summary.key);
   }
 }
 
@@ -43,7 +48,7 @@ async function planFor(subject: Subject, { title, fileName }: TitleRequest): Pro
 }
 
 async function carryOut(
-  desk: Desk,
+  workspace: Workspace,
   subject: Subject,
   plan: Exclude<RenamePlan, { kind: "wait" | "keep" }>,
   { historyAfter }: TitleRequest,
@@ -52,12 +57,12 @@ async function carryOut(
   const formerTitle = header.title;
   if (plan.kind !== "delegate") {
     const formerName = plan.kind === "rewrite" && plan.renameTo ? basename(path) : undefined;
-    return writeChange(desk, subject, plan, (trace) => historyAfter({ formerTitle, formerName, trace }));
+    return writeChange(workspace, subject, plan, (trace) => historyAfter({ formerTitle, formerName, trace }));
   }
   await plan.run();
-  await desk.save({ ...subject.record, ownTitle: undefined, ...historyAfter({ formerTitle }) });
+  await workspace.save({ ...subject.record, ownTitle: undefined, ...historyAfter({ formerTitle }) });
   // The tool wrote to a side file, which a refresh of the session's own file does not notice.
-  desk.catalog.show(path);
+  workspace.catalog.show(path);
   return path;
 }
 

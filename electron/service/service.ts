@@ -82,7 +82,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   return {
     catalog,
     ready,
-    finishEdits: () => edits.tend(),
+    finishEdits: () => edits.finishEdits(),
     handlers,
     call: async (method, input) => JSON.stringify(await dispatch(serviceContract, handlers, method, input)),
     async openPath(path) {

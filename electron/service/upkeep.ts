@@ -40,7 +40,7 @@ export class Upkeep implements AsyncDisposable {
     if (follower) this.#schedule();
     else await this.#recover().catch(report);
     await folders.start().catch(report);
-    if (!follower) await edits.tidy().catch(report);
+    if (!follower) await edits.finishWithoutTitles().catch(report);
     catalog.pruneIndex();
   }
 
@@ -76,7 +76,7 @@ export class Upkeep implements AsyncDisposable {
   #startTending(): void {
     const { edits, report } = this.#parts;
     this.#tending ??= edits
-      .tend()
+      .finishEdits()
       .catch(report)
       .finally(() => (this.#tending = null));
   }

@@ -7,7 +7,7 @@ import { renameIfFree, rewriteFile } from "../../files/rewrite-file.ts";
 import { stampOf, stampText } from "../../files/stamp.ts";
 import { growing } from "../../files/writers.ts";
 import type { Change } from "../../sources/editing.ts";
-import type { Desk, Subject } from "../desk.ts";
+import type { Workspace, Subject } from "../workspace.ts";
 import { placed } from "../stored/belonging.ts";
 import type { EditHistory, Intent, SessionRecord, Trace } from "../stored/records.ts";
 import { assertNoWriter } from "./guard.ts";
@@ -17,7 +17,7 @@ import { fileOf, findTrace, reverseOf, traceOf } from "./trace.ts";
 
 /** Carries out a source's change and returns the session's path afterwards. */
 export async function writeChange(
-  desk: Desk,
+  workspace: Workspace,
   subject: Subject,
   change: Change,
   historyAfter: (trace: Trace) => EditHistory,
@@ -29,7 +29,7 @@ export async function writeChange(
     const stamp = plannedStamp(subject, file);
     const trace = traceOfRewrite(file, change);
     const intent = { trace, removes: false, renameTo: change.renameTo, history: historyAfter(trace) };
-    return commit(desk, subject, intent, () => {
+    return commit(workspace, subject, intent, () => {
       if (change.splices.length > 0) rewriteFile(file, change.splices, stamp);
     });
   }
@@ -37,7 +37,7 @@ export async function writeChange(
   const { text, startBytes, trace } = prepareAppend(subject, change.text);
   // A last line without its end may be one that the agent is still writing.
   if (text.startsWith("\n")) await assertNoWriter(subject);
-  return commit(desk, subject, { trace, removes: false, text, history: historyAfter(trace) }, () => {
+  return commit(workspace, subject, { trace, removes: false, text, history: historyAfter(trace) }, () => {
     appendWhole(path, text, startBytes);
     if (findTrace(path, trace) === "absent") throw growing(path);
   });
@@ -45,7 +45,7 @@ export async function writeChange(
 
 /** Takes an earlier write out again, byte for byte. The caller has found its trace alone in the file. */
 export async function removeTrace(
-  desk: Desk,
+  workspace: Workspace,
   subject: Subject,
   { trace, formerName }: { trace: Trace; formerName?: string },
   history: EditHistory,
@@ -53,7 +53,7 @@ export async function removeTrace(
   await assertNoWriter(subject);
   const file = fileOf(subject.target.path, trace);
   const stamp = plannedStamp(subject, file);
-  return commit(desk, subject, { trace, removes: true, renameTo: formerName, history }, () => {
+  return commit(workspace, subject, { trace, removes: true, renameTo: formerName, history }, () => {
     const [first] = trace.regions;
     if (!first) return;
     if (trace.appended) cutTail(file, first.offsetBytes, trace.sizeBytes);
@@ -69,24 +69,24 @@ export function fulfilled(record: SessionRecord, { history }: Intent, path: stri
 }
 
 async function commit(
-  desk: Desk,
+  workspace: Workspace,
   { record, target, session }: Subject,
   intent: Intent,
   write: () => void,
 ): Promise<string> {
   let { path } = target;
   // The recorder saves under this lock.
-  using _held = await lock(desk.host.dataDir, realpathSync(path));
+  using _held = await lock(workspace.host.dataDir, realpathSync(path));
   const intending = { ...record, intent, foundBytes: session.summary.sizeBytes };
-  await desk.userData.save(intending);
+  await workspace.userData.save(intending);
   try {
     write();
   } catch (error) {
-    await desk.userData.save(record);
+    await workspace.userData.save(record);
     throw fileProblem("write", path, error);
   }
   if (intent.renameTo) path = renameIfFree(path, intent.renameTo);
-  await desk.save(fulfilled(intending, intent, path));
+  await workspace.save(fulfilled(intending, intent, path));
   return path;
 }
 

@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { fileProblem } from "../../files/file-errors.ts";
 import { assertNotGrowing, assertNotHeldOpen, FileInUse } from "../../files/writers.ts";
-import type { Subject } from "../desk.ts";
+import type { Subject } from "../workspace.ts";
 import { isAsWeLeftIt } from "../stored/belonging.ts";
 
 /** Throws FileInUse if the source, the system or the file's own growth tells of a writer. */

@@ -7,28 +7,32 @@ import { openLog } from "../../files/log-bytes.ts";
 import { clearLeftovers } from "../../files/replace-file.ts";
 import { renameIfFree } from "../../files/rewrite-file.ts";
 import { assertNotHeldOpen, FileInUse } from "../../files/writers.ts";
-import type { Desk } from "../desk.ts";
+import type { Workspace } from "../workspace.ts";
 import type { Intent, SessionRecord } from "../stored/records.ts";
 import { fulfilled } from "./commit.ts";
 import { assertNoWriter } from "./guard.ts";
 import { fileOf, findTrace } from "./trace.ts";
 
 /** Settles the writes of processes that died. The caller has the turn, so no living one has an intent. */
-export async function recoverAll(desk: Desk): Promise<void> {
-  for (const record of desk.userData.records()) {
+export async function recoverAll(workspace: Workspace): Promise<void> {
+  for (const record of workspace.userData.records()) {
     if (!record.intent) continue;
-    const settled = await settle(desk, record, record.intent).catch((error: unknown) => {
+    const settled = await settle(workspace, record, record.intent).catch((error: unknown) => {
       // A file that cannot be looked at costs its undo record, but must not block every later edit.
       if (error instanceof ProblemError || errorCode(error)) return undefined;
       throw error;
     });
-    await desk.save(settled ?? { ...record, intent: undefined });
-    await desk.catalog.files.refresh(...new Set([record.path, settled?.path ?? record.path]));
+    await workspace.save(settled ?? { ...record, intent: undefined });
+    await workspace.catalog.files.refresh(...new Set([record.path, settled?.path ?? record.path]));
   }
 }
 
 /** Undefined if the write never happened. */
-async function settle(desk: Desk, record: SessionRecord, intent: Intent): Promise<SessionRecord | undefined> {
+async function settle(
+  workspace: Workspace,
+  record: SessionRecord,
+  intent: Intent,
+): Promise<SessionRecord | undefined> {
   const renamed = join(dirname(record.path), intent.renameTo ?? "");
   if (!existsSync(record.path)) {
     return intent.renameTo && existsSync(renamed) ? fulfilled(record, intent, renamed) : undefined;
@@ -41,7 +45,7 @@ async function settle(desk: Desk, record: SessionRecord, intent: Intent): Promis
     cutHalfWritten(file, intent);
     return undefined;
   }
-  const path = await finishRename(desk, record, intent);
+  const path = await finishRename(workspace, record, intent);
   return fulfilled(record, intent, path ?? record.path);
 }
 
@@ -57,16 +61,16 @@ function cutHalfWritten(file: string, { text, trace }: Intent): void {
 
 /** An agent may have started since, and then the file keeps its old name. */
 async function finishRename(
-  desk: Desk,
+  workspace: Workspace,
   record: SessionRecord,
   { renameTo }: Intent,
 ): Promise<string | undefined> {
   if (!renameTo) return undefined;
-  await desk.catalog.files.settled();
-  const key = desk.catalog.keyAt(record.path, record.id);
+  await workspace.catalog.files.settled();
+  const key = workspace.catalog.keyAt(record.path, record.id);
   if (!key) return undefined;
   try {
-    await assertNoWriter(await desk.open(key));
+    await assertNoWriter(await workspace.open(key));
   } catch (error) {
     if (error instanceof FileInUse) return undefined;
     throw error;

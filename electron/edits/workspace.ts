@@ -15,7 +15,7 @@ import type { UserData } from "./stored/user-data.ts";
 export type Subject = { session: OpenSession; entry: Entry; target: EditTarget; record: SessionRecord };
 
 /** What every edit works with: the sessions, the user's records, and a turn to change them. */
-export class Desk {
+export class Workspace {
   readonly catalog: Catalog;
   readonly userData: UserData;
   readonly host: Host;

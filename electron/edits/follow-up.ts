@@ -2,36 +2,39 @@ import { existsSync } from "node:fs";
 import { toProblem } from "../../shared/problem.ts";
 import { type ListedEntry, refOf } from "../catalog/session/entry.ts";
 import { clearLeftovers } from "../files/replace-file.ts";
-import type { Desk } from "./desk.ts";
+import type { Workspace } from "./workspace.ts";
 import { runEdit } from "./run-edit.ts";
 import { writePending } from "./rename.ts";
 import { dropCopy, hasExpired, isBehind, isDisplaced, makeWay, updateCopy } from "./stars/star.ts";
 import type { SessionRecord } from "./stored/records.ts";
 import { recoverAll } from "./writing/recover.ts";
 
-type Chore = (record: SessionRecord) => Promise<void>;
+type Task = (record: SessionRecord) => Promise<void>;
 
 /** The work that follows an edit: pending titles, kept copies, and what a crash left. */
-export class Chores {
-  /** Why a record's last chore failed, by its uuid. */
+export class FollowUp {
+  /** Why a record's last task failed, by its uuid. */
   readonly troubles = new Map<string, string>();
-  readonly #desk: Desk;
+  readonly #workspace: Workspace;
   #hasSwept = false;
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
   }
 
   async doRound(writesTitles: boolean): Promise<void> {
-    const { userData, catalog, host } = this.#desk;
+    const { userData, catalog, host } = this.#workspace;
     // What is damaged or newer is reported with the catalog's problems, and never acted on.
     if (userData.refreshRecords()) return;
     if (!this.#hasSwept && existsSync(host.dataDir)) {
-      await this.#noting("", async () => clearLeftovers(host.dataDir));
+      await this.#keepingFailure("", async () => clearLeftovers(host.dataDir));
       this.#hasSwept = true;
     }
     const crashed = userData.records().find((record) => record.intent);
-    if (crashed) await this.#noting(crashed.uuid, () => this.#desk.inTurn(() => recoverAll(this.#desk)));
+    if (crashed)
+      await this.#keepingFailure(crashed.uuid, () =>
+        this.#workspace.inTurn(() => recoverAll(this.#workspace)),
+      );
 
     const records = userData
       .records()
@@ -43,43 +46,44 @@ export class Chores {
     const entries = new Map(candidates.map((entry) => [userData.recordOf(refOf(entry))?.uuid, entry]));
     for (const record of records) {
       const entry = entries.get(record.uuid);
-      await this.#noting(record.uuid, async () => {
+      await this.#keepingFailure(record.uuid, async () => {
         if (writesTitles && entry && record.ownTitle?.pending) await this.#writePending(entry);
-        if (record.kept) await this.#tendCopy(record, entry);
+        if (record.kept) await this.#maintainCopy(record, entry);
       });
     }
   }
 
-  async #tendCopy(record: SessionRecord, entry: ListedEntry | undefined): Promise<void> {
-    const desk = this.#desk;
+  async #maintainCopy(record: SessionRecord, entry: ListedEntry | undefined): Promise<void> {
+    const workspace = this.#workspace;
     if (!entry) {
-      if (hasExpired(record)) await this.#changeStandIns(record, (same) => dropCopy(desk, same));
-      else if (isDisplaced(desk, record)) await this.#changeStandIns(record, (same) => makeWay(desk, same));
-    } else if (isBehind(desk, record, entry)) {
+      if (hasExpired(record)) await this.#changeCopies(record, (same) => dropCopy(workspace, same));
+      else if (isDisplaced(workspace, record))
+        await this.#changeCopies(record, (same) => makeWay(workspace, same));
+    } else if (isBehind(workspace, record, entry)) {
       const hasMoved = (entry.header.savesTo ?? entry.path) !== record.path;
-      const chore: Chore = (same) => updateCopy(desk, same, entry);
-      await (hasMoved ? this.#changeStandIns(record, chore) : this.#unlessChanged(record, chore));
+      const task: Task = (same) => updateCopy(workspace, same, entry);
+      await (hasMoved ? this.#changeCopies(record, task) : this.#unlessChanged(record, task));
     }
   }
 
   #writePending({ key }: ListedEntry): Promise<void> {
-    return runEdit(this.#desk, key, (subject) => writePending(this.#desk, subject));
+    return runEdit(this.#workspace, key, (subject) => writePending(this.#workspace, subject));
   }
 
-  async #changeStandIns(record: SessionRecord, chore: Chore): Promise<void> {
-    await this.#unlessChanged(record, chore);
-    await this.#desk.catalog.files.scan();
+  async #changeCopies(record: SessionRecord, task: Task): Promise<void> {
+    await this.#unlessChanged(record, task);
+    await this.#workspace.catalog.files.scan();
   }
 
-  /** A record that was edited while the chore waited for its turn is left for the next round. */
-  #unlessChanged(record: SessionRecord, chore: Chore): Promise<void> {
-    return this.#desk.inTurn(async () => {
-      const now = this.#desk.userData.records().find(({ uuid }) => uuid === record.uuid);
-      if (JSON.stringify(now) === JSON.stringify(record)) await chore(record);
+  /** A record that was edited while the task waited for its turn is left for the next round. */
+  #unlessChanged(record: SessionRecord, task: Task): Promise<void> {
+    return this.#workspace.inTurn(async () => {
+      const now = this.#workspace.userData.records().find(({ uuid }) => uuid === record.uuid);
+      if (JSON.stringify(now) === JSON.stringify(record)) await task(record);
     });
   }
 
-  async #noting(uuid: string, work: () => Promise<void>): Promise<void> {
+  async #keepingFailure(uuid: string, work: () => Promise<void>): Promise<void> {
     try {
       await work();
       this.troubles.delete(uuid);
