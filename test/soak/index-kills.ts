@@ -8,8 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { hostOf } from "../../electron/files/host.ts";
 import { createService } from "../../electron/service/service.ts";
 import { RandomText } from "../bench/corpus/random-text.ts";
-import { scratchDir } from "../support/scratch.ts";
-import { CRAB_META, exchange, writeLog } from "../support/small-logs.ts";
+import { scratchDir, writeLog } from "../support/scratch.ts";
+import { CRAB_META, exchange } from "../support/logs/crabtalk.ts";
 
 const FILES = 12;
 

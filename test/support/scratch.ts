@@ -1,6 +1,6 @@
-import { cpSync, mkdtempSync, realpathSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 export const GOLDEN = join(import.meta.dirname, "../fixtures/golden");
 
@@ -24,3 +24,9 @@ export function scratchEnv(home = scratchDir()) {
 
 export const jsonLines = (...values: unknown[]) =>
   values.map((value) => `${JSON.stringify(value)}\n`).join("");
+
+export function writeLog(path: string, ...lines: unknown[]) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, jsonLines(...lines));
+  return path;
+}

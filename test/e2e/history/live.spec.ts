@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { answer, call, log, result, user } from "../../support/logs/claude-code.ts";
-import { writeLog } from "../../support/logs/write-log.ts";
+import { scratchLog } from "../../support/logs/write-log.ts";
 import { loopEvents } from "../../support/phi-events.ts";
 import { recordingPlace } from "../../support/run-record.ts";
 import { jsonLines } from "../../support/scratch.ts";
@@ -19,7 +19,7 @@ test("a live session is followed until the reader scrolls up, and then nothing m
     ...line,
     timestamp: new Date().toISOString(),
   }));
-  const path = writeLog(lines.splice(0, 200));
+  const path = scratchLog(lines.splice(0, 200));
   const append = (count) => appendFileSync(path, jsonLines(...lines.splice(0, count)));
   const { page, history, inspector } = await openFolder(launch, dirname(path));
   await expect(history.getByText("step-99-here")).toBeInViewport();

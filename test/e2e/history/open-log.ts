@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import type { Locator } from "playwright/test";
 import { log } from "../../support/logs/claude-code.ts";
-import { writeLog } from "../../support/logs/write-log.ts";
+import { scratchLog } from "../../support/logs/write-log.ts";
 
 /** Opens the window on a Claude Code session made of these lines. */
 export async function openLog(launch, ...lines) {
-  return openFolder(launch, dirname(writeLog(log(lines.flat(2)))));
+  return openFolder(launch, dirname(scratchLog(log(lines.flat(2)))));
 }
 
 /** Opens the window on the first session of a folder. */

@@ -46,6 +46,30 @@ export const usage = (output, cost = 0) => ({
   cost: { total: cost },
 });
 
+/** The same entries one at a time, for a test that sets the clock. Times count in seconds from `startMs`. */
+export function piLog(id: string, startMs = Date.UTC(2026, 5, 1, 12)) {
+  let count = 0;
+  const at = (seconds: number, entry) => {
+    const ms = startMs + seconds * 1000;
+    const parentId = count === 0 ? null : `e${count}`;
+    const timestamp = new Date(ms).toISOString();
+    return { ...entry, id: `e${++count}`, parentId, timestamp, message: { ...entry.message, timestamp: ms } };
+  };
+  const spent = { input: 10, output: 5, cacheRead: 0, cacheWrite: 0, totalTokens: 15 };
+  const said = (seconds: number, stopReason: string, content: object[], errorMessage?: string) =>
+    at(seconds, assistant(stopReason, content, { model: "m", usage: spent, errorMessage }));
+  return {
+    header: { ...header, id, timestamp: new Date(startMs).toISOString(), cwd: `/code/${id}` },
+    prompt: (seconds: number, words: string) => at(seconds, user(words)),
+    reply: (seconds: number, words: string) => said(seconds, "stop", [text(words)]),
+    think: (seconds: number, thinking: string) => said(seconds, "stop", [{ type: "thinking", thinking }]),
+    stop: (seconds: number, stopReason: string, error?: string) => said(seconds, stopReason, [], error),
+    call: (seconds: number, callId: string, name: string, input: object) =>
+      said(seconds, "toolUse", [{ type: "toolCall", id: callId, name, arguments: input }]),
+    result: (seconds: number, callId: string, words: string) => at(seconds, result(callId, words)),
+  };
+}
+
 /** A little of everything. */
 export const busyLog = log(
   { type: "model_change", modelId: "model-a" },

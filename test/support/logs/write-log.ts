@@ -1,20 +1,15 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { currentHost } from "../../../electron/files/host.ts";
 import { sourceNamed } from "../../../electron/sources/registry.ts";
 import { readOutlines } from "../read-outlines.ts";
-import { jsonLines, scratchDir } from "../scratch.ts";
+import { scratchDir, writeLog } from "../scratch.ts";
 
 export const START_MS = Date.UTC(2026, 0, 5, 9);
 export const timeAt = (seconds: number) => new Date(START_MS + seconds * 1000).toISOString();
 export const PIXEL = "iVBORw0KGgo=";
 
-export function writeLog(lines: object[], name = "session.jsonl", root = scratchDir()) {
-  const path = join(root, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, jsonLines(...lines));
-  return path;
-}
+export const scratchLog = (lines: object[], name = "session.jsonl", root = scratchDir()) =>
+  writeLog(join(root, name), ...lines);
 
 /** A file's main session, with what a source needs in order to answer for it. */
 export async function openLogAt(path: string, host = currentHost()) {
@@ -36,4 +31,4 @@ export async function openLogAt(path: string, host = currentHost()) {
   };
 }
 
-export const openLines = (lines: object[], name?: string) => openLogAt(writeLog(lines, name));
+export const openLines = (lines: object[], name?: string) => openLogAt(scratchLog(lines, name));

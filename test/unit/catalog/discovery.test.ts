@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { zstdCompressSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { MAX_LINE_BYTES, MAX_LOG_BYTES, MAX_NESTING } from "../../../shared/limits.ts";
-import { GOLDEN, jsonLines, scratchCopy, scratchDir } from "../../support/scratch.ts";
+import { GOLDEN, jsonLines, scratchCopy, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
-import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 const keysOf = (service) =>
   service.catalog

@@ -7,9 +7,10 @@ import { startServiceThread } from "../../../electron/service/service-thread.ts"
 import { MAX_LINES, MAX_LOG_BYTES, MAX_UNREADABLE_LINES } from "../../../shared/limits.ts";
 import { soakIndex } from "../../soak/index-kills.ts";
 import { loopscope } from "../../support/cli.ts";
-import { scratchDir, scratchEnv } from "../../support/scratch.ts";
+import { scratchDir, scratchEnv, writeLog } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
-import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 function onNextWorker(act: (worker: Worker) => void) {
   process.once("worker", act);

@@ -11,9 +11,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { GOLDEN, jsonLines, scratchDir } from "../../support/scratch.ts";
+import { GOLDEN, jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
-import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 const listing = (service) => () =>
   service.catalog

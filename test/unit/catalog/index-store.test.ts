@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchDir } from "../../support/scratch.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
-import { CRAB_META, exchange, writeLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
 
 const indexBytes = ({ catalog }) =>
   readdirSync(dirname(catalog.index.path))

@@ -13,7 +13,8 @@ import { expect, test } from "vitest";
 import { goldenEvents, goldenFiles } from "../../support/phi-events.ts";
 import { GOLDEN, jsonLines, scratchDir } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
-import { CRAB_META, exchange, piLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 const pi = piLog("tree");
 const CONTENTS = [

@@ -4,9 +4,9 @@ import { commandLine } from "../../../electron/service/resume-command.ts";
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { goldenEvents } from "../../support/phi-events.ts";
-import { scratchDir } from "../../support/scratch.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
-import { piLog, writeLog } from "../../support/small-logs.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 test.each([
   [14, { status: "running", cause: null }],

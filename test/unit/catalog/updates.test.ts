@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, scratchDir } from "../../support/scratch.ts";
+import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
-import { CRAB_META, exchange, writeLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
 
 test("a view that follows a session is sent only the loops that changed, with their last rows", async () => {
   const key = "crabtalk:crab_user_1";

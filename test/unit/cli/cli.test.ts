@@ -6,8 +6,9 @@ import { BIN, loopscope } from "../../support/cli.ts";
 import * as claude from "../../support/logs/claude-code.ts";
 import { goldenEvents, readJson } from "../../support/phi-events.ts";
 import { findProgram } from "../../support/programs.ts";
-import { GOLDEN, scratchCopy, scratchDir, scratchEnv } from "../../support/scratch.ts";
-import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
+import { GOLDEN, scratchCopy, scratchDir, scratchEnv, writeLog } from "../../support/scratch.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 const V20 = join(GOLDEN, "crabtalk/v0.0.20");
 

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { contentsOf, editingPlace, type Sample, SAMPLES } from "../../support/editing.ts";
 import * as claude from "../../support/logs/claude-code.ts";
-import { writeLog } from "../../support/logs/write-log.ts";
+import { scratchLog } from "../../support/logs/write-log.ts";
 import { jsonLines } from "../../support/scratch.ts";
 
 afterEach(() => vi.useRealTimers());
@@ -48,8 +48,8 @@ test("a star keeps sub-agents and side files, also those that come later", async
   await using first = await place.launch();
   await first.star();
   const inAgent = { isSidechain: true, agentId: "a1" };
-  writeLog(claude.log(claude.user("Look around", inAgent)), "session/subagents/agent-a1.jsonl", place.dir);
-  writeLog([{ agentType: "Explore" }], "session/subagents/agent-a1.meta.json", place.dir);
+  scratchLog(claude.log(claude.user("Look around", inAgent)), "session/subagents/agent-a1.jsonl", place.dir);
+  scratchLog([{ agentType: "Explore" }], "session/subagents/agent-a1.meta.json", place.dir);
   await first.catalog.files.scan();
   await first.finishEdits();
   rmSync(place.dir, { recursive: true });

@@ -6,9 +6,10 @@ import { planFile } from "../../../electron/catalog/search/plan.ts";
 import { probeOf } from "../../../electron/catalog/search/sieve.ts";
 import { parseQuery } from "../../../shared/search/query.ts";
 import { goldenEvents, goldenFiles } from "../../support/phi-events.ts";
-import { jsonLines, scratchDir } from "../../support/scratch.ts";
+import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
-import { CRAB_META, exchange, piLog, writeLog } from "../../support/small-logs.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { piLog } from "../../support/logs/pi.ts";
 
 const hitsOf = async (service, query: string) => (await service.ask("search", { query, limit: 1000 })).hits;
 const placesOf = async (service, query: string) =>

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { answer, busyLog, call, compaction, log, result, user } from "../../support/logs/claude-code.ts";
-import { openLines, openLogAt, START_MS, writeLog } from "../../support/logs/write-log.ts";
+import { openLines, openLogAt, START_MS, scratchLog } from "../../support/logs/write-log.ts";
 import { scratchDir } from "../../support/scratch.ts";
 
 const NAME = "projects/-work-app/session.jsonl";
@@ -15,8 +15,8 @@ const subagent = log(
 
 function installation(lines, sideFiles = {}, name = NAME) {
   const root = scratchDir();
-  for (const [path, value] of Object.entries(sideFiles)) writeLog([value], path, root);
-  return { root, path: writeLog(lines, name, root) };
+  for (const [path, value] of Object.entries(sideFiles)) scratchLog([value], path, root);
+  return { root, path: scratchLog(lines, name, root) };
 }
 
 describe("the title", () => {

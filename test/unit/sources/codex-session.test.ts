@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hostOf } from "../../../electron/files/host.ts";
 import { compacted, event, log, meta, rolloutName, THREAD, turn } from "../../support/logs/codex.ts";
-import { openLines, openLogAt, writeLog } from "../../support/logs/write-log.ts";
+import { openLines, openLogAt, scratchLog } from "../../support/logs/write-log.ts";
 import { jsonLines, scratchDir } from "../../support/scratch.ts";
 
 const greeting = log(meta(), turn("a", "hi", "hello"));
@@ -14,12 +14,12 @@ const wordsOf = async ({ source, target }) =>
 
 test("the title is the index's last for the thread, else the log's own", async () => {
   const root = scratchDir();
-  const path = writeLog(
+  const path = scratchLog(
     [...greeting, event("thread_name_updated", { thread_name: "In the log" })],
     rolloutName(),
     root,
   );
-  const index = writeLog([{ id: "other", thread_name: "Other" }], "session_index.jsonl", root);
+  const index = scratchLog([{ id: "other", thread_name: "Other" }], "session_index.jsonl", root);
   expect((await openLogAt(path)).header.title).toBe("In the log");
   appendFileSync(index, jsonLines({ id: THREAD, thread_name: "First" }, { id: THREAD, thread_name: "Last" }));
   expect((await openLogAt(path)).header.title).toBe("Last");
@@ -27,9 +27,9 @@ test("the title is the index's last for the thread, else the log's own", async (
 
 test("after a revert the newer file is the thread, and its context starts in the older", async () => {
   const root = scratchDir();
-  const older = writeLog([...greeting, ...turn("b", "oops", "eh")], rolloutName(), root);
+  const older = scratchLog([...greeting, ...turn("b", "oops", "eh")], rolloutName(), root);
   const base = { thread_id: THREAD, end_byte_offset: jsonLines(...greeting).length };
-  const newer = writeLog(
+  const newer = scratchLog(
     log(meta({ history_base: base }), turn("c", "again", "ok")),
     rolloutName(`_${THREAD.replace(/5$/, "6")}`),
     root,
@@ -52,8 +52,8 @@ test("the context starts at the last compaction and leaves out what was rolled b
 describe("liveness", () => {
   async function withLocks(names, lines = greeting) {
     const root = scratchDir();
-    const locks = names.map((name) => writeLog([], `thread-writer-locks/${name}.lock`, root));
-    const { source, target } = await openLogAt(writeLog(lines, rolloutName(), root));
+    const locks = names.map((name) => scratchLog([], `thread-writer-locks/${name}.lock`, root));
+    const { source, target } = await openLogAt(scratchLog(lines, rolloutName(), root));
     return { locks, state: () => source.liveness(target).state };
   }
 
@@ -88,7 +88,7 @@ describe.skipIf(process.platform === "win32")("renaming", () => {
       });`;
     if (answer) writeFileSync(join(bin, "codex"), script, { mode: 0o755 });
     const { source, target } = await openLogAt(
-      writeLog(greeting, rolloutName(), root),
+      scratchLog(greeting, rolloutName(), root),
       hostOf("linux", { PATH: bin, CODEX_HOME: root }, root),
     );
     return { root, plan: await source.editing.planRename(target, "--new") };

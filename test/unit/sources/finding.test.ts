@@ -5,7 +5,7 @@ import { sourceNamed } from "../../../electron/sources/registry.ts";
 import * as claudeCode from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import * as pi from "../../support/logs/pi.ts";
-import { openLines, writeLog } from "../../support/logs/write-log.ts";
+import { openLines, scratchLog } from "../../support/logs/write-log.ts";
 import { readOutlines } from "../../support/read-outlines.ts";
 import { scratchDir } from "../../support/scratch.ts";
 
@@ -33,7 +33,7 @@ describe("usual folders", () => {
 
   test.skipIf(process.platform === "win32")("pi's settings can name another", () => {
     const home = scratchDir();
-    writeLog([{ sessionDir: "~/logs" }], ".pi/agent/settings.json", home);
+    scratchLog([{ sessionDir: "~/logs" }], ".pi/agent/settings.json", home);
     expect(sourceNamed("pi").folders(hostOf("linux", {}, home))).toContain(`${home}/logs`);
   });
 });
@@ -64,15 +64,15 @@ test.for([
   ["Codex's prompt history", { session_id: "s", ts: 1, text: "hi" }],
   ["its index", { id: "s", thread_name: "Name", updated_at: "2026-01-05T09:00:00Z" }],
 ])("%s is no session", async ([, line]) => {
-  expect(await readOutlines(writeLog([line]))).toEqual([]);
+  expect(await readOutlines(scratchLog([line]))).toEqual([]);
 });
 
 test("a log that a tool printed is no session", async () => {
-  expect(await readOutlines(writeLog(claudeCode.busyLog, "session/tool-results/b1.txt"))).toEqual([]);
+  expect(await readOutlines(scratchLog(claudeCode.busyLog, "session/tool-results/b1.txt"))).toEqual([]);
 });
 
 test("a session whose whole conversation is damaged is still reported", async () => {
-  const path = writeLog([{ type: "file-history-snapshot", snapshot: {} }]);
+  const path = scratchLog([{ type: "file-history-snapshot", snapshot: {} }]);
   appendFileSync(path, '{"type":"user","mess\n');
   expect(await readOutlines(path)).toMatchObject([{ faults: [expect.stringContaining("Line 2")] }]);
 });

@@ -5,7 +5,7 @@ import { FileReader } from "../../../electron/catalog/reading/file-reader.ts";
 import * as claudeCode from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import * as pi from "../../support/logs/pi.ts";
-import { writeLog } from "../../support/logs/write-log.ts";
+import { scratchLog } from "../../support/logs/write-log.ts";
 import { jsonLines } from "../../support/scratch.ts";
 
 test.for([
@@ -19,7 +19,7 @@ test.for([
     const pieceSizes = fc.array(fc.integer({ min: 1, max: 700 }), { maxLength: 30, size: "max" });
     await fc.assert(
       fc.asyncProperty(logs, pieceSizes, async (lines, sizes) => {
-        const path = writeLog([first, second]);
+        const path = scratchLog([first, second]);
         const reader = new FileReader(path);
         let bytes = Buffer.from(jsonLines(...lines));
         for (const size of [...sizes, bytes.length]) {
