@@ -37,7 +37,7 @@ export type Liveness =
 
 export type SessionPlace = { path: string; header: Header; host: Host };
 
-/** What the agent would load next, in the source's own shape. */
+/** What the agent would load next, in the source's own shape. A source may add fields. */
 export type AgentContext = { meta: unknown; messages: unknown[] };
 
 export type Source = {

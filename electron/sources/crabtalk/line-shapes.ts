@@ -1,5 +1,5 @@
-import { findLastLine } from "../../files/find-last-line.ts";
-import { asArray, asObject, isObject, type JsonObject } from "../../files/json-value.ts";
+import { asArray, asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
+import { linesFromEnd } from "../../files/lines-from-end.ts";
 import type { LogBytes } from "../../files/log-bytes.ts";
 
 /** Up to 0.0.19 a line is the message itself; from 0.0.20 it is an entry that holds one. */
@@ -18,8 +18,12 @@ export function messageOf(line: JsonObject): JsonObject | undefined {
 
 /** The shape of a file's last message, which is that of the version that wrote to it last. */
 export function shapeOf(log: LogBytes): Shape {
-  const last = findLastLine(log, '"role"', (line) => messageOf(line) !== undefined);
-  return isObject(last?.value.message) ? "entry" : "flat";
+  const last = linesFromEnd(log, '"role"').find(({ value }) => messageOf(value));
+  // A run that compacts and then fails leaves no message, but only versions with entries write events.
+  const hasEntries = last
+    ? isObject(last.value.message)
+    : linesFromEnd(log, '"event"').some(({ value }) => value.event);
+  return hasEntries ? "entry" : "flat";
 }
 
 /** A message line as crabtalk holds it after loading, in the given shape; undefined for any other line. */
@@ -29,9 +33,9 @@ export function asLoaded(line: JsonObject, shape: Shape): JsonObject | undefined
   const isFlat = found === line;
   if (isFlat && !isValidFlat(found)) return undefined;
   const message = isFlat ? flatMessage(found) : withoutNulls(found);
-  const guest = typeof line.agent === "string" && line.agent ? { agent: line.agent } : undefined;
-  if (shape === "entry") return { ...guest, message };
-  return guest ? { ...message, ...guest } : message;
+  const agent = asString(line.agent);
+  if (shape === "entry") return agent ? { agent, message } : { message };
+  return agent ? { ...message, agent } : message;
 }
 
 /** The fields that 0.0.18 knows, in its order, without the empty ones. */
@@ -61,6 +65,7 @@ function isValidFlat(message: JsonObject): boolean {
 }
 
 function withoutNulls(message: JsonObject): JsonObject {
-  if (!Object.values(message).includes(null)) return message;
-  return Object.fromEntries(Object.entries(message).filter(([, value]) => value !== null));
+  const kept: JsonObject = {};
+  for (const key in message) if (message[key] !== null) kept[key] = message[key];
+  return kept;
 }

@@ -34,15 +34,16 @@ export function isMeta(value: JsonObject): boolean {
 
 export function toMeta(value: JsonObject): Meta | undefined {
   if (!isMeta(value)) return undefined;
-  const { uptime_secs: written = "message_count" in value ? null : 0, ...others } = value;
+  const { agent, created_by, created_at, title, ...counted } = value;
+  const { uptime_secs: written = "message_count" in value ? null : 0, ...others } = counted;
   const uptime = asNumber(typeof written === "string" ? parseJsonOrUndefined(written) : written);
   return {
-    ...others,
-    agent: String(value.agent),
-    created_by: String(value.created_by),
-    created_at: asString(value.created_at) ?? JSON.stringify(value.created_at),
-    title: asString(value.title) ?? "",
+    agent: String(agent),
+    created_by: String(created_by),
+    created_at: asString(created_at) ?? JSON.stringify(created_at),
+    title: asString(title) ?? "",
     ...(uptime === undefined ? {} : { uptime_secs: uptime }),
+    ...others,
   };
 }
 

@@ -9,7 +9,7 @@ import { stampOf, stampText } from "../../files/stamp.ts";
 import { type Shape, shapeOf } from "./line-shapes.ts";
 import { isFolderSession, META_FILE, metaIfReadable, readMeta } from "./meta.ts";
 import type { Identity } from "./names.ts";
-import { type Context, loadContextSync } from "./reading/context.ts";
+import { type Archive, type Context, loadArchives, loadContextSync } from "./reading/context.ts";
 import { markerLine, titleChange } from "./writing/changes.ts";
 import { type HistoryEntry, messageLines } from "./writing/message-lines.ts";
 import { createSessionFile, latestSessionFile, retitledFile } from "./writing/session-files.ts";
@@ -29,8 +29,8 @@ export class Session {
   /** When this object was made, on the clock of `performance.now()`. */
   createdAt = performance.now();
   #filePath: string | null = null;
-  /** The file's title when we last looked, which tells our own changes from another program's. */
-  #savedTitle = "";
+  /** The values of `title` that are no change of the caller's, and so give way to another program's. */
+  #unchangedTitles = [""];
 
   constructor(id: number, agent: string, createdBy: string) {
     this.id = id;
@@ -41,6 +41,11 @@ export class Session {
   /** The meta line, and the messages from the last compact marker on. `path` may be a session's folder. */
   static loadContext(path: string): Context {
     return loadContextSync(path);
+  }
+
+  /** Every compact marker of a file, oldest first. */
+  static loadArchives(path: string): Archive[] {
+    return loadArchives(path);
   }
 
   /** The identity's file with the highest number. */
@@ -54,13 +59,13 @@ export class Session {
 
   set filePath(path: string | null) {
     this.#filePath = path;
-    this.#savedTitle = (path && metaIfReadable(path)?.title) || "";
+    this.#unchangedTitles = ["", (path && metaIfReadable(path)?.title) || ""];
   }
 
   /** Starts the identity's next file, untitled. */
   initFile(dir: string): void {
     try {
-      this.filePath = createSessionFile(dir, this.#identity, this.uptimeSecs);
+      this.filePath = createSessionFile(dir, this.#identity, this.#wholeSecs);
     } catch (error) {
       throw fileProblem("write", dir, error);
     }
@@ -78,7 +83,7 @@ export class Session {
   /** Saves this object's fields. A title that another program has set since is kept, and taken over. */
   rewriteMeta(): void {
     this.#write((path) => {
-      if (this.title === "" || this.title === this.#savedTitle) this.title = readMeta(path).meta.title;
+      if (this.#unchangedTitles.includes(this.title)) this.title = readMeta(path).meta.title;
       this.#saveMeta(path);
     });
   }
@@ -94,7 +99,7 @@ export class Session {
   clone(): Session {
     const copy = Object.assign(new Session(this.id, this.agent, this.createdBy), structuredClone(this));
     copy.#filePath = this.#filePath;
-    copy.#savedTitle = this.#savedTitle;
+    copy.#unchangedTitles = this.#unchangedTitles;
     return copy;
   }
 
@@ -102,15 +107,22 @@ export class Session {
     return { agent: this.agent, created_by: this.createdBy };
   }
 
+  /** crabtalk loads no file whose count is not a whole number from 0 up. */
+  get #wholeSecs(): number {
+    return this.uptimeSecs > 0 ? Math.min(Math.floor(this.uptimeSecs), Number.MAX_SAFE_INTEGER) : 0;
+  }
+
   /** Returns the file name that goes with the title. */
   #saveMeta(path: string): string | undefined {
     const file = isFolderSession(path) ? join(path, META_FILE) : path;
     const stamp = stampText(stampOf(file));
-    const counter =
-      readMeta(path).meta.uptime_secs === undefined ? null : { uptime_secs: Math.floor(this.uptimeSecs) };
+    const savedSecs = readMeta(path).meta.uptime_secs;
+    // An object that has counted nothing must not wipe the count of a file that it resumes.
+    this.uptimeSecs ||= savedSecs ?? 0;
+    const counter = savedSecs === undefined ? null : { uptime_secs: this.#wholeSecs };
     const { splices, renameTo } = titleChange(path, this.title, { ...this.#identity, ...counter });
     if (splices.length > 0) rewriteFile(file, splices, stamp);
-    this.#savedTitle = this.title;
+    this.#unchangedTitles = [this.title];
     return renameTo;
   }
 

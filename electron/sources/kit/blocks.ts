@@ -26,9 +26,9 @@ export function bodyOfBlocks(blocks: JsonObject[]): Body {
   return images.length > 0 ? { text, images } : { text };
 }
 
-function imageOf(block: JsonObject): Image | undefined {
-  if (block.type === "input_image") {
-    const url = asString(block.image_url) ?? "";
+export function imageOf(block: JsonObject): Image | undefined {
+  if (block.image_url !== undefined) {
+    const url = asString(asObject(block.image_url).url ?? block.image_url) ?? "";
     const [prefix, mediaType] = DATA_URL.exec(url) ?? [];
     return prefix && mediaType ? { mediaType, base64: url.slice(prefix.length) } : undefined;
   }

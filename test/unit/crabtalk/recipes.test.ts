@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } 
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { Session, slugOf } from "../../../electron/sources/crabtalk/library.ts";
+import { loadContext } from "../../../electron/sources/crabtalk/reading/context.ts";
 import { GOLDEN, scratchDir } from "../../support/scratch.ts";
 
 const golden = (...names: string[]) => join(GOLDEN, "crabtalk", ...names);
@@ -71,12 +72,21 @@ const contexts = readdirSync(golden(), { recursive: true, encoding: "utf8" }).fi
   (name) => name.endsWith(".context.json") && !LOST_BY_THE_ORIGINAL.test(name),
 );
 
+function sessionOf(contextName: string, context: object) {
+  const stem = contextName.replace(".context.json", "");
+  return golden("archive" in context ? stem.replace("crab_", "sessions/crab_") : `${stem}.jsonl`);
+}
+
 test.each(contexts)("loadContext agrees with %s", (name) => {
   const { error, archives: _archives, ...expected } = json(name);
-  const stem = name.replace(".context.json", "");
-  const path = golden("archive" in expected ? stem.replace("crab_", "sessions/crab_") : `${stem}.jsonl`);
+  const path = sessionOf(name, expected);
   if (error) expect(() => Session.loadContext(path)).toThrow(basename(path));
   else expect(Session.loadContext(path)).toStrictEqual(expected);
+});
+
+test.each(contexts.filter((name) => !json(name).error))("the source's context is all of %s", async (name) => {
+  const expected = json(name);
+  expect(await loadContext(sessionOf(name, expected))).toStrictEqual(expected);
 });
 
 test.each(json("slugs.json"))("the slug and file name for title %#", ({ title, slug, file }) => {

@@ -26,6 +26,48 @@ test("a new file is untitled until the meta line is rewritten", () => {
   expect(Session.loadContext(session.filePath!).meta.title).toBe("Early");
 });
 
+function resumed(...lines: unknown[]) {
+  const session = new Session(1, "crab", "user");
+  session.filePath = join(scratchDir(), "crab_user_1.jsonl");
+  writeFileSync(session.filePath, jsonLines(...lines));
+  return { session, load: () => Session.loadContext(session.filePath!) };
+}
+
+test("retitling a resumed file keeps its uptime, and a title can be cleared again", () => {
+  const { session, load } = resumed({ ...META, title: "Old", uptime_secs: 95 });
+  session.setTitle("New");
+  expect(load().meta).toMatchObject({ title: "New", uptime_secs: 95 });
+  session.title = "";
+  session.uptimeSecs += 5;
+  session.rewriteMeta();
+  expect(load().meta).toMatchObject({ title: "", uptime_secs: 100 });
+});
+
+test.each([
+  [2.7, 2],
+  [-1, 0],
+  [NaN, 0],
+])("an uptime of %d is saved as a count that crabtalk loads", (uptimeSecs, saved) => {
+  const session = Object.assign(new Session(1, "crab", "user"), { uptimeSecs });
+  session.initFile(scratchDir());
+  expect(JSON.parse(readFileSync(session.filePath!, "utf8")).uptime_secs).toBe(saved);
+});
+
+test("a file with events but no message yet takes entries, and no auto-injected one in either spelling", () => {
+  const { session, load } = resumed(META, { compact: "So far" }, { event: "done", stop_reason: "no_action" });
+  session.appendMessages([
+    { role: "user", content: "Recalled", autoInjected: true },
+    { role: "user", content: "Recalled", auto_injected: true },
+    { role: "user", content: "Go on", autoInjected: false },
+  ]);
+  expect(load().messages).toEqual(
+    ["So far", "Go on"].map((content) => ({ message: { role: "user", content } })),
+  );
+  expect(Session.loadArchives(session.filePath!)).toEqual([
+    { title: "", summary: "So far", archived_at: "" },
+  ]);
+});
+
 test("a clone has the same fields and file, and a history of its own", () => {
   const session = new Session(1, "crab", "user");
   session.initFile(scratchDir());

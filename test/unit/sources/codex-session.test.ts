@@ -80,10 +80,10 @@ describe.skipIf(process.platform === "win32")("renaming", () => {
   async function withCodex(answer) {
     const [root, bin] = [scratchDir(), scratchDir()];
     const script = `#!${process.execPath}
-      require("readline").createInterface(process.stdin).on("line", (line) => {
+      process.getBuiltinModule("readline").createInterface(process.stdin).on("line", (line) => {
         const { id, params } = JSON.parse(line);
         console.log('{"method":"noise"}');
-        if (id === 2) require("fs").writeFileSync(process.env.CODEX_HOME + "/asked", JSON.stringify(params));
+        if (id === 2) process.getBuiltinModule("fs").writeFileSync(process.env.CODEX_HOME + "/asked", JSON.stringify(params));
         if (id) console.log(JSON.stringify({ id, ...(id === 2 ? ${JSON.stringify(answer)} : { result: {} }) }));
       });`;
     if (answer) writeFileSync(join(bin, "codex"), script, { mode: 0o755 });

@@ -1,4 +1,4 @@
-import { findLastLine } from "../../../files/find-last-line.ts";
+import { type FoundLine, linesFromEnd } from "../../../files/lines-from-end.ts";
 import {
   type LinePosition,
   type LineVisitor,
@@ -20,6 +20,11 @@ export type Context = {
   archive?: string | null;
 };
 
+export type Archive = { title: string; summary: string; archived_at: string };
+
+// The end of the key `compact`. Node finds a short text that starts with a rare letter the fastest.
+const MARKER_CLUE = 'pact"';
+
 export function loadContextSync(path: string): Context {
   if (isFolderSession(path)) return folderContext(path);
   using log = openLog(path);
@@ -28,12 +33,28 @@ export function loadContextSync(path: string): Context {
   return context;
 }
 
-export async function loadContext(path: string): Promise<Context> {
+/** From 0.0.20 on, a file's markers go with its context. */
+export async function loadContext(path: string): Promise<Context & { archives?: Archive[] }> {
   if (isFolderSession(path)) return folderContext(path);
   using log = openLog(path);
   const { context, visitor, from } = startContext(log, path);
   await readJsonLines(log, visitor, from);
-  return context;
+  return shapeOf(log) === "entry" ? { ...context, archives: loadArchives(path) } : context;
+}
+
+/** Every compact marker of a file, oldest first. */
+export function loadArchives(path: string): Archive[] {
+  using log = openLog(path);
+  const latestFirst = markersIn(log).map(({ value }) => ({
+    title: asString(value.title) ?? "",
+    summary: String(value.compact),
+    archived_at: asString(value.archived_at) ?? "",
+  }));
+  return latestFirst.toArray().reverse();
+}
+
+function markersIn(log: LogBytes): IteratorObject<FoundLine, undefined> {
+  return linesFromEnd(log, MARKER_CLUE).filter(({ value }) => typeof value.compact === "string");
 }
 
 /** crabtalk loads a summary as if the user had said it. */
@@ -49,7 +70,7 @@ function startContext(
 ): { context: Context; visitor: LineVisitor; from: LinePosition } {
   const { meta } = metaLineOf(log, path);
   const shape = shapeOf(log);
-  const marker = findLastLine(log, 'compact"', (line) => typeof line.compact === "string");
+  const [marker] = markersIn(log);
   const messages = marker ? [summaryMessage(String(marker.value.compact), shape)] : [];
   const visitor: LineVisitor = {
     line({ value, salvaged }) {

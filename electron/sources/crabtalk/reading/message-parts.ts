@@ -1,4 +1,4 @@
-import type { Body, Image } from "../../../../shared/model/item.ts";
+import type { Body } from "../../../../shared/model/item.ts";
 import {
   asArray,
   asObject,
@@ -6,6 +6,7 @@ import {
   type JsonObject,
   parseJsonOrUndefined,
 } from "../../../files/json-value.ts";
+import { imageOf } from "../../kit/blocks.ts";
 import { isMarker, messageOf } from "../line-shapes.ts";
 
 export type Part =
@@ -13,8 +14,6 @@ export type Part =
   | { kind: "call"; callId: string; name: string; body: Body }
   | { kind: "result"; callId: string; body: Body }
   | { kind: "unknown"; type: string; body: Body };
-
-const DATA_URL = /^data:([^;,]+);base64,/;
 
 /** A message's contents in reading order, whichever version wrote it. */
 export function partsOf(message: JsonObject): Part[] {
@@ -92,12 +91,4 @@ function extend(body: Body, block: unknown): void {
   }
   const text = asString(block) ?? asString(asObject(block).text) ?? JSON.stringify(block);
   body.text += body.text ? `\n\n${text}` : text;
-}
-
-function imageOf(block: JsonObject): Image | undefined {
-  const { media_type: mediaType, data: base64 } = asObject(block.source);
-  if (typeof mediaType === "string" && typeof base64 === "string") return { mediaType, base64 };
-  const url = asString(asObject(block.image_url).url) ?? "";
-  const head = DATA_URL.exec(url);
-  return head?.[1] ? { mediaType: head[1], base64: url.slice(head[0].length) } : undefined;
 }

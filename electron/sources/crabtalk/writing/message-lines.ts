@@ -16,6 +16,8 @@ export type Message = {
   sender?: string;
   /** Such a message is not written at all. */
   auto_injected?: boolean;
+  /** The same flag, spelled like the fields of `Session`. */
+  autoInjected?: boolean;
 };
 
 /** A message, or an entry as `loadContext` returns it from a file of 0.0.20. */
@@ -23,7 +25,7 @@ export type HistoryEntry = Message | JsonObject;
 
 export function messageLines(entries: HistoryEntry[], shape: Shape): string {
   return entries
-    .filter((entry) => !entry.auto_injected)
+    .filter((entry) => !entry.auto_injected && !entry.autoInjected)
     .map((entry) => `${JSON.stringify(lineOf(entry, shape), wellFormed)}\n`)
     .join("");
 }
@@ -60,6 +62,7 @@ function entryMessage(message: JsonObject): JsonObject {
     agent: undefined,
     sender: undefined,
     auto_injected: undefined,
+    autoInjected: undefined,
   };
 }
 
