@@ -16,3 +16,8 @@ export function focusNextPane(): void {
   const current = panes.findIndex((pane) => pane.contains(document.activeElement));
   focusIn(panes[(current + 1) % panes.length]);
 }
+
+/** Takes the focus if it was lost with the pane's former contents, or is waiting for the new ones. */
+export function reclaimFocus(name: Pane): void {
+  if (document.activeElement?.matches(`body, [data-pane=${name}]`)) focusPane(name);
+}

@@ -1,6 +1,7 @@
 import "./history.css";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { SessionDetail } from "../../shared/model/session.ts";
+import { reclaimFocus } from "../app/pane-focus.ts";
 import { useCommand } from "../commands/registry.ts";
 import { copyHandoff, useInspectedLoop } from "../inspector/inspected-loop.ts";
 import { useSelectedDetail } from "../store/details.ts";
@@ -28,6 +29,8 @@ function SessionHistory({ detail }: { detail: SessionDetail }): ReactNode {
   // Here and not in the inspector, which can be closed.
   const inspected = useInspectedLoop();
   useCommand("copy-handoff", inspected && (() => copyHandoff(inspected)));
+
+  useEffect(() => reclaimFocus("centre"), []);
 
   const list = useRef<RowListHandle>(null);
   // Counts the requests, so that asking again returns to the field.

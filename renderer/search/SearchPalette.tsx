@@ -5,6 +5,7 @@ import type { SearchHit } from "../../shared/model/search.ts";
 import { parseQuery } from "../../shared/search/query.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { focusPane } from "../app/pane-focus.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { pathEnd } from "../session/describe.ts";
 import { useCatalog } from "../store/catalog.ts";
@@ -93,6 +94,7 @@ export function SearchPalette(): ReactNode {
 function open({ key, address }: SearchHit, query: string): void {
   closeOverlay();
   select({ key, ...address, words: parseQuery(query).terms });
+  focusPane("centre");
 }
 
 function catalogValues(name: Parameters<KnownValues>[0]): string[] {

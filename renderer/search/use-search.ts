@@ -2,6 +2,11 @@ import { useEffect, useState } from "react";
 import type { SearchHit } from "../../shared/model/search.ts";
 import { type Problem, toProblem } from "../../shared/problem.ts";
 import { call, onEvent } from "../ipc/client.ts";
+import { coalesce } from "../ipc/coalesce.ts";
+import { useCatalog } from "../store/catalog.ts";
+
+/** A live session changes many times a second, and results that jump about cannot be read. */
+const REST_MS = 1000;
 
 export type Search = {
   /** The text that these hits answer, which lags behind the field while a search runs. */
@@ -15,7 +20,7 @@ export type Search = {
 
 const NOTHING: Search = { query: "", hits: [] };
 
-/** Searches on every keystroke; the service ends the search before it. */
+/** Searches on every keystroke, which ends the search before it, and again when sessions change. */
 export function useSearch(query: string, limit: number): Search {
   const [search, setSearch] = useState(NOTHING);
   useEffect(() => {
@@ -28,12 +33,21 @@ export function useSearch(query: string, limit: number): Search {
       if (event.query === query)
         show({ hits: event.hits, progress: event.doneBytes / (event.totalBytes || 1) });
     });
-    void call("search", { query, limit })
-      .finally(stopListening)
-      .then(show, (error: unknown) => show({ hits: [], problem: toProblem(error) }));
+    const ask = coalesce(async () => {
+      if (!wanted) return;
+      await call("search", { query, limit })
+        .finally(stopListening)
+        .then(show, (error: unknown) => show({ hits: [], problem: toProblem(error) }));
+      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+    });
+    const stopFollowing = useCatalog.subscribe((now, before) => {
+      if (now.complete && (now.sessions !== before.sessions || !before.complete)) ask();
+    });
+    ask();
     return () => {
       wanted = false;
       stopListening();
+      stopFollowing();
     };
   }, [query, limit]);
   return query === "" ? NOTHING : search;

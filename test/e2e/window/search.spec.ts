@@ -1,4 +1,5 @@
-import { scratchDir } from "../../support/scratch.ts";
+import { appendFileSync, rmSync } from "node:fs";
+import { jsonLines, scratchDir } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
 import { exchange, goldenFolder, writeCrabtalk } from "./logs.ts";
 import { heading, row, runFromPalette, selectedRow } from "./parts.ts";
@@ -28,6 +29,35 @@ test("Enter pressed ahead of the results opens a hit for the whole text", async 
   await page.keyboard.press("ControlOrMeta+K");
   await page.keyboard.type("pg_isready\n");
   await expect(heading(page)).toHaveText("Waiting for Postgres");
+});
+
+test("open results follow the sessions as they grow and go", async ({ launch }) => {
+  const dir = scratchDir();
+  const first = writeCrabtalk(dir, 1, "First", exchange("Feed the walrus", "Fed"));
+  const second = writeCrabtalk(dir, 2, "Second", exchange("Hello", "Hi"));
+  const { page } = await launch(["--dir", dir]);
+  await expect(row(page, /^Second/)).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("walrus");
+  await expect(page.getByRole("option")).toHaveText([/Feed the walrus/]);
+  appendFileSync(second, jsonLines(...exchange("Wash the walrus", "Washed")));
+  await expect(page.getByRole("option")).toHaveCount(2);
+  rmSync(first);
+  await expect(page.getByRole("option")).toHaveText([/Wash the walrus/]);
+});
+
+test("the keyboard is in the history after a hit opens, and stays there on going back", async ({
+  launch,
+}) => {
+  const { page } = await launch(["--dir", goldenFolder()]);
+  await row(page, /^Deploy window/).click();
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("pg_isready\n");
+  await expect(heading(page)).toHaveText("Waiting for Postgres");
+  await expect(page.locator("[role=log]:focus-within")).toContainText("pg_isready");
+  await page.keyboard.press(process.platform === "darwin" ? "Meta+[" : "Alt+ArrowLeft");
+  await expect(heading(page)).toHaveText("Deploy window");
+  await expect(page.getByRole("log")).toBeFocused();
 });
 
 test("Tab completes a filter, which then narrows the results", async ({ launch }) => {
