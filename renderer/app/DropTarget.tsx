@@ -2,6 +2,9 @@ import { FolderDown } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { EmptyState } from "../ui/EmptyState.tsx";
 
+/** An element accepts a drop by cancelling all three. */
+const DRAG_EVENTS = ["dragenter", "dragover", "drop"] as const;
+
 /** Opens files and folders dropped anywhere on the desktop window. */
 export function DropTarget(): ReactNode {
   const [hovering, setHovering] = useState(false);
@@ -9,18 +12,14 @@ export function DropTarget(): ReactNode {
   useEffect(() => {
     const desktop = window.loopscope;
     if (!desktop) return undefined;
-    const listening = new AbortController();
-    const onFiles = (type: "dragover" | "drop", handle: (files: FileList) => void): void => {
-      const listener = (event: DragEvent): void => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault();
-        setHovering(type === "dragover");
-        handle(event.dataTransfer.files);
-      };
-      window.addEventListener(type, listener, listening);
+    const accept = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setHovering(event.type !== "drop");
+      if (event.type === "drop") for (const file of event.dataTransfer.files) desktop.openDropped(file);
     };
-    onFiles("dragover", () => {});
-    onFiles("drop", (files) => [...files].forEach((file) => desktop.openDropped(file)));
+    const listening = new AbortController();
+    for (const type of DRAG_EVENTS) window.addEventListener(type, accept, listening);
     return () => listening.abort();
   }, []);
 

@@ -64,7 +64,7 @@ test("a file dropped on the window opens", async ({ launch }) => {
   const devTools = await page.context().newCDPSession(page);
   const data = { items: [], files: [session.path], dragOperationsMask: 1 };
   const drag = (type) => devTools.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
-  for (const type of ["dragEnter", "dragOver"]) await drag(type);
+  await drag("dragEnter");
   await expect(page.getByText("Drop a session file")).toBeVisible();
   for (const type of ["dragOver", "dragOver", "drop"]) await drag(type);
   await expect(page.getByRole("log")).toContainText(session.prompt);
