@@ -7,7 +7,7 @@ import { inert } from "../../shared/text/inert.ts";
 import { useSession, useSourceLabel } from "../store/catalog.ts";
 import { Ago } from "../ui/Ago.tsx";
 import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
-import { shownStatusOf, titleOf } from "./describe.ts";
+import { pathEnd, sharesItsId, shownStatusOf, titleOf } from "./describe.ts";
 import { QuietTime, Uptime } from "./Uptime.tsx";
 
 export const CARD_HEIGHT_PX = 46;
@@ -49,7 +49,8 @@ function Card({ session }: { session: SessionSummary }): ReactNode {
               <Bot /> sub-agent
             </span>
           )}{" "}
-          {session.createdBy && <span title="Origin">{inert(session.createdBy)}</span>}
+          {session.createdBy && <span title="Origin">{inert(session.createdBy)}</span>}{" "}
+          {sharesItsId(session) && <span title={inert(session.path)}>{inert(pathEnd(session.path, 2))}</span>}
         </span>
         {session.statuses
           .filter((earlier) => earlier !== session.status && earlier !== "completed")

@@ -10,6 +10,11 @@ export function shownStatusOf(session: SessionSummary): Status | "waiting" | "em
   return session.waitingFor === undefined ? (session.status ?? "empty") : "waiting";
 }
 
+/** Another file has the plain key, and most likely the same title. */
+export function sharesItsId({ key, source, id }: SessionSummary): boolean {
+  return key !== `${source}:${id}`;
+}
+
 /** The last parts of a path, whichever system wrote it. */
 export function pathEnd(path: string, parts = 1): string {
   return path.split(/[\\/]/).filter(Boolean).slice(-parts).join("/") || path;

@@ -11,14 +11,21 @@ import { Chip } from "../ui/Chip.tsx";
 import { formatDate, noonOf } from "../ui/format-time.ts";
 import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
 import { openArrangeMenu } from "./arrange-menu.ts";
+import { matcherFor } from "./filters.ts";
 import { setFilters, toggled, useTree } from "./tree-state.ts";
 
 export const FILTER_FIELD_ID = "session-filter";
 
 export function FilterBar(): ReactNode {
-  const { text, statuses, sources, starred, day } = useTree((state) => state.filters);
+  const filters = useTree((state) => state.filters);
+  const { text, statuses, sources, starred, day } = filters;
   const sessions = useAllSessions();
-  const counts = useMemo(() => countSessions(sessions.values()), [sessions]);
+  // Which chips there are does not depend on the filters, so that they hold still while one is typed.
+  const totals = useMemo(() => countSessions(sessions.values()), [sessions]);
+  const counts = useMemo(
+    () => countSessions(sessions.values().filter(matcherFor({ ...filters, statuses: [] }))),
+    [sessions, filters],
+  );
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === "Escape" && text) return setFilters({ text: "" });
@@ -49,7 +56,7 @@ export function FilterBar(): ReactNode {
         />
       </div>
       <div className="chips" role="group" aria-label="Filters">
-        {STATUSES.filter((status) => counts[status] > 0 || statuses.includes(status)).map((status) => (
+        {STATUSES.filter((status) => totals[status] > 0 || statuses.includes(status)).map((status) => (
           <Chip
             key={status}
             pressed={statuses.includes(status)}
@@ -61,7 +68,7 @@ export function FilterBar(): ReactNode {
             <ChipWord word={STATUS_WORDS[status]} shown={statuses.includes(status)} /> {counts[status]}
           </Chip>
         ))}
-        {(counts.starred > 0 || starred) && (
+        {(totals.starred > 0 || starred) && (
           <Chip pressed={starred} title="Starred" onClick={() => setFilters({ starred: !starred })}>
             <Star /> <ChipWord word="Starred" shown={starred} /> {counts.starred}
           </Chip>

@@ -51,11 +51,9 @@ export function SessionTree(): ReactNode {
     openMenu("Group actions", anchor, [{ entries }]);
   }
 
-  if (rows.length === 0) {
+  if (rows.length === 0 && filtering && hasSessions) {
     const clear = <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>;
-    return (
-      filtering && hasSessions && <EmptyState icon={ListFilter} title="No session matches" actions={clear} />
-    );
+    return <EmptyState icon={ListFilter} title="No session matches" actions={clear} />;
   }
   return (
     <VirtualTree

@@ -19,6 +19,7 @@ export type Arrangement = {
 };
 
 const FAR_FUTURE_MS = 2 ** 50;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const MEASURES: Record<Order["sort"], (session: SessionSummary) => number> = {
   // Running sessions lead in the order they started, or they would swap places with every line.
@@ -69,6 +70,7 @@ function group(sessions: SessionSummary[], { sort, grouping }: Order): Group[] {
       for (const project of namesakes) project.label = namesakes.length > 1 ? pathEnd(project.id, 2) : name;
     }
   }
+  for (const unnamed of groups) if (UUID.test(unnamed.id)) unnamed.label = `Agent ${unnamed.id}`;
   return groups;
 }
 

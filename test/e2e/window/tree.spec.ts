@@ -41,6 +41,25 @@ test("status, source and text narrow the tree, and the menu sorts and groups it"
   await expect(page.getByRole("treeitem", { level: 1 }).first()).toHaveText(/^\d+ \w{3} \d{4}/);
 });
 
+test("a status chip counts what the other filters leave", async ({ launch }) => {
+  const { page } = await launch(["--dir", goldenFolder()]);
+  await expect(chip(page, "Failed")).toHaveText(/ 3$/);
+  await page.getByRole("textbox", { name: "Filter sessions" }).fill("postgres");
+  await expect(chip(page, "Failed")).toHaveText(/ 1$/);
+  await expect(chip(page, "Completed")).toHaveText(/ 0$/);
+});
+
+test("two files with one id are told apart by their place", async ({ launch }) => {
+  const dir = scratchDir();
+  for (const folder of ["a", "backup"]) {
+    mkdirSync(join(dir, folder));
+    writeCrabtalk(join(dir, folder), 1, "Twin", exchange("Hello", "Hi"));
+  }
+  const { page } = await launch(["--dir", dir]);
+  await expect(row(page, /^Twin/)).toHaveCount(2);
+  await expect(row(page, /backup\/crab_user_1/)).toHaveCount(1);
+});
+
 test("branches say where they came from, and a sub-agent is under its loop", async ({ launch }) => {
   const { page } = await launch(["--dir", goldenFolder("continuation-rerun-branch", "subagent-linked")]);
   await button(page, "Sort, group and sources").click();
@@ -105,6 +124,7 @@ test("sessions come and go with their files, and an unreadable one says why", as
   const dir = scratchDir();
   const { page } = await launch(["--dir", dir]);
   await expect(page.getByText("No sessions yet")).toBeVisible();
+  await expect(page.getByRole("tree")).toBeFocused();
 
   mkdirSync(join(dir, "later"));
   const path = writeCrabtalk(join(dir, "later"), 1, "<b>Bold</b> \u202eevil", exchange("Hello", "Hi"));

@@ -45,6 +45,11 @@ test("a sub-agent sits under the loop that started it, or else under its parent"
   expect(rows).toEqual(["pi", " main", "  #1", "  #2", "   helper", "  #3", "  unclaimed"]);
 });
 
+test("a group whose name is only an id says what the id is", () => {
+  const agent = "ad5c634e-c43a-408c-b807-265a2b571c5d";
+  expect(draw([{ key: "main", agent }])).toEqual([`Agent ${agent}`, " main"]);
+});
+
 test("every session shows exactly once, however its parents point", async () => {
   const parents = fc.array(fc.option(fc.nat(13), { nil: undefined }), { maxLength: 12 });
   await fc.assert(
