@@ -77,19 +77,18 @@ export default function CompactDialog({ session }: { session: SessionSummary }):
 
   return (
     <Dialog title="Compact session" wide={!first.problem} actions={actions}>
-      <p className="compact-lead">
-        Next time, the agent loads a summary in place of the earlier turns of <b>{titleOf(session)}</b>.
-        Nothing is deleted, and you can undo it.
-      </p>
       {first.problem ? (
         <Notice icon={Ban} tone="aborted" role="alert">
           {inert(first.problem.message)} {first.problem.remedy}
         </Notice>
       ) : (
         <>
+          <p className="compact-lead">
+            Next time, the agent loads a summary in place of the earlier turns of <b>{titleOf(session)}</b>.
+            Nothing is deleted, and you can undo it.
+          </p>
           <SizeBars sessionKey={key} draft={draft} typed={typed} />
           {wasStale && <StaleNotice replace={typed === undefined ? undefined : () => setTyped(undefined)} />}
-          {draft?.note && <Notice>{inert(draft.note)}</Notice>}
           {problem && <ProblemNotice problem={problem} />}
           <textarea
             className="field compact-summary"

@@ -25,9 +25,11 @@ export function SizeBars(props: Props): ReactNode {
     <div className="compact-sizes" role="group" aria-label="Context size">
       {bar("Before", sizes?.beforeTokens)}
       {bar("After", sizes?.afterTokens)}
-      {sizes && sizes.afterTokens >= sizes.beforeTokens && (
-        <p className="muted">This summary does not make the context any smaller.</p>
-      )}
+      <p className="muted">
+        {sizes && sizes.afterTokens >= sizes.beforeTokens && <b>This summary makes it no smaller. </b>}
+        These count the messages alone. The context sizes in the history come from the model, and include the
+        agent’s instructions and tools, which stay.
+      </p>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { excerpt } from "../../shared/text/excerpt.ts";
+import { focusPane } from "../app/pane-focus.ts";
 import { call } from "../ipc/client.ts";
 import { useSelection } from "../store/selection.ts";
 import { currentArrangement } from "../tree/tree-state.ts";
@@ -21,7 +22,10 @@ export function startRenaming(key: string): void {
 
 export function stopRenaming({ restoreFocus }: { restoreFocus: boolean }): void {
   useRenaming.setState({ key: null });
-  if (restoreFocus && opener instanceof HTMLElement) opener.focus();
+  if (!restoreFocus) return;
+  // The field takes the place of the header's buttons, so one of those is gone.
+  if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+  else focusPane("centre");
 }
 
 export async function saveTitle(key: string, title: string): Promise<void> {

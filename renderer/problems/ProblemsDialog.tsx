@@ -17,7 +17,7 @@ export default function ProblemsDialog(): ReactNode {
         {problems.map(({ path, message }) => (
           <li key={path}>
             <p>{inert(message)}</p>
-            <code className="muted">{inert(path)}</code>
+            {!message.includes(path) && <code className="muted">{inert(path)}</code>}
           </li>
         ))}
       </ul>

@@ -1,13 +1,15 @@
 import "./session-details.css";
 import { Copy } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ModelUsage, SessionDetail, SessionSummary } from "../../shared/model/session.ts";
+import type { SessionDetail, SessionSummary } from "../../shared/model/session.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { relativePath } from "../../shared/text/relative-path.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { useSourceLabel } from "../store/catalog.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { formatMoment } from "../ui/format-time.ts";
+import { UsageTable } from "./UsageTable.tsx";
 
 type Props = { id: string; session: SessionSummary; detail: SessionDetail };
 
@@ -16,33 +18,35 @@ export function SessionDetails({ id, session, detail }: Props): ReactNode {
   const source = useSourceLabel(session.source);
   const { project, agent, createdBy, startedAt, updatedAt } = session;
   return (
-    <dl id={id} className="session-details">
-      <Fact name="Source">{source}</Fact>
-      <Fact name="Project">{project && <code>{inert(project)}</code>}</Fact>
-      <Fact name="Agent">{agent && inert(agent)}</Fact>
-      <Fact name="Origin">{createdBy && inert(createdBy)}</Fact>
-      <Fact name="Started">{startedAt !== null && formatMoment(startedAt)}</Fact>
-      <Fact name="Last active">{formatMoment(updatedAt)}</Fact>
-      <Fact name="Size">{`${formatCount(session.loopCount, "loop")}, ${formatBytes(session.sizeBytes)}`}</Fact>
-      <Fact name="File">
-        <code>{inert(session.path)}</code>
-        <IconButton icon={Copy} label="Copy file path" command="copy-path" />
-      </Fact>
-      <Fact name="Resume">
-        {resume && (
-          <>
-            <code>{inert(resume)}</code>
-            <IconButton icon={Copy} label="Copy resume command" command="copy-resume" />
-          </>
-        )}
-      </Fact>
-      <Fact name="Tokens">{detail.usage.length > 0 && <UsageTable usage={detail.usage} />}</Fact>
-      <Fact name="Files changed">
-        {detail.changedFiles.length > 0 && (
-          <pre>{inert(detail.changedFiles.map((path) => within(project, path)).join("\n"))}</pre>
-        )}
-      </Fact>
-    </dl>
+    <div id={id} className="session-details">
+      <dl>
+        <Fact name="Source">{source}</Fact>
+        <Fact name="Project">{project && <code>{inert(project)}</code>}</Fact>
+        <Fact name="Agent">{agent && inert(agent)}</Fact>
+        <Fact name="Origin">{createdBy && inert(createdBy)}</Fact>
+        <Fact name="Started">{startedAt !== null && formatMoment(startedAt)}</Fact>
+        <Fact name="Last active">{formatMoment(updatedAt)}</Fact>
+        <Fact name="Size">{`${formatCount(session.loopCount, "loop")}, ${formatBytes(session.sizeBytes)}`}</Fact>
+        <Fact name="File">
+          <code>{inert(session.path)}</code>
+          <IconButton icon={Copy} label="Copy file path" command="copy-path" />
+        </Fact>
+        <Fact name="Resume">
+          {resume && (
+            <>
+              <code>{inert(resume)}</code>
+              <IconButton icon={Copy} label="Copy resume command" command="copy-resume" />
+            </>
+          )}
+        </Fact>
+        <Fact name="Files changed">
+          {detail.changedFiles.length > 0 && (
+            <pre>{inert(detail.changedFiles.map((path) => relativePath(project, path)).join("\n"))}</pre>
+          )}
+        </Fact>
+      </dl>
+      {detail.usage.length > 0 && <UsageTable usage={detail.usage} />}
+    </div>
   );
 }
 
@@ -54,37 +58,4 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
       <dd>{children}</dd>
     </>
   );
-}
-
-const COLUMNS = { input: "Input", output: "Output", cacheRead: "Cache read", cacheWrite: "Cache write" };
-const KINDS = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
-
-function UsageTable({ usage }: { usage: ModelUsage[] }): ReactNode {
-  return (
-    <table>
-      <thead>
-        <tr>
-          <th>Model</th>
-          {KINDS.map((kind) => (
-            <th key={kind}>{COLUMNS[kind]}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {usage.map(({ model, tokens }) => (
-          <tr key={model}>
-            <td>{model === null ? "Unknown" : inert(model)}</td>
-            {KINDS.map((kind) => (
-              <td key={kind}>{tokens[kind].toLocaleString("en")}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function within(folder: string | null, path: string): string {
-  const inside = folder && path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length));
-  return inside ? path.slice(folder.length + 1) : path;
 }

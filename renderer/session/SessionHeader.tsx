@@ -1,8 +1,9 @@
 import "./session-header.css";
-import { Ellipsis, FoldVertical, Info, Star, Undo2 } from "lucide-react";
+import { Ellipsis, FoldVertical, Info, Pencil, Star, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useId, useState } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { runCommand } from "../commands/registry.ts";
 import { RenameField } from "../edits/RenameField.tsx";
 import { useRenaming } from "../edits/rename.ts";
 import { useEditState } from "../edits/use-edit-state.ts";
@@ -31,18 +32,18 @@ export function SessionHeader({ session }: { session: SessionSummary }): ReactNo
   return (
     <div className="session-header">
       <div className="session-title-line">
-        <h1 className={renaming ? "visually-hidden" : "session-title"}>
-          <Button variant="quiet" command="rename" title="Rename" tabIndex={renaming ? -1 : undefined}>
-            <span className="truncate">{title}</span>
-          </Button>
+        <h1
+          className={renaming ? "visually-hidden" : "session-title truncate"}
+          title={title}
+          onDoubleClick={() => runCommand("rename")}
+        >
+          {title}
         </h1>
         {renaming ? (
           <RenameField session={session} />
         ) : (
           <div className="session-actions">
-            {session.undoable && (
-              <IconButton icon={Undo2} label={`Undo ${session.undoable}`} command="undo-edit" />
-            )}
+            <IconButton className="session-rename" icon={Pencil} label="Rename" command="rename" />
             <IconButton icon={Star} label="Star" command="star" aria-pressed={session.starred === true} />
             <IconButton
               icon={Info}
@@ -59,6 +60,9 @@ export function SessionHeader({ session }: { session: SessionSummary }): ReactNo
             >
               <span className="session-action-word">Compact</span>
             </Button>
+            {session.undoable && (
+              <IconButton icon={Undo2} label={`Undo ${session.undoable}`} command="undo-edit" />
+            )}
             <IconButton
               icon={Ellipsis}
               label="More actions"

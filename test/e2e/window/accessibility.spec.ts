@@ -37,6 +37,8 @@ for (const [theme, background] of Object.entries(BACKGROUNDS)) {
     await expect(page.getByRole("log")).toContainText("pg_isready");
     await expectAccessible(page, "session");
     await button(page, "Session details").click();
+    const tableRow = await page.getByRole("row", { name: /deepseek/ }).boundingBox();
+    expect(tableRow?.height, "a model's name is not squeezed into a column of letters").toBeLessThan(40);
     await page.keyboard.press("F2");
     await expectAccessible(page, "details and rename");
     await page.keyboard.type("Wait for the database\n");

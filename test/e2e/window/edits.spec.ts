@@ -61,6 +61,21 @@ test("a typed title is saved when another session is clicked", async ({ launch }
   await expect(heading(page)).toHaveText("Deploy window");
 });
 
+test("the pencil and a double click rename, and a title never passes for a button", async ({ launch }) => {
+  const dir = scratchDir();
+  writeCrabtalk(dir, 1, "Compact me", exchange("Hello", "Hi"));
+  const { page } = await launch(["--dir", dir]);
+  await openSession(page, "Compact me");
+  await expect(page.getByRole("button", { name: "Compact" })).toHaveCount(1);
+  await button(page, "Rename").click();
+  await page.keyboard.type("Second\n");
+  await expect(heading(page)).toHaveText("Second");
+  await expect(page.getByRole("log")).toBeFocused();
+  await heading(page).dblclick();
+  await page.keyboard.type("Third\n");
+  await expect(heading(page)).toHaveText("Third");
+});
+
 test("a title shows as pending while crabtalk's daemon runs, and is written after", async ({ launch }) => {
   const home = scratchDir();
   const dir = join(home, ".crabtalk/sessions");
@@ -107,7 +122,7 @@ test("a draft that the session outgrew is refreshed, and what was typed is kept"
   const dialog = page.getByRole("dialog");
   const summary = dialog.getByRole("textbox", { name: "Summary" });
   await expect(dialog.getByRole("group", { name: "Context size" })).toContainText(
-    /Before.*tokens.*After.*tokens/,
+    /Before.*tokens.*After.*tokens.*the messages alone/,
   );
   await summary.fill("My own words");
 
