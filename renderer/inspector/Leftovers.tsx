@@ -28,15 +28,17 @@ const RULE_ICONS: Record<Finding["rule"], LucideIcon> = {
 };
 
 export function Leftovers({ inspection: { left, loop }, address }: SectionProps): ReactNode {
-  const { calls, partialReply, unanswered, files } = left;
+  const { calls, unanswered, files } = left;
   const project = useSession(address.key)?.project;
   const isRunning = loop.status === "running";
+  // A running loop is still writing it.
+  const partialReply = isRunning ? null : left.partialReply;
   const isUnfinished = calls.total + unanswered.total > 0 || partialReply !== null;
   if (!isUnfinished && files.total === 0 && !loop.cause) return null;
   const link = (item: number) => ({ onClick: () => showItem(address, item) });
 
   return (
-    <Section title={isRunning ? "So far" : "What was left"}>
+    <Section title={isRunning ? "So far" : isUnfinished || loop.cause ? "What was left" : "What it changed"}>
       {!isUnfinished && loop.cause && (
         <p className="inspector-facts">No call, reply or input was left open.</p>
       )}
@@ -48,7 +50,7 @@ export function Leftovers({ inspection: { left, loop }, address }: SectionProps)
           </Entry>
         )}
       </Entries>
-      {partialReply && !isRunning && (
+      {partialReply && (
         <>
           <h4>A reply that broke off</h4>
           <Entry icon={MessageSquareDashed} {...link(partialReply.item)}>

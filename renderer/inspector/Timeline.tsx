@@ -25,6 +25,7 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
   const start = Math.min(...times);
   const lengthMs = Math.max(...times) - start;
   const isTimed = lengthMs > 0;
+  if (!isTimed && spans.length === 1) return null;
   const share = (ms: number): string => `${(100 * Math.max(0, ms)) / lengthMs}%`;
 
   return (

@@ -30,8 +30,12 @@ export function TokenChart({
     <Section title="Tokens by turn" remark={<span>{remarks.filter(Boolean).join(" · ")}</span>}>
       <div className="token-chart">
         <div className="token-scale" aria-hidden>
-          <span>Context {mostContext > 0 && <b>{formatTokens(mostContext)}</b>}</span>
-          <span>Output {mostOutput > 0 && <b>{formatTokens(mostOutput)}</b>}</span>
+          <span>
+            Context <b>{scaleOf(mostContext)}</b>
+          </span>
+          <span>
+            Output <b>{scaleOf(mostOutput)}</b>
+          </span>
         </div>
         <div className="token-columns" role="toolbar" aria-label="Turns" onKeyDown={onKeyDown}>
           {columns.map((column, index) => (
@@ -57,6 +61,10 @@ export function TokenChart({
       </p>
     </Section>
   );
+}
+
+function scaleOf(mostTokens: number): string {
+  return mostTokens > 0 ? formatTokens(mostTokens) : "unknown";
 }
 
 function turnsOf({ firstTurn, lastTurn }: TokenColumn): string {

@@ -26,7 +26,10 @@ export function Verdict({ inspection, address }: SectionProps): ReactNode {
   ];
   return (
     <section className="inspector-section" aria-label="Verdict">
-      <div className="verdict" data-status={loop.status}>
+      <div
+        className="verdict"
+        data-status={loop.status === "running" && session?.waitingFor ? "waiting" : loop.status}
+      >
         <p className="verdict-sentence">
           <Sentence text={loop.cause?.message ?? sentenceWithoutCause(inspection, session?.waitingFor)} />
         </p>

@@ -27,16 +27,23 @@ for (const victim of ["agent", "recorder"]) {
       await expect(session).toHaveAccessibleName(/running/i);
       await session.click();
       const history = page.getByRole("log");
+      const inspector = page.getByRole("complementary", { name: "Inspector" });
       await expect(history).toContainText("Starting the migration");
+      await expect(inspector).toContainText("Writing its reply");
+      await expect(inspector.getByRole("region", { name: "So far" })).toBeHidden();
+      child.stdin.write(jsonLines({ ...delta, delta: { Text: { delta: " **now**" } } }));
+      await expect(history.locator("strong")).toHaveText("now");
       child.stdin.write(jsonLines(call));
+      await expect(inspector).toContainText("Waiting for bash to return");
       await expect(history).toContainText("./migrate.sh");
 
       process.kill(victim === "agent" ? Number(output.stdout) : child.pid!, "SIGKILL");
       await expect(session).toHaveAccessibleName(/aborted/i);
-      await expect(page.getByText("The log ends while bash was running").first()).toBeVisible();
+      await expect(inspector).toContainText("The log ends while bash was running");
+      await expect(inspector.getByRole("region", { name: "What was left" })).toContainText("./migrate.sh");
       await expect.poll(place.journals).toEqual([]);
       expect(loadSession("live", place.out).loops).toMatchObject([{ status: "Aborted" }]);
-      await expect(history).toContainText("./migrate.sh");
+      await expect(history).toContainText("never returned");
     } finally {
       child.stdin.end();
     }

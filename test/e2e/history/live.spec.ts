@@ -2,8 +2,6 @@ import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { answer, call, log, result, user } from "../../support/logs/claude-code.ts";
 import { scratchLog } from "../../support/logs/write-log.ts";
-import { loopEvents } from "../../support/phi-events.ts";
-import { recordingPlace } from "../../support/run-record.ts";
 import { jsonLines } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
 import { openFolder } from "./open-log.ts";
@@ -40,36 +38,4 @@ test("a live session is followed until the reader scrolls up, and then nothing m
   append(Infinity);
   await expect(history.getByText("All done.")).toBeInViewport();
   await expect(history.getByText("step-199-here")).toBeInViewport();
-});
-
-test("an agent streams in through record, is killed mid-tool, and the verdict shows", async ({ launch }) => {
-  const [start, turn, prompt, delta, reply] = loopEvents("live", 1, { reply: "Starting the" });
-  const content = [
-    { type: "text", text: "Starting the **migration**" },
-    { type: "toolCall", id: "call", name: "bash", arguments: { command: "./migrate.sh" } },
-  ];
-  const place = recordingPlace();
-  const echoAgent = "console.log(String(process.pid)); process.stdin.pipe(process.stdout)";
-  const { child, output } = place.start(["--", process.execPath, "-e", echoAgent]);
-  try {
-    child.stdin.write(jsonLines(start, turn, prompt, delta));
-    const { history, inspector } = await openFolder(launch, place.out, {
-      env: { LOOPSCOPE_HOME: place.host.dataDir },
-    });
-    await expect(history).toContainText("Starting the");
-    await expect(inspector).toContainText("Writing its reply");
-    child.stdin.write(jsonLines({ ...delta, delta: { Text: { delta: " **migration**" } } }));
-    await expect(history.locator("strong")).toHaveText("migration");
-    child.stdin.write(jsonLines({ ...reply, message: { ...reply.message, content, stopReason: "toolUse" } }));
-    await expect(inspector).toContainText("Waiting for bash to return");
-
-    process.kill(Number(output.stdout), "SIGKILL");
-    await expect(inspector.getByRole("region", { name: "Verdict" })).toContainText(
-      "The log ends while bash was running",
-    );
-    await expect(inspector.getByRole("region", { name: "What was left" })).toContainText("./migrate.sh");
-    await expect(history).toContainText("never returned");
-  } finally {
-    child.stdin.end();
-  }
 });
