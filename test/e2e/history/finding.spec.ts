@@ -38,19 +38,23 @@ test("scrolling up through rows not yet measured moves the text by exactly what 
   const { history } = await openLog(launch, longSession);
   await expect(history.getByText("answer 2999")).toBeInViewport();
   await history.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
-  for (let turn = 0; turn < 20; turn++) {
-    const moved = await history.evaluate(async (element) => {
-      const frame = () => new Promise(requestAnimationFrame);
-      do await frame();
-      while (element.querySelector(".history-placeholder"));
+  const topRow = () =>
+    history.evaluateHandle(async (element) => {
       const { x, y, width } = element.getBoundingClientRect();
-      const row = document.elementFromPoint(x + width / 2, y + 1).closest("[data-row]");
-      const before = row.getBoundingClientRect().top;
-      element.scrollBy(0, -150);
-      await frame().then(frame);
-      return row.getBoundingClientRect().top - before;
+      for (;;) {
+        await new Promise(requestAnimationFrame);
+        const row = document.elementFromPoint(x + width / 2, y + 1).closest("[data-row]");
+        if (row && !element.querySelector(".history-placeholder")) return row;
+      }
     });
-    expect(moved).toBe(150);
+  for (let turn = 0; turn < 20; turn++) {
+    const row = await topRow();
+    const top = () => row.evaluate((element) => element.getBoundingClientRect().top);
+    const before = await top();
+    await history.evaluate((element) => element.scrollBy(0, -150));
+    // Once the rows that came into view have loaded, and so have their real heights.
+    await topRow();
+    await expect.poll(top).toBeCloseTo(before + 150, 0);
   }
 });
 
