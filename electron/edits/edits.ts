@@ -2,15 +2,15 @@ import type { Handlers } from "../../shared/ipc/contract.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Host } from "../files/host.ts";
 import { compact, compactRefusal, draftCompact, measureCompact } from "./compact.ts";
-import { Workspace } from "./workspace.ts";
 import { suggestTitle } from "./drafts/suggest-title.ts";
-import { runEdit } from "./run-edit.ts";
+import { FollowUp } from "./follow-up.ts";
 import { noticesOf } from "./notices.ts";
 import { rename } from "./rename.ts";
+import { runEdit } from "./run-edit.ts";
 import { star } from "./stars/star.ts";
 import type { UserData } from "./stored/user-data.ts";
 import { undo } from "./undo.ts";
-import { FollowUp } from "./follow-up.ts";
+import { Workspace } from "./workspace.ts";
 
 type EditMethod =
   | "editState"

@@ -5,7 +5,8 @@ import { findProcess, ifVisible } from "./processes.ts";
 
 const POLL_MS = 15;
 const QUIET_AFTER_GROWTH_MS = 1500;
-const QUIET_AFTER_CREATION_MS = 250;
+const QUIET_AFTER_COPY_MS = 250;
+const SMALLEST_COPY_BYTES = 1024 * 1024;
 const SLOWEST_COPY_BYTES_PER_MS = 30_000;
 const COPY_SLACK_MS = 100;
 const OWNER_WRITE = 0o200;
@@ -35,7 +36,7 @@ export function assertNotHeldOpen(path: string): void {
  */
 export async function assertNotGrowing(path: string): Promise<void> {
   const before = statSync(path);
-  const quietMs = grewAfterCreation(before) ? QUIET_AFTER_GROWTH_MS : QUIET_AFTER_CREATION_MS;
+  const quietMs = isCopy(before) ? QUIET_AFTER_COPY_MS : QUIET_AFTER_GROWTH_MS;
   const deadline = Math.min(before.mtimeMs, Date.now()) + quietMs;
   while (Date.now() < deadline) {
     await sleep(POLL_MS);
@@ -44,9 +45,10 @@ export async function assertNotGrowing(path: string): Promise<void> {
   }
 }
 
-/** A file that was written in one go, such as a copy, has shown no sign of a writer. */
-function grewAfterCreation({ mtimeMs, birthtimeMs, size }: Stats): boolean {
-  return mtimeMs - birthtimeMs > COPY_SLACK_MS + size / SLOWEST_COPY_BYTES_PER_MS;
+/** Written in one go, and too large to be a session that an agent has only just begun. */
+function isCopy({ mtimeMs, birthtimeMs, size }: Stats): boolean {
+  const isOneGo = mtimeMs - birthtimeMs <= COPY_SLACK_MS + size / SLOWEST_COPY_BYTES_PER_MS;
+  return isOneGo && size >= SMALLEST_COPY_BYTES;
 }
 
 function holdsForWriting(procFolder: string, target: string): boolean {

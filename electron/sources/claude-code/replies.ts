@@ -50,7 +50,8 @@ export function endingOfError(value: JsonObject, blocks: JsonObject[]): Ending {
   const text = textsOf(blocks).join(" ");
   const detail = errorDetail(text);
   if (asObject(value.message).stop_reason === "refusal") return { kind: "input-rejected", detail };
-  if (value.error === "max_output_tokens" || value.apiError === "max_output_tokens")
+  // Older versions give the error no name.
+  if ([value.error, value.apiError].includes("max_output_tokens") || text.includes("output token maximum"))
     return { kind: "limit", detail };
   const isRateLimit = value.error === "rate_limit" || value.apiErrorStatus === 429;
   return { kind: isRateLimit ? "rate-limit" : errorKind(text), detail };

@@ -63,12 +63,8 @@ function sinceLastCompaction(notes: Noted<Note>[]): Noted<Note>[] {
     if (note.kind !== "rollback") kept.push(note);
     else if (note.turns >= 1) kept.length = turnStarts.splice(-note.turns)[0] ?? kept.length;
   }
-  return kept.slice(
-    Math.max(
-      0,
-      kept.findLastIndex((note) => note.kind === "compaction"),
-    ),
-  );
+  const lastCompaction = kept.findLastIndex((note) => note.kind === "compaction");
+  return kept.slice(Math.max(0, lastCompaction));
 }
 
 function replacementOf({ replacement_history: history, message }: JsonObject): unknown[] {

@@ -57,8 +57,8 @@ test("show gives loops, causes and items, by path or by key", () => {
 });
 
 test("context is what the agent would load", () => {
-  const { meta, messages } = readJson(join(V20, "crab_user_7_move-to-vitest.context.json"));
-  expect(loopscope(["context", "crab_user_7", "--dir", V20, "--json"]).json()).toEqual({ meta, messages });
+  const expected = readJson(join(V20, "crab_user_7_move-to-vitest.context.json"));
+  expect(loopscope(["context", "crab_user_7", "--dir", V20, "--json"]).json()).toEqual(expected);
   expect(loopscope(["context", goldenEvents("huge-numbers"), "--json"]).stdout).toContain(
     '"id":18446744073709551615',
   );

@@ -39,6 +39,17 @@ describe("how a loop ends", () => {
     ["work after a refused call", [call("t"), refused, answer("ok")], "completed"],
     ["a rate limit", [apiError("Slow down", { error: "rate_limit" })], "rate-limit"],
     ["an overlong prompt", [apiError("Prompt is too long")], "context-overflow"],
+    ["a plan's limit in words", [apiError("5-hour limit reached ∙ resets 3pm")], "rate-limit"],
+    [
+      "no room for a reply",
+      [apiError("input length and `max_tokens` exceed context limit")],
+      "context-overflow",
+    ],
+    [
+      "the output limit in words",
+      [apiError("The response exceeded the 32000 output token maximum.")],
+      "limit",
+    ],
     ["the output limit", [assistant(text("a"), { stop_reason: "max_tokens" })], "limit"],
     ["the output limit as an error", [apiError("Too much", { error: "max_output_tokens" })], "limit"],
     ["the turn limit", [call("t"), result("t"), attachment("max_turns_reached", { maxTurns: 1 })], "limit"],
