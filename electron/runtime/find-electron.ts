@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { mkdtemp, readFile, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { ProblemError, toProblem } from "../../shared/problem.ts";
@@ -46,7 +46,9 @@ async function wantedVersion(): Promise<string> {
 /** A checkout keeps it inside, so that it is found under any HOME. An installed package may be read-only. */
 function runtimeDir(): string {
   const isCheckout = existsSync(join(PACKAGE_ROOT, "vite.config.ts"));
-  return isCheckout ? privateDir(PACKAGE_ROOT, ".runtime") : privateDir(currentHost().dataDir, "runtime");
+  if (!isCheckout) return privateDir(currentHost().dataDir, "runtime");
+  mkdirSync(join(PACKAGE_ROOT, ".runtime"), { recursive: true });
+  return join(PACKAGE_ROOT, ".runtime");
 }
 
 async function fetchElectron(version: string, workDir: string): Promise<string> {

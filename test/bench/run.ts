@@ -7,6 +7,7 @@ import { scratchDir } from "../support/scratch.ts";
 import { makeCorpus, makeLargeSessions, type Manifest } from "./corpus/make-corpus.ts";
 import { measureCommandLine, measureCommandsOnLargeSessions } from "./measure/command-line.ts";
 import { measureFloors } from "./measure/floors.ts";
+import { measureHugeSession } from "./measure/huge-session.ts";
 import { measureLibrary } from "./measure/library.ts";
 import { NO_PEER, runPeer } from "./measure/run-peer.ts";
 import { measureLaunch } from "./measure/window-launch.ts";
@@ -46,6 +47,8 @@ if (parts.has("large")) {
   measureCommandsOnLargeSessions(large);
   await measureLargeSessions(large, floors);
 }
+
+if (parts.has("huge")) await measureHugeSession(scratchDir(), Number(options.seed), floors);
 
 console.log(
   `${manifest.sessions} sessions, ${Math.round(manifest.bytes / 1e6)} MB; ${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB\n`,

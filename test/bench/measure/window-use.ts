@@ -13,8 +13,8 @@ import type { Floors } from "./floors.ts";
 import type { Peer } from "./run-peer.ts";
 import { msUntilPast, SESSION_ROW } from "./window-launch.ts";
 
-const HISTORY = '[role="log"]';
-const HIT = '[role="option"] mark';
+export const HISTORY = '[role="log"]';
+export const HIT = '[role="option"] mark';
 const IDLE_MS = 30_000;
 
 async function open(page: Page, { title, lastMessage }: Marked) {
@@ -24,7 +24,7 @@ async function open(page: Page, { title, lastMessage }: Marked) {
   return timeGesture(page, () => row.click(), HISTORY, lastMessage);
 }
 
-/** The time of the last keystroke. The text before it is chosen to give other hits. */
+/** Times the last keystroke, until a hit is marked with the whole query. */
 async function typeQuery(page: Page, query: string) {
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill(query.slice(0, -1));
