@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
-import { type CommandId, isCommandId } from "../../shared/commands.ts";
+import { type CommandId, COMMANDS, isCommandId } from "../../shared/commands.ts";
 import { onEvent } from "../ipc/client.ts";
+import { showToast } from "../ui/toasts.ts";
 import { commandForKey } from "./keys.ts";
 
 /** The handler registered last is the one that runs. */
@@ -28,7 +29,10 @@ export function runCommand(id: CommandId): void {
 
 export function listenForCommands(): void {
   onEvent("command", ({ id }) => {
-    if (isCommandId(id)) runCommand(id);
+    if (!isCommandId(id)) return;
+    // The native menu cannot see the page, so it offers every command all the time.
+    if (isAvailable(id)) runCommand(id);
+    else showToast({ text: `“${COMMANDS[id].label}” has nothing to act on here.` });
   });
   window.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.isComposing) return;

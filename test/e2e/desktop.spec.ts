@@ -34,6 +34,13 @@ test("a file named as an argument opens, and the menu reveals it", async ({ laun
   await expect.poll(revealed).toEqual([launched.session.path]);
 });
 
+test("a menu item with nothing to act on says so", async ({ launch }) => {
+  const launched = await launch();
+  await expect(launched.page.getByText("No sessions yet")).toBeVisible();
+  await clickMenu(launched, "rename");
+  await expect(launched.page.getByText("“Rename” has nothing to act on here.")).toBeVisible();
+});
+
 test("an argument that names nothing is reported in the window", async ({ launch }) => {
   const { page } = await launch([join(scratchDir(), "gone.jsonl")]);
   await expect(page.getByText("gone.jsonl").first()).toBeVisible();
