@@ -2,7 +2,6 @@ import "./sidebar.css";
 import { FileWarning, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCount } from "../../shared/text/format-count.ts";
-import { inert } from "../../shared/text/inert.ts";
 import { AttentionView } from "../attention/AttentionView.tsx";
 import { useAttentionCount } from "../attention/stops.ts";
 import { refreshCatalog, useCatalog } from "../store/catalog.ts";
@@ -10,6 +9,7 @@ import { useLayout } from "../store/layout.ts";
 import { FilterBar } from "../tree/FilterBar.tsx";
 import { SessionTree } from "../tree/SessionTree.tsx";
 import { Button } from "../ui/Button.tsx";
+import { problemText } from "../ui/problem-text.ts";
 import { Fallback } from "./Fallback.tsx";
 
 export function Sidebar(): ReactNode {
@@ -62,7 +62,7 @@ function CatalogStatus(): ReactNode {
         </label>
       )}
       {failure && (
-        <Button variant="quiet" icon={Unplug} title={inert(failure.message)} onClick={refreshCatalog}>
+        <Button variant="quiet" icon={Unplug} title={problemText(failure)} onClick={refreshCatalog}>
           Not up to date. Try again
         </Button>
       )}

@@ -36,8 +36,7 @@ const refresh = coalesce(async () => {
   } catch (error) {
     showProblem(error);
   }
-  await new Promise((resolve) => setTimeout(resolve, REST_MS));
-});
+}, REST_MS);
 
 export function followStops(): void {
   useCatalog.subscribe((now, before) => now.outcomesRevision !== before.outcomesRevision && refresh());

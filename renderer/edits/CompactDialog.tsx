@@ -4,8 +4,6 @@ import { type ReactNode, useState } from "react";
 import { MAX_SUMMARY_CHARS } from "../../shared/limits.ts";
 import type { CompactDraft } from "../../shared/model/edits.ts";
 import type { SessionSummary } from "../../shared/model/session.ts";
-import { type Problem, toProblem } from "../../shared/problem.ts";
-import { inert } from "../../shared/text/inert.ts";
 import { call } from "../ipc/client.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { titleOf } from "../session/describe.ts";
@@ -14,6 +12,8 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice, ProblemNotice } from "../ui/Notice.tsx";
 import { closeOverlay } from "../ui/overlay.ts";
+import { problemText } from "../ui/problem-text.ts";
+import { useTask } from "../ui/use-task.ts";
 import { SizeBars } from "./SizeBars.tsx";
 import { confirmEdit } from "./undo.ts";
 
@@ -24,29 +24,20 @@ export default function CompactDialog({ session }: { session: SessionSummary }):
   const [redraft, setRedraft] = useState<CompactDraft>();
   const [typed, setTyped] = useState<string>();
   const [wasStale, setWasStale] = useState(false);
-  const [busy, setBusy] = useState<"summarising" | "writing">();
-  const [problem, setProblem] = useState<Problem>();
+  const { busy, problem, start } = useTask<"summarising" | "writing">();
   const draft = redraft ?? first.value;
   const summary = typed ?? draft?.summary ?? "";
   const canWrite = draft !== undefined && summary.trim() !== "" && !busy;
 
-  function work(kind: NonNullable<typeof busy>, task: () => Promise<void>): void {
-    setBusy(kind);
-    setProblem(undefined);
-    void task()
-      .catch((error: unknown) => setProblem(toProblem(error)))
-      .finally(() => setBusy(undefined));
-  }
-
   const summarise = (): void =>
-    work("summarising", async () => {
+    start("summarising", async () => {
       setRedraft(await call("draftCompact", { key, useSummariser: true }));
       setTyped(undefined);
       setWasStale(false);
     });
 
   const write = (): void =>
-    work("writing", async () => {
+    start("writing", async () => {
       const outcome = await call("compact", { key, summary, basis: draft?.basis });
       if (outcome.kind === "stale") {
         setRedraft(outcome.draft);
@@ -79,7 +70,7 @@ export default function CompactDialog({ session }: { session: SessionSummary }):
     <Dialog title="Compact session" wide={!first.problem} actions={actions}>
       {first.problem ? (
         <Notice icon={Ban} tone="aborted" role="alert">
-          {inert(first.problem.message)} {first.problem.remedy}
+          {problemText(first.problem)}
         </Notice>
       ) : (
         <>

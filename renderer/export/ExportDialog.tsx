@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { Input } from "../../shared/ipc/contract.ts";
 import type { SessionSummary } from "../../shared/model/session.ts";
-import { type Problem, toProblem } from "../../shared/problem.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -9,6 +8,7 @@ import { Checkbox, Choice } from "../ui/form.tsx";
 import { ProblemNotice } from "../ui/Notice.tsx";
 import { closeOverlay } from "../ui/overlay.ts";
 import { showToast } from "../ui/toasts.ts";
+import { useTask } from "../ui/use-task.ts";
 import { saveExport } from "./save-export.ts";
 
 const FORMATS = { md: "Markdown", html: "HTML", json: "JSON" };
@@ -19,35 +19,30 @@ export default function ExportDialog({ session, loop }: Props): ReactNode {
   const [format, setFormat] = useState<Input<"export">["format"]>("md");
   const [scope, setScope] = useState<"session" | "loop">("session");
   const [mask, setMask] = useState(true);
-  const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<Problem>();
+  const { busy, problem, start } = useTask<"exporting">();
 
   async function save(): Promise<void> {
-    setBusy(true);
-    try {
-      const saved = await saveExport({
-        key: session.key,
-        loop: scope === "loop" ? loop : undefined,
-        format,
-        mask,
-      });
-      if (!saved) return;
-      closeOverlay();
-      const detail = mask
-        ? `${formatCount(saved.maskedCount, "secret")} masked.`
-        : "Secrets were not masked.";
-      showToast({ text: `Exported ${saved.fileName}`, detail });
-    } catch (error) {
-      setProblem(toProblem(error));
-    } finally {
-      setBusy(false);
-    }
+    const saved = await saveExport({
+      key: session.key,
+      loop: scope === "loop" ? loop : undefined,
+      format,
+      mask,
+    });
+    if (!saved) return;
+    closeOverlay();
+    const detail = mask ? `${formatCount(saved.maskedCount, "secret")} masked.` : "Secrets were not masked.";
+    showToast({ text: `Exported ${saved.fileName}`, detail });
   }
 
   const actions = (
     <>
       <Button onClick={closeOverlay}>Cancel</Button>
-      <Button variant="primary" data-autofocus aria-disabled={busy} onClick={() => busy || void save()}>
+      <Button
+        variant="primary"
+        data-autofocus
+        aria-disabled={Boolean(busy)}
+        onClick={() => start("exporting", save)}
+      >
         {busy ? "Exporting…" : "Export"}
       </Button>
     </>

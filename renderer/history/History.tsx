@@ -5,7 +5,7 @@ import { reclaimFocus } from "../app/pane-focus.ts";
 import { useCommand } from "../commands/registry.ts";
 import { copyHandoff, useInspectedLoop } from "../inspector/inspected-loop.ts";
 import { useSelectedDetail } from "../store/details.ts";
-import { useHiddenLetters } from "./filters.ts";
+import { useHiddenLetters } from "./hidden-kinds.ts";
 import { FindBar } from "./FindBar.tsx";
 import { HistoryBar } from "./HistoryBar.tsx";
 import { layOut } from "./layout/lay-out.ts";

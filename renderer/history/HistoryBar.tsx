@@ -1,27 +1,27 @@
 import { Bell, Brain, ChevronsDownUp, ChevronsUpDown, OctagonAlert, Search, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { useFilters } from "./filters.ts";
+import { useHiddenKinds } from "./hidden-kinds.ts";
 
 const TOGGLES = [
-  { filter: "thinking", label: "Thinking", icon: Brain },
-  { filter: "tools", label: "Tools", icon: Wrench },
-  { filter: "notices", label: "Notices", icon: Bell },
+  { kind: "thinking", label: "Thinking", icon: Brain },
+  { kind: "tools", label: "Tools", icon: Wrench },
+  { kind: "notices", label: "Notices", icon: Bell },
 ] as const;
 
 export function HistoryBar(): ReactNode {
-  const hidden = useFilters((state) => state.hidden);
+  const hidden = useHiddenKinds((state) => state.hidden);
   return (
     <div className="history-bar" role="group" aria-label="History view">
-      {TOGGLES.map(({ filter, label, icon }) => (
+      {TOGGLES.map(({ kind, label, icon }) => (
         <Button
-          key={filter}
+          key={kind}
           variant="quiet"
           className="history-filter"
           icon={icon}
-          command={`toggle-${filter}`}
-          title={`${hidden.includes(filter) ? "Show" : "Hide"} ${filter}`}
-          aria-pressed={!hidden.includes(filter)}
+          command={`toggle-${kind}`}
+          title={`${hidden.includes(kind) ? "Show" : "Hide"} ${kind}`}
+          aria-pressed={!hidden.includes(kind)}
         >
           {label}
         </Button>

@@ -1,7 +1,7 @@
 import type { KeyboardEvent } from "react";
 import type { SessionDetail } from "../../shared/model/session.ts";
 import { useCommand } from "../commands/registry.ts";
-import { toggleFilter } from "./filters.ts";
+import { toggleHidden } from "./hidden-kinds.ts";
 import { type Landmark, nextLandmark } from "./layout/landmarks.ts";
 import { indexAtOrBefore, type RowKey, rowOf } from "./layout/row-key.ts";
 import { goTo, scrollToEnd, setAllLoopsOpen, setCursor, toggleRaw, useReading } from "./reading.ts";
@@ -28,9 +28,9 @@ export function useHistoryKeys(
   useCommand("previous-prompt", jump("prompt", -1));
   useCommand("next-error", jump("error", 1));
   useCommand("previous-error", jump("error", -1));
-  useCommand("toggle-thinking", () => toggleFilter("thinking"));
-  useCommand("toggle-tools", () => toggleFilter("tools"));
-  useCommand("toggle-notices", () => toggleFilter("notices"));
+  useCommand("toggle-thinking", () => toggleHidden("thinking"));
+  useCommand("toggle-tools", () => toggleHidden("tools"));
+  useCommand("toggle-notices", () => toggleHidden("notices"));
   useCommand("fold-all", () => setAllLoopsOpen(false));
   useCommand("unfold-all", () => setAllLoopsOpen(true));
   useCommand("copy-item", cursorRow?.kind === "item" ? () => copyItem(detail.summary.key, cursorRow) : null);

@@ -2,11 +2,11 @@ import "./inspector.css";
 import { ClipboardCopy, FileWarning, ScanSearch } from "lucide-react";
 import { memo, type ReactNode, useDeferredValue } from "react";
 import type { Inspection } from "../../shared/model/inspection.ts";
-import { inert } from "../../shared/text/inert.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { useSelectedDetail } from "../store/details.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { problemText } from "../ui/problem-text.ts";
 import { StatusBadge } from "../ui/StatusBadge.tsx";
 import { useThrottled } from "../ui/use-throttled.ts";
 import { useInspectedLoop } from "./inspected-loop.ts";
@@ -53,7 +53,7 @@ export function Inspector(): ReactNode {
           <div className="inspector-body" tabIndex={0} data-pane-focus>
             {problem && (
               <EmptyState icon={FileWarning} title="This loop could not be inspected">
-                {inert(problem.message)} {problem.remedy}
+                {problemText(problem)}
               </EmptyState>
             )}
             {inspection && <Sections key={place} sessionKey={address.key} inspection={inspection} />}

@@ -5,6 +5,7 @@ import { isDesktop } from "../ipc/client.ts";
 import { refreshCatalog, useCatalog } from "../store/catalog.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { problemText } from "../ui/problem-text.ts";
 
 /** The overview while there is no session to show. */
 export function Welcome(): ReactNode {
@@ -22,7 +23,7 @@ function Message(): ReactNode {
     const retry = <Button onClick={refreshCatalog}>Try again</Button>;
     return (
       <EmptyState icon={Unplug} title="The sessions could not be listed" actions={retry}>
-        {inert(failure.message)} {failure.remedy}
+        {problemText(failure)}
       </EmptyState>
     );
   }

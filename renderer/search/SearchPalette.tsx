@@ -12,6 +12,7 @@ import { useCatalog } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { closeOverlay } from "../ui/overlay.ts";
 import { Palette, type PaletteOption } from "../ui/Palette.tsx";
+import { problemText } from "../ui/problem-text.ts";
 import { completionsFor, type KnownValues } from "./completions.ts";
 import { HitRow } from "./HitRow.tsx";
 import { type Search, useSearch } from "./use-search.ts";
@@ -110,6 +111,6 @@ function statusText({ hits, more, progress }: Search, behind: boolean): string {
 }
 
 function emptyText({ problem, progress }: Search, behind: boolean): string {
-  if (problem) return inert(problem.message);
+  if (problem) return problemText(problem);
   return behind || progress !== undefined ? "Searching…" : "Nothing matches. Try fewer words or filters.";
 }

@@ -38,8 +38,7 @@ export function useSearch(query: string, limit: number): Search {
       await call("search", { query, limit })
         .finally(stopListening)
         .then(show, (error: unknown) => show({ hits: [], problem: toProblem(error) }));
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
-    });
+    }, REST_MS);
     const stopFollowing = useCatalog.subscribe((now, before) => {
       if (now.complete && (now.sessions !== before.sessions || !before.complete)) ask();
     });

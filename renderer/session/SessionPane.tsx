@@ -1,11 +1,11 @@
 import { FileQuestionMark, FileWarning } from "lucide-react";
 import type { ReactNode } from "react";
-import { inert } from "../../shared/text/inert.ts";
 import { History } from "../app/reading-panes.tsx";
 import { useCatalog, useSession } from "../store/catalog.ts";
 import { refreshDetail, useDetails } from "../store/details.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { problemText } from "../ui/problem-text.ts";
 import { SessionHeader } from "./SessionHeader.tsx";
 
 export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
@@ -38,7 +38,7 @@ export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
             title="This session could not be opened"
             actions={<Button onClick={() => refreshDetail(sessionKey)}>Try again</Button>}
           >
-            {inert(problem.message)} {problem.remedy}
+            {problemText(problem)}
           </EmptyState>
         ) : (
           <History />

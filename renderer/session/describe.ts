@@ -1,12 +1,12 @@
 import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
-import type { Status } from "../../shared/model/status.ts";
 import { inert } from "../../shared/text/inert.ts";
+import type { ShownStatus } from "../ui/StatusBadge.tsx";
 
 export function titleOf(session: SessionSummary): string {
   return inert(displayTitle(session));
 }
 
-export function shownStatusOf(session: SessionSummary): Status | "waiting" | "empty" {
+export function shownStatusOf(session: SessionSummary): ShownStatus {
   return session.waitingFor === undefined ? (session.status ?? "empty") : "waiting";
 }
 

@@ -10,9 +10,10 @@ import { IconButton } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { formatDate, noonOf } from "../ui/format-time.ts";
 import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
+import { toggled } from "../ui/toggled.ts";
 import { openArrangeMenu } from "./arrange-menu.ts";
 import { matcherFor } from "./filters.ts";
-import { setFilters, toggled, useTree } from "./tree-state.ts";
+import { setFilters, useTree } from "./tree-state.ts";
 
 export const FILTER_FIELD_ID = "session-filter";
 

@@ -1,7 +1,8 @@
 import { useCatalog } from "../store/catalog.ts";
 import { type MenuEntry, openMenu } from "../ui/menus.ts";
+import { toggled } from "../ui/toggled.ts";
 import { GROUPINGS, type Order, SORTS } from "./arrange.ts";
-import { setFilters, setOrder, toggled, useTree } from "./tree-state.ts";
+import { setFilters, setOrder, useTree } from "./tree-state.ts";
 
 export function openArrangeMenu(anchor: Element): void {
   const { filters, order } = useTree.getState();

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { useCatalog } from "../store/catalog.ts";
+import { toggled } from "../ui/toggled.ts";
 import { type Arrangement, arrange, type Order } from "./arrange.ts";
 import { type Filters, NO_FILTERS } from "./filters.ts";
 import { ancestorsOf } from "./lineage.ts";
@@ -33,10 +34,6 @@ export const useTree = create<TreeState>()(
     partialize: ({ filters, order, foldedGroups, visited }) => ({ filters, order, foldedGroups, visited }),
   }),
 );
-
-export function toggled<T>(list: T[], value: T): T[] {
-  return list.includes(value) ? list.filter((other) => other !== value) : [...list, value];
-}
 
 export function setFilters(change: Partial<Filters>): void {
   useTree.setState(({ filters }) => ({ filters: { ...filters, ...change } }));

@@ -2,7 +2,7 @@ import "./notice.css";
 import { CircleAlert, Info, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../../shared/problem.ts";
-import { inert } from "../../shared/text/inert.ts";
+import { problemText } from "./problem-text.ts";
 import type { ShownStatus } from "./StatusBadge.tsx";
 
 type Props = { icon?: LucideIcon; tone?: ShownStatus; role?: "alert" | "status"; children: ReactNode };
@@ -20,7 +20,7 @@ export function Notice({ icon: Icon = Info, tone = "empty", role, children }: Pr
 export function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
   return (
     <Notice icon={CircleAlert} tone="failed" role="alert">
-      {inert(problem.message)} {problem.remedy}
+      {problemText(problem)}
     </Notice>
   );
 }

@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import { type ReactNode, use } from "react";
-import type { Item, ToolView } from "../../../shared/model/item.ts";
+import type { Item, Todo, ToolView } from "../../../shared/model/item.ts";
 import { matcherOf } from "../../../shared/search/matcher.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { inert } from "../../../shared/text/inert.ts";
@@ -85,7 +85,7 @@ function EditDiff({ before, after }: { before: string; after: string }): ReactNo
   return <Output text={text} language="diff" />;
 }
 
-function TodoList({ todos }: Pick<Extract<ToolView, { kind: "todo" }>, "todos">): ReactNode {
+function TodoList({ todos }: { todos: Todo[] }): ReactNode {
   return (
     <ul className="todos">
       {todos.map(({ text, state }, index) => {

@@ -7,6 +7,7 @@ import { useAnswer } from "../../ipc/use-answer.ts";
 import { useDetails } from "../../store/details.ts";
 import { useItem } from "../../store/page.ts";
 import { IconButton } from "../../ui/Button.tsx";
+import { problemText } from "../../ui/problem-text.ts";
 import { ItemContext } from "../content/item-context.ts";
 import { Output } from "../content/Output.tsx";
 import { toggleRaw, useReading } from "../reading.ts";
@@ -49,7 +50,7 @@ export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
         </p>
       )}
       {isMessage ? <Message item={item} /> : <Step {...props} item={item} />}
-      {whole.problem && <p className="history-problem">{whole.problem.message}</p>}
+      {whole.problem && <p className="history-problem">{problemText(whole.problem)}</p>}
       {showsRaw && <RawLines sessionKey={key} address={address} />}
       <div className="row-actions">
         <IconButton
@@ -72,7 +73,7 @@ export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
 
 function RawLines({ sessionKey, address }: { sessionKey: string; address: ItemAddress }): ReactNode {
   const { value: lines, problem } = useAnswer("rawLines", { key: sessionKey, address });
-  if (problem) return <p className="history-problem">{problem.message}</p>;
+  if (problem) return <p className="history-problem">{problemText(problem)}</p>;
   return (
     <ItemContext value={{ words: NO_WORDS }}>
       <div className="step-body" role="group" aria-label="Raw lines">

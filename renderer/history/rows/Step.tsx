@@ -1,16 +1,16 @@
 import { CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { isUnfinished, type Item } from "../../../shared/model/item.ts";
-import { displayTitle } from "../../../shared/model/session.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { formatDuration } from "../../../shared/text/format-duration.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { callOutcome, itemHeading } from "../../../shared/text/item-heading.ts";
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import { plainText } from "../../../shared/text/terminal-text.ts";
+import { shownStatusOf, titleOf } from "../../session/describe.ts";
 import { useSession } from "../../store/catalog.ts";
 import { select } from "../../store/selection.ts";
-import { StatusIcon } from "../../ui/StatusBadge.tsx";
+import { STATUS_WORDS, StatusIcon } from "../../ui/StatusBadge.tsx";
 import { Images } from "../content/Images.tsx";
 import { JsonOrText } from "../content/JsonOrText.tsx";
 import { Markdown } from "../content/Markdown.tsx";
@@ -67,13 +67,14 @@ function StepDetails({ item }: { item: Item }): ReactNode {
 function SubAgentLink({ childKey }: { childKey: string }): ReactNode {
   const child = useSession(childKey);
   if (!child) return null;
+  const status = shownStatusOf(child);
   return (
     <button type="button" className="step-line sub-agent-link" onClick={() => select({ key: childKey })}>
       <CornerDownRight />
       <span className="step-name">Sub-agent</span>
-      <span className="truncate">{inert(displayTitle(child))}</span>
-      <StatusIcon status={child.status ?? "empty"} />
-      <span className="visually-hidden">{child.status}</span>
+      <span className="truncate">{titleOf(child)}</span>
+      <StatusIcon status={status} />
+      <span className="visually-hidden">{STATUS_WORDS[status]}</span>
     </button>
   );
 }
