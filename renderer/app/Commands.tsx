@@ -12,7 +12,7 @@ import { changeSettings, useSettings } from "../store/settings.ts";
 import { FILTER_FIELD_ID } from "../tree/FilterBar.tsx";
 import { showDialog, showOverlay } from "../ui/overlay.ts";
 import { attempt } from "../ui/toasts.ts";
-import { focusNextPane, focusPane } from "./pane-focus.ts";
+import { focusNextPane, focusPane, reclaimFocus } from "./pane-focus.ts";
 
 /** Handles the commands that work whichever pane is showing. */
 export function Commands(): ReactNode {
@@ -37,8 +37,8 @@ export function Commands(): ReactNode {
     enterSidebar("sessions");
     document.getElementById(FILTER_FIELD_ID)?.focus();
   });
-  useCommand("toggle-sidebar", () => useLayout.setState((now) => ({ sidebarOpen: !now.sidebarOpen })));
-  useCommand("toggle-inspector", () => useLayout.setState((now) => ({ inspectorOpen: !now.inspectorOpen })));
+  useCommand("toggle-sidebar", () => togglePane("sidebarOpen"));
+  useCommand("toggle-inspector", () => togglePane("inspectorOpen"));
   useCommand("toggle-theme", toggleTheme);
   useCommand("back", goBack);
   useCommand("forward", goForward);
@@ -52,6 +52,11 @@ export function Commands(): ReactNode {
 function enterSidebar(view: "sessions" | "attention"): void {
   flushSync(() => showSidebar(view));
   focusPane("sidebar");
+}
+
+function togglePane(flag: "sidebarOpen" | "inspectorOpen"): void {
+  flushSync(() => useLayout.setState((now) => ({ [flag]: !now[flag] })));
+  reclaimFocus("centre");
 }
 
 function toggleTheme(): void {

@@ -42,7 +42,8 @@ function ViewSwitch(): ReactNode {
         Sessions <span className="view-switch-count">{sessionCount}</span>
       </Button>
       <Button variant="quiet" command="show-attention" aria-pressed={view === "attention"}>
-        Needs attention {attentionCount > 0 && <span className="view-switch-alert">{attentionCount}</span>}
+        <span className="truncate">Needs attention</span>{" "}
+        {attentionCount > 0 && <span className="view-switch-alert">{attentionCount}</span>}
       </Button>
     </div>
   );

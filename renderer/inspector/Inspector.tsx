@@ -47,7 +47,7 @@ export function Inspector(): ReactNode {
               title="Copy as handoff"
               aria-label="Copy as handoff"
             >
-              Handoff
+              <span className="inspector-head-word">Handoff</span>
             </Button>
           </div>
           <div className="inspector-body" tabIndex={0} data-pane-focus>

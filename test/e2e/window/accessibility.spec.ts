@@ -70,3 +70,12 @@ for (const [theme, background] of Object.entries(BACKGROUNDS)) {
     await expectAccessible(page, "needs attention");
   });
 }
+
+test("in the smallest window no button of a pane's head is cut off", async ({ launch }) => {
+  const { page, app } = await launch(["--demo"]);
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 480));
+  await expect.poll(() => page.evaluate("innerWidth")).toBe(720);
+  await openSession(page, "Lazy-load product images");
+  for (const name of [/^Needs attention \d/, "More actions", "Find in session", "Copy as handoff"])
+    await expect(button(page, name)).toBeInViewport({ ratio: 0.99 });
+});

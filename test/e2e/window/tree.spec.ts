@@ -23,6 +23,14 @@ test("the keyboard alone reaches a loop, and Back returns to the overview", asyn
   await expect(heading(page)).toHaveText("Write a commit message.");
 });
 
+test("closing the pane that has the keyboard hands it to the history", async ({ launch }) => {
+  const { page } = await launch(["--dir", goldenFolder()]);
+  await row(page, /^Deploy window/).click();
+  await expect(page.getByRole("log")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+B");
+  await expect(page.getByRole("log")).toBeFocused();
+});
+
 test("status, source and text narrow the tree, and the menu sorts and groups it", async ({ launch }) => {
   const { page } = await launch(["--dir", goldenFolder("input-rejected", "cut-mid-tool")]);
   const choose = async (name: string) => {
