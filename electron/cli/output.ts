@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { styleText } from "node:util";
 import type { Status } from "../../shared/model/status.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { inertJson } from "../../shared/text/json-escape.ts";
 import { errorCode } from "../files/file-errors.ts";
 
 type Style = Parameters<typeof styleText>[0];
@@ -13,9 +14,6 @@ const STATUS_LOOKS: Record<Status, [icon: string, style: Style]> = {
   failed: ["✗", "red"],
   rejected: ["⊘", "magenta"],
 };
-
-// JSON.stringify leaves these as they are, and a terminal would act on them.
-const UNESCAPED_CONTROLS = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** A reader that has seen enough, such as `head`, is no failure. */
 export function exitQuietlyOnClosedPipe(): void {
@@ -34,10 +32,7 @@ export function printLines(lines: string[]): Promise<void> {
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    UNESCAPED_CONTROLS,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return inertJson(JSON.stringify(value));
 }
 
 export function printJson(value: unknown): Promise<void> {

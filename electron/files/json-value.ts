@@ -33,8 +33,3 @@ export function parseJsonOrUndefined(text: string): unknown {
     return undefined;
   }
 }
-
-/** A UTF-16 unit as a JSON escape. */
-export function escapeUnit(unit: string): string {
-  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}

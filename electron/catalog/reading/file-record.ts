@@ -1,6 +1,6 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import { ProblemError, toProblem } from "../../../shared/problem.ts";
-import { escapeUnit } from "../../files/json-value.ts";
+import { escapeUnit } from "../../../shared/text/json-escape.ts";
 import { type Stamp, stampText } from "../../files/stamp.ts";
 import type { Outline } from "../../sources/outline.ts";
 import { hasInlineText } from "../search/passages.ts";

@@ -38,7 +38,7 @@ export function searchableText(body: Body): string {
   const pending: unknown[] = [body.input];
   while (pending.length > 0) {
     const value = pending.pop();
-    if (typeof value === "string") texts.push(value);
+    if (typeof value === "string" || typeof value === "number") texts.push(String(value));
     else if (typeof value === "object" && value !== null)
       for (const member of Object.values(value).toReversed()) pending.push(member);
   }

@@ -1,5 +1,6 @@
 import { MAX_LINE_BYTES } from "../../../shared/limits.ts";
 import { spellingsOf } from "../../../shared/search/matcher.ts";
+import { escapeUnit } from "../../../shared/text/json-escape.ts";
 import { findLineEnd } from "../../files/json-lines.ts";
 import type { ByteRange, LogBytes } from "../../files/log-bytes.ts";
 import { caseFolding } from "./fold-case.ts";
@@ -29,7 +30,7 @@ function writtenForms(character: string): string {
     Buffer.from(form).toString("hex").replace(/../g, "\\x$&"),
     form
       .split("")
-      .map((unit) => `\\\\{1,2}u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .map((unit) => `\\\\{1,2}${escapeUnit(unit).slice(1)}`)
       .join(""),
   ]);
   return `(?:${forms.join("|")})`;

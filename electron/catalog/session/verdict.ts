@@ -68,7 +68,7 @@ function sentence(
 
 function moment(item: OutlineItem | undefined, stoppedAt?: number): string {
   if (!item) return "before the first turn";
-  if (item.kind === "prompt") return "before the model had replied";
+  if (item.kind === "prompt") return "before a reply to the prompt";
   if (item.kind === "thinking") return "while the model was thinking";
   if (!item.tool) return item.partial ? "in the middle of a reply" : "after a reply";
 

@@ -7,7 +7,7 @@ import { openService } from "../../support/service.ts";
 const REFUSED =
   "rejected, input-rejected: The input was refused: policy: requests that touch production need an approver";
 const UNEXPLAINED =
-  "aborted, unknown: Stopped before the model had replied, and the log does not say why [1 input]";
+  "aborted, unknown: Stopped before a reply to the prompt, and the log does not say why [1 input]";
 
 /** Every loop that did not complete, as "status, cause: verdict [what was left]". */
 async function endingsIn(path) {
@@ -41,8 +41,8 @@ const PHI_CORE = {
   "compaction-block": ["aborted, unknown: Stopped after `bash` returned, and the log does not say why"],
   "continuation-rerun-branch": ["failed, provider-error: The provider was overloaded (529) [1 input]"],
   "cut-mid-parallel": [
-    "aborted, cut-off: The loop breaks off before the model had replied [1 input]",
-    "aborted, cut-off: The log ends before the model had replied [1 input]",
+    "aborted, cut-off: The loop breaks off before a reply to the prompt [1 input]",
+    "aborted, cut-off: The log ends before a reply to the prompt [1 input]",
   ],
   "cut-mid-stream": ["aborted, cut-off: The log ends in the middle of a reply [partial reply]"],
   "cut-mid-tool": ["aborted, cut-off: The log ends while `bash` was running [bash npm run migrate]"],
