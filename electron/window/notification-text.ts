@@ -1,4 +1,5 @@
 import type { Alert } from "../../shared/model/attention.ts";
+import { withoutBackticks } from "../../shared/text/code-span.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { inert } from "../../shared/text/inert.ts";
 
@@ -6,7 +7,7 @@ export function notificationText(
   { title, message }: Alert,
   platform: NodeJS.Platform,
 ): { title: string; body: string } {
-  const body = inert(excerpt(message, 240));
+  const body = inert(excerpt(withoutBackticks(message), 240));
   return {
     title: inert(excerpt(title, 80)),
     // Linux notification servers read the body as markup, links and images included.

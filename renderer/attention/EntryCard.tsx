@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { withoutBackticks } from "../../shared/text/code-span.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { titleOf } from "../session/describe.ts";
 import { useSession } from "../store/catalog.ts";
@@ -10,7 +11,7 @@ export function EntryCard({ entry: { key, loop, stop } }: { entry: Entry }): Rea
   const session = useSession(key);
   if (!session) return null;
   const status = stop?.status ?? "waiting";
-  const reason = inert(stop?.cause.message.replaceAll("`", "") ?? session.waitingFor ?? "");
+  const reason = inert(stop ? withoutBackticks(stop.cause.message) : (session.waitingFor ?? ""));
   return (
     <span className="card" title={stop?.prompt ? `${reason}\n\n${inert(stop.prompt)}` : reason}>
       <StatusIcon status={status} />

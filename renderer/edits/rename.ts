@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { focusPane } from "../app/pane-focus.ts";
 import { call } from "../ipc/client.ts";
+import { useCatalog } from "../store/catalog.ts";
 import { useSelection } from "../store/selection.ts";
 import { currentArrangement } from "../tree/tree-state.ts";
 import { confirmEdit } from "./undo.ts";
@@ -13,6 +14,12 @@ let opener: Element | null = null;
 
 useSelection.subscribe(({ selection }) => {
   if (selection?.key !== useRenaming.getState().key) useRenaming.setState({ key: null });
+});
+
+// Otherwise the field would open again, and take the keyboard, if the session's file came back.
+useCatalog.subscribe(({ sessions }) => {
+  const { key } = useRenaming.getState();
+  if (key !== null && !sessions.has(key)) useRenaming.setState({ key: null });
 });
 
 export function startRenaming(key: string): void {

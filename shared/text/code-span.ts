@@ -17,3 +17,8 @@ export function codeBlock(text: string, language = ""): string {
 export function codeSpanParts(sentence: string): { text: string; isCode: boolean }[] {
   return sentence.split(/`([^`]+)`/).map((text, index) => ({ text, isCode: index % 2 === 1 }));
 }
+
+/** For where code cannot be set apart. */
+export function withoutBackticks(sentence: string): string {
+  return sentence.replaceAll("`", "");
+}

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { GOLDEN, jsonLines, scratchCopy, scratchDir } from "../../support/scratch.ts";
@@ -74,6 +74,22 @@ test("the pencil and a double click rename, and a title never passes for a butto
   await heading(page).dblclick();
   await page.keyboard.type("Third\n");
   await expect(heading(page)).toHaveText("Third");
+});
+
+test("a rename ends when its file goes, and does not come back with it", async ({ launch }) => {
+  const dir = scratchDir();
+  const write = () => writeCrabtalk(dir, 1, "Fleeting", exchange("Hello", "Hi"));
+  const path = write();
+  const { page } = await launch(["--dir", dir]);
+  await openSession(page, "Fleeting");
+  await page.keyboard.press("F2");
+  await page.keyboard.type("Half a ti");
+  rmSync(path);
+  await expect(page.getByText("This session is no longer here")).toBeVisible();
+  write();
+  await expect(page.getByRole("log")).toContainText("Hello");
+  await expect(page.getByRole("textbox", { name: "Session title" })).toBeHidden();
+  await expect(heading(page)).toHaveText("Fleeting");
 });
 
 test("a title shows as pending while crabtalk's daemon runs, and is written after", async ({ launch }) => {

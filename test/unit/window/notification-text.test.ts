@@ -13,3 +13,8 @@ test("escapes and reordering marks in a notification are made visible", () => {
 test("on Linux, where a body is markup, it stays text", () => {
   expect(notificationText(alert, "linux").body).toBe('&lt;img src="/x"&gt; &amp; more');
 });
+
+test("a verdict's code is shown without its backticks", () => {
+  const message = "The log ends while `bash` was running";
+  expect(notificationText({ ...alert, message }, "win32").body).toBe("The log ends while bash was running");
+});
