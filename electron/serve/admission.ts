@@ -1,5 +1,6 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
+import type { Result } from "../../shared/problem.ts";
 
 // Any port, because a tunnel may end on another one. Any other name would let a web page in by DNS rebinding.
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
@@ -17,4 +18,13 @@ export function admit({ url = "", headers }: IncomingMessage, token: string): st
   return LOOPBACK_HOST.test(host) && isOwnOrigin && timingSafeEqual(digest(offered), digest(token))
     ? path
     : null;
+}
+
+/** An address ends up in a browser's history and a terminal's scrollback, so it must not be worth a shell. */
+export function refusalOf(method: string, input: unknown): Result<never> | null {
+  const setsCommand = method === "changeSettings" && input instanceof Object && "summariser" in input;
+  if (!setsCommand) return null;
+  const message = "The summariser is a command, and cannot be set from a browser.";
+  const remedy = "Set it in settings.json, in Loopscope's data folder.";
+  return { ok: false, problem: { code: "refused", message, remedy } };
 }

@@ -8,7 +8,7 @@ import { ProblemError, toProblem } from "../../shared/problem.ts";
 import { pageFile } from "../page/page-files.ts";
 import { type ServiceThread, startServiceThread } from "../service/service-thread.ts";
 import type { ServiceOptions } from "../service/service-types.ts";
-import { admit } from "./admission.ts";
+import { admit, refusalOf } from "./admission.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_CALL_BYTES = 16_000_000;
@@ -20,7 +20,7 @@ export type Serving = AsyncDisposable & { url: string; port: number };
 export async function serve({ port = 0, ...options }: ServiceOptions & { port?: number }): Promise<Serving> {
   const token = randomBytes(24).toString("hex");
   const server = createServer((request, response) => sendPageFile(request, response, token));
-  const boundPort = await listen(server, port);
+  const bound = await listen(server, port);
 
   const sockets = new WebSocketServer({
     server,
@@ -33,8 +33,8 @@ export async function serve({ port = 0, ...options }: ServiceOptions & { port?: 
   sockets.on("connection", (socket) => answerCalls(socket, service));
 
   return {
-    url: `http://${LOOPBACK}:${boundPort}/${token}/`,
-    port: boundPort,
+    url: `http://${bound.address}:${bound.port}/${token}/`,
+    port: bound.port,
     async [Symbol.asyncDispose]() {
       for (const socket of sockets.clients) socket.terminate();
       server.close().closeAllConnections();
@@ -43,7 +43,7 @@ export async function serve({ port = 0, ...options }: ServiceOptions & { port?: 
   };
 }
 
-async function listen(server: Server, port: number): Promise<number> {
+async function listen(server: Server, port: number): Promise<AddressInfo> {
   await once(server.listen(port, LOOPBACK), "listening").catch((error: unknown) => {
     throw new ProblemError(
       "refused",
@@ -51,21 +51,28 @@ async function listen(server: Server, port: number): Promise<number> {
       "Choose another with --port.",
     );
   });
-  return (server.address() as AddressInfo).port;
+  return server.address() as AddressInfo;
 }
 
 function sendPageFile(request: IncomingMessage, response: ServerResponse, token: string): void {
   const path = admit(request, token);
-  const file = path === null ? null : pageFile(path, `ws://${request.headers.host}`);
-  if (file) response.writeHead(200, file.headers).end(file.body);
-  else response.writeHead(path === null ? 403 : 404).end();
+  if (path === null) return void response.writeHead(403).end();
+  try {
+    const file = pageFile(path, `ws://${request.headers.host}`);
+    response.writeHead(file ? 200 : 404, file?.headers).end(file?.body);
+  } catch (error) {
+    // A rebuild or an upgrade takes the page's files away for a moment.
+    response.writeHead(503, { "Content-Type": "text/plain; charset=utf-8" }).end(toProblem(error).message);
+  }
 }
 
 function answerCalls(socket: WebSocket, service: ServiceThread): void {
   const hangUp = () => socket.close(INVALID_DATA);
   async function answer(frame: Buffer): Promise<void> {
     const [id, method, input] = JSON.parse(frame.toString()) as SocketCall;
-    send(socket, [id, await service.call(method, input)]);
+    if (typeof method !== "string") return hangUp();
+    const refusal = refusalOf(method, input);
+    send(socket, [id, refusal ? JSON.stringify(refusal) : await service.call(method, input)]);
   }
   socket.on("error", hangUp).on("message", (frame: Buffer) => void answer(frame).catch(hangUp));
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readdirSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, renameSync } from "node:fs";
 import { get } from "node:http";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { WebSocket } from "ws";
 import { PACKAGE_ROOT } from "../../electron/files/package-root.ts";
 import { flakyDateSession } from "../support/flaky-date.ts";
 import { findChromium } from "../support/programs.ts";
-import { jsonLines, scratchEnv } from "../support/scratch.ts";
+import { jsonLines, scratchDir, scratchEnv } from "../support/scratch.ts";
 import { startServing } from "../support/serving.ts";
 
 const BIN = join(PACKAGE_ROOT, "dist/node/bin.js");
@@ -80,6 +80,7 @@ test("a wrong token, Host or Origin gets nothing", async () => {
 
   expect(url.hostname).toBe("127.0.0.1");
   expect(await fetched(url)).toEqual([200, true]);
+  expect((await fetch(url)).headers.get("referrer-policy")).toBe("no-referrer");
   expect(await fetched(new URL("..%2f..%2fpackage.json", url))).toEqual([404, false]);
   for (const address of [wrongToken, new URL("/", url), new URL("/index.html", url)])
     expect(await fetched(address)).toEqual([403, false]);
@@ -116,6 +117,38 @@ test("a browser cannot make the desktop's calls, and a garbled frame ends only i
   await expect
     .poll(() => [0, 1, 2].map((id) => JSON.parse(answers.get(id) ?? "{}").ok))
     .toEqual([true, false, false]);
+});
+
+test("a browser cannot choose the command that summarises", async () => {
+  await using serving = await loopscope("serve", "--dir", flakyDateSession().dir);
+  const connected = async () => {
+    const socket = socketAt(serving.url, { origin: serving.url.origin });
+    await once(socket, "open");
+    return socket;
+  };
+  const [socket, disguised] = [await connected(), await connected()];
+  const answers = new Map();
+  socket.on("message", (frame: Buffer) => answers.set(...(JSON.parse(frame.toString()) as [number, string])));
+  const answerTo = (id) => () => JSON.parse(answers.get(id) ?? "{}");
+
+  // As a property's name, an array reads like its one string.
+  disguised.send(JSON.stringify([0, ["changeSettings"], { summariser: "true" }]));
+  await once(disguised, "close");
+  socket.send(JSON.stringify([1, "changeSettings", { summariser: "true" }]));
+  await expect.poll(answerTo(1)).toMatchObject({ problem: { code: "refused" } });
+  socket.send(JSON.stringify([2, "changeSettings", { theme: "dark" }]));
+  await expect.poll(answerTo(2)).toMatchObject({ value: { theme: "dark", summariser: "" } });
+});
+
+test("the server outlives a rebuild of its page", async () => {
+  const copy = scratchDir();
+  for (const name of ["dist", "package.json"])
+    cpSync(join(PACKAGE_ROOT, name), join(copy, name), { recursive: true });
+  await using serving = await startServing(process.execPath, [join(copy, "dist/node/bin.js"), "serve"]);
+  renameSync(join(copy, "dist/renderer"), join(copy, "aside"));
+  expect((await fetch(serving.url)).status).toBe(503);
+  renameSync(join(copy, "aside"), join(copy, "dist/renderer"));
+  expect((await fetch(serving.url)).status).toBe(200);
 });
 
 test("a port that is taken, or is no port, gets a message", async () => {
