@@ -46,7 +46,7 @@ export class Follower implements AsyncDisposable {
   async start(): Promise<void> {
     await this.#catalog.files.scan();
     if (this.#closed) return;
-    this.#scannedAt = Date.now();
+    this.#scannedAt = performance.now();
     this.#watcher.watch(this.#catalog.scope.roots);
     void this.sieves.catchUp(0).catch(this.#report);
   }
@@ -83,18 +83,18 @@ export class Follower implements AsyncDisposable {
     const pauseMs = this.#watcher.failed
       ? RESCAN_WITHOUT_WATCHER_MS + this.#scanMs * 20
       : Math.max(RESCAN_MS, this.#scanMs / RESCAN_SHARE);
-    if (this.#watcher.watch(catalog.scope.roots) || Date.now() - this.#scannedAt >= pauseMs)
+    if (this.#watcher.watch(catalog.scope.roots) || performance.now() - this.#scannedAt >= pauseMs)
       void this.#rescan().catch(this.#report);
     void this.sieves.catchUp(QUIET_MS).catch(this.#report);
   }
 
   async #rescan(): Promise<void> {
     if (this.#closed) return;
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     this.#scannedAt = startedAt;
     const scanning = this.#catalog.files.scan();
     await this.#catalog.files.discovered;
-    this.#scanMs = Date.now() - startedAt;
+    this.#scanMs = performance.now() - startedAt;
     await scanning;
   }
 

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Progress } from "../../shared/ipc/events.ts";
 import { type Stamp, stampText } from "../files/stamp.ts";
+import { aliasesAmong } from "./discovery/aliases.ts";
 import { discover, isInside } from "./discovery/discover.ts";
 import type { Scope } from "./discovery/scope.ts";
 import type { IndexStore } from "./index/index-store.ts";
@@ -109,11 +110,16 @@ export class KnownFiles {
     // Last, so that a renamed file's key never goes missing. One that has come back meanwhile stays.
     this.#forget(gone.flatMap(([path, record]) => (this.records.get(path) === record ? path : [])));
     const again = changed.flatMap(([path]) => (this.#changedWhileUnread.delete(path) ? path : []));
-    if (gone.length > 0 && paths) {
-      this.standIns = this.#parts.scope.standIns();
-      again.push(...this.standIns.keys().filter((path) => !this.records.has(path) && !paths.includes(path)));
-    }
+    const hasOriginalReturned = this.standIns.values().some((original) => this.records.has(original));
+    if (paths && (gone.length > 0 || hasOriginalReturned)) again.push(...this.#updateStandIns());
     if (again.length > 0) await this.#reconcile(again, order);
+  }
+
+  /** Returns the copies that have begun or ceased to stand in. */
+  #updateStandIns(): Set<string> {
+    const before = new Set(this.standIns.keys());
+    this.standIns = this.#parts.scope.standIns();
+    return before.symmetricDifference(this.standIns);
   }
 
   async #findChanges(
@@ -130,6 +136,13 @@ export class KnownFiles {
       paths?.filter(isWanted) ?? [...scope.roots, ...this.standIns.keys()],
       dataDir,
     );
+
+    if (paths) {
+      // A walk lists a file once, but this one has not been where the file may have its other name.
+      const unknown = [...found.files].filter(([path]) => !this.records.has(path));
+      const elsewhere = this.records.values().filter((record) => !isAsked(record.path));
+      for (const alias of aliasesAmong(unknown, elsewhere)) found.files.delete(alias);
+    }
 
     for (const path of this.barred.keys()) if (isAsked(path)) this.barred.delete(path);
     for (const [path, message] of found.problems) this.barred.set(path, message);

@@ -20,7 +20,7 @@ export class ChangeNotifier {
     if (key !== undefined) this.#keys.add(key);
     if (this.#isScheduled) return;
     this.#isScheduled = true;
-    const waitMs = this.#notBefore - Date.now();
+    const waitMs = this.#notBefore - performance.now();
     if (waitMs > 0) setTimeout(() => this.#flush(), waitMs).unref();
     else setImmediate(() => this.#flush());
   }
@@ -30,7 +30,7 @@ export class ChangeNotifier {
     this.#keys = new Set();
     this.#isScheduled = false;
     if (keys.length > BULK_KEYS || (keys.length > 0 && this.#isBulk()))
-      this.#notBefore = Date.now() + BULK_PAUSE_MS;
+      this.#notBefore = performance.now() + BULK_PAUSE_MS;
     this.#emit({ type: "catalog-changed", keys });
   }
 }

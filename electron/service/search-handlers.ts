@@ -12,14 +12,14 @@ export function searchHandlers(catalog: Catalog, emit: Emit): Handlers<"search" 
       current?.abort();
       current = new AbortController();
       const { signal } = current;
-      let reported = { at: Date.now(), hitCount: 0 };
+      let reported = { at: performance.now(), hitCount: 0 };
       return search(catalog, query, {
         limit,
         signal,
         onProgress(hits, doneBytes, totalBytes) {
           const isFirstHit = reported.hitCount === 0 && hits.length > 0;
-          if (signal.aborted || (!isFirstHit && Date.now() - reported.at < PROGRESS_EVERY_MS)) return;
-          reported = { at: Date.now(), hitCount: hits.length };
+          if (signal.aborted || (!isFirstHit && performance.now() - reported.at < PROGRESS_EVERY_MS)) return;
+          reported = { at: performance.now(), hitCount: hits.length };
           emit({ type: "search-progress", query, hits, doneBytes, totalBytes });
         },
       });

@@ -3,9 +3,6 @@ import { activeSpans } from "../session/digest.ts";
 import type { ListedEntry } from "../session/entry.ts";
 import { outcomeOf } from "../session/outcome.ts";
 
-/** A longer stretch comes from a wrong clock, and is not spread over more days than this. */
-const MAX_SPAN_DAYS = 400;
-
 type Day = Omit<DayActivity, "keys"> & { keys: Set<string>; startMs: number; endMs: number };
 
 /** Active time and outcomes for each local day, oldest first. A sub-agent's time is already in its parent's. */
@@ -33,7 +30,7 @@ export function activityOf(entries: ListedEntry[]): DayActivity[] {
     if (spans.length === 0 && summary.uptimeSecs)
       dayOf(summary.updatedAt, key).activeSecs += summary.uptimeSecs;
     for (const [start, end] of spans) {
-      for (let at = start, count = 0; at < end && count < MAX_SPAN_DAYS; count++) {
+      for (let at = start; at < end;) {
         const day = dayOf(at, key);
         day.activeSecs += (Math.min(end, day.endMs) - at) / 1000;
         at = day.endMs;

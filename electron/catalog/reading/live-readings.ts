@@ -37,7 +37,7 @@ export class LiveReadings {
       usedAt: 0,
     };
     this.#held.delete(path);
-    this.#held.set(path, Object.assign(held, { sizeBytes: stamp.sizeBytes, usedAt: Date.now() }));
+    this.#held.set(path, Object.assign(held, { sizeBytes: stamp.sizeBytes, usedAt: performance.now() }));
     if (held.stored && stampText(held.stored.stamp) === stampText(stamp)) return held.stored;
     held.stored = undefined;
     return held.reader.read();
@@ -52,12 +52,12 @@ export class LiveReadings {
   }
 
   saveLater(record: FileRecord, { outlines }: Reading): void {
-    this.#unsaved.set(record.path, { record, outlines, readAt: Date.now() });
+    this.#unsaved.set(record.path, { record, outlines, readAt: performance.now() });
   }
 
   /** Stores what was read here, unless it changed within the given time and is likely to again. */
   saveToIndex(quietMs: number): void {
-    const due = [...this.#unsaved.values()].filter(({ readAt }) => Date.now() - readAt >= quietMs);
+    const due = [...this.#unsaved.values()].filter(({ readAt }) => performance.now() - readAt >= quietMs);
     for (const { record } of due) this.#unsaved.delete(record.path);
     this.#index.saveRecords(due.map(({ record, outlines }) => pack(record, outlines)));
   }
@@ -71,7 +71,7 @@ export class LiveReadings {
     let bytes = this.#held.values().reduce((sum, held) => sum + held.sizeBytes, 0);
     for (const [path, held] of this.#held) {
       const fits = this.#held.size <= MAX_FILES && bytes <= MAX_LOG_BYTES;
-      if (fits || Date.now() - held.usedAt < IN_USE_MS) return;
+      if (fits || performance.now() - held.usedAt < IN_USE_MS) return;
       if (path === keptPath) continue;
       this.#held.delete(path);
       bytes -= held.sizeBytes;

@@ -24,7 +24,7 @@ export class SieveKeeper {
   }
 
   note(path: string): void {
-    this.#due.set(path, Date.now());
+    this.#due.set(path, performance.now());
   }
 
   /** Passes over files that changed within the given time: they will change again, and search scans their tails. */
@@ -62,7 +62,7 @@ export class SieveKeeper {
     const { index, files } = this.#catalog;
     const jobs: SieveJob[] = [];
     for (const [path, changedAt] of this.#due) {
-      if (Date.now() - changedAt < quietMs) continue;
+      if (performance.now() - changedAt < quietMs) continue;
       this.#due.delete(path);
       const record = files.records.get(path);
       if (!record?.sourceName || index.hasSieve(path, stampText(record.stamp))) continue;

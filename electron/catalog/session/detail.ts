@@ -39,7 +39,7 @@ export function detailOf(session: OpenSession, entry: ListedEntry, table: Sessio
   const { forkedFromId } = entry.header;
   return {
     summary: entry.summary,
-    revision: `${session.stamp}:${entry.writer}:${children.length}`,
+    revision: `${session.stamp}:${entry.writer}:${children.length}:${placed.size}`,
     preambleLetters: lettersOf(outline.preamble),
     loops,
     contextStart: outline.contextStart,

@@ -2,6 +2,9 @@ import type { Header, Outline, OutlineLoop } from "../../sources/outline.ts";
 import type { LoggedEnd } from "./outcome.ts";
 import { causeOf } from "./verdict.ts";
 
+/** A loop that seems longer was timed by a wrong clock. */
+const MAX_LOOP_MS = 30 * 24 * 60 * 60_000;
+
 export type LoopDigest = LoggedEnd & {
   startedAt?: number;
   endedAt?: number;
@@ -46,7 +49,9 @@ export function loopDigestOf(loop: OutlineLoop, isLast: boolean): LoopDigest {
 /** The stretches of time that the loops cover, with overlaps joined. */
 export function activeSpans(loops: LoopDigest[]): [number, number][] {
   const spans: [number, number][] = [];
-  const timed = loops.filter((loop) => loop.startedAt !== undefined);
+  const timed = loops.filter(
+    ({ startedAt, endedAt }) => startedAt !== undefined && (endedAt ?? startedAt) - startedAt <= MAX_LOOP_MS,
+  );
   for (const { startedAt = 0, endedAt = startedAt } of timed.sort(
     (a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0),
   )) {

@@ -1,8 +1,11 @@
 import type { Marks, SessionSummary } from "../../../shared/model/session.ts";
 import type { Outcome } from "../../../shared/model/status.ts";
+import type { Host } from "../../files/host.ts";
 import type { Stamp } from "../../files/stamp.ts";
 import type { Header } from "../../sources/outline.ts";
+import { sourceNamed } from "../../sources/registry.ts";
 import type { Liveness, Source } from "../../sources/source.ts";
+import type { FileRecord } from "../reading/file-record.ts";
 import { activeSpans, type Digest } from "./digest.ts";
 import { outcomeOf, type Writer } from "./outcome.ts";
 
@@ -31,6 +34,28 @@ export type SessionRef = Pick<SessionSummary, "source" | "id" | "path"> & {
   savesTo?: string;
   firstPrompt?: string | null;
 };
+
+/** A file's sessions, not yet listed, with their side files as they are now. */
+export function entriesOf(
+  { path, stamp, sourceName, digests }: FileRecord,
+  host: Host,
+  copyOf?: string,
+): Entry[] {
+  if (!sourceName) return [];
+  const source = sourceNamed(sourceName);
+  return digests.map((digest) => ({
+    source,
+    path,
+    stamp,
+    digest,
+    header: source.side?.apply({ path, header: digest.header, host }) ?? digest.header,
+    copyOf,
+    liveness: { state: "unknown" },
+    writer: "silent",
+    key: null,
+    summary: null,
+  }));
+}
 
 export function refOf({ source, header, digest, path, copyOf }: Entry): SessionRef {
   const { id, savesTo } = header;

@@ -8,7 +8,9 @@ export type LoggedEnd = { cause?: Cause; open?: boolean };
 export type Writer = "working" | "recent" | "gone" | "silent";
 
 export function writerOf(liveness: Liveness, lastActivityAt: number, now: number): Writer {
-  if (liveness.state === "unknown") return now - lastActivityAt < QUIET_LIMIT_MS ? "recent" : "silent";
+  // A time far ahead comes from a wrong clock, and would keep a loop running until it came.
+  const isRecent = Math.abs(now - lastActivityAt) < QUIET_LIMIT_MS;
+  if (liveness.state === "unknown") return isRecent ? "recent" : "silent";
   return liveness.state === "working" ? "working" : "gone";
 }
 

@@ -1,10 +1,17 @@
 import { QUIET_LIMIT_MS } from "../../../shared/limits.ts";
 import type { Marks } from "../../../shared/model/session.ts";
 import type { Host } from "../../files/host.ts";
-import { sourceNamed } from "../../sources/registry.ts";
 import type { FileRecord } from "../reading/file-record.ts";
 import { ChangeLog } from "./change-log.ts";
-import { type Entry, lastActivityOf, type ListedEntry, refOf, type SessionRef, summarise } from "./entry.ts";
+import {
+  entriesOf,
+  type Entry,
+  lastActivityOf,
+  type ListedEntry,
+  refOf,
+  type SessionRef,
+  summarise,
+} from "./entry.ts";
 import { keysOf, nearest, plainKey } from "./keys.ts";
 import { MultiMap } from "./multi-map.ts";
 import { writerOf } from "./outcome.ts";
@@ -63,27 +70,9 @@ export class SessionTable {
   /** Replaces the sessions of one file. */
   set(path: string, record: FileRecord | null, copyOf?: string): void {
     const before = this.#byPath.get(path);
+    const tiesBefore = tiesToParents(before);
     for (const entry of before) this.#file(entry, "delete");
-    const source = record?.sourceName ? sourceNamed(record.sourceName) : null;
-    const after = (record && source ? record.digests : []).flatMap((digest): Entry[] => {
-      if (!record || !source) return [];
-      const place = { path, header: digest.header, host: this.#host };
-      const header = source.side?.apply(place) ?? digest.header;
-      return [
-        {
-          source,
-          path,
-          stamp: record.stamp,
-          digest,
-          header,
-          copyOf,
-          liveness: { state: "unknown" },
-          writer: "silent",
-          key: null,
-          summary: null,
-        },
-      ];
-    });
+    const after = record ? entriesOf(record, this.#host, copyOf) : [];
     for (const entry of after) {
       this.#file(entry, "add");
       this.#probe(entry);
@@ -93,6 +82,12 @@ export class SessionTable {
         id,
         before.filter((entry) => plainKey(entry) === id),
       );
+    }
+    // A parent shows its sub-agents, so one that comes, goes or finds its call changes the parent too.
+    const tiesAfter = tiesToParents(after);
+    for (const [tie, parentKey] of [...tiesBefore, ...tiesAfter]) {
+      const parent = tiesBefore.has(tie) !== tiesAfter.has(tie) && this.get(parentKey);
+      if (parent) this.log.record(parentKey, parent.summary);
     }
   }
 
@@ -123,7 +118,8 @@ export class SessionTable {
     if (isJournal || entry.digest.loops.some((loop) => loop.open)) {
       const { path, header } = entry;
       entry.liveness = entry.source.liveness?.({ path, header, host: this.#host }) ?? { state: "unknown" };
-      entry.writer = writerOf(entry.liveness, lastActivityOf(entry), now);
+      // Nothing was logged after the file was last written, whatever the log's own clock said.
+      entry.writer = writerOf(entry.liveness, Math.min(lastActivityOf(entry), entry.stamp.modifiedMs), now);
     }
     const mayChange =
       isFresh || entry.writer === "recent" || entry.writer === "working" || entry.liveness.state === "idle";
@@ -154,6 +150,14 @@ export class SessionTable {
     this.#byKey.set(entry.key, Object.assign(entry, { key: entry.key, summary }));
     if (changed) this.log.record(entry.key, summary);
   }
+}
+
+/** The key of each sub-agent's parent, under a text that says which sub-agent hangs where in it. */
+function tiesToParents(entries: Entry[]): Map<string, string> {
+  const ties = new Map<string, string>();
+  for (const { key, header, summary } of entries)
+    if (summary?.parentKey) ties.set(JSON.stringify([key, header.parent]), summary.parentKey);
+  return ties;
 }
 
 function isListed(entry: Entry): entry is ListedEntry {
