@@ -37,7 +37,10 @@ export function activityOf(entries: ListedEntry[]): DayActivity[] {
       }
     }
   }
+  // A day that has not come was logged by a wrong clock, and the chart would end on it.
+  const now = Date.now();
   return [...days.values()]
+    .filter(({ startMs }) => startMs <= now)
     .sort((a, b) => a.startMs - b.startMs)
     .map(({ day, activeSecs, outcomes, keys }) => ({
       day,

@@ -30,6 +30,13 @@ test("a loop that began before the clock was set adds no active time", async () 
   expect(await service.ask("activity")).toMatchObject([{ activeSecs: 1, outcomes: { completed: 2 } }]);
 });
 
+test("a day that has not come is left out of the activity", async () => {
+  const ahead = { timestamp: inDays(365).toISOString() };
+  const path = scratchLog(log(user("One"), answer("Done"), user("Two", ahead), answer("Done", ahead)));
+  const service = await openService([dirname(path)]);
+  expect(await service.ask("activity")).toMatchObject([{ outcomes: { completed: 1 } }]);
+});
+
 test("changes are still announced after the clock is set back", async () => {
   const dir = scratchDir();
   // Enough files for their announcement to be followed by a pause.
