@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import type { Progress } from "../../shared/ipc/events.ts";
-import { type Stamp, stampText } from "../files/stamp.ts";
+import { type Stamp, type StampedFile, stampText } from "../files/stamp.ts";
 import { aliasesAmong } from "./discovery/aliases.ts";
 import { discover, isInside } from "./discovery/discover.ts";
 import type { Scope } from "./discovery/scope.ts";
 import type { IndexStore } from "./index/index-store.ts";
 import type { Pool } from "./pool/pool.ts";
-import { readInBulk, type StampedFile } from "./reading/bulk-read.ts";
+import { readInBulk } from "./reading/bulk-read.ts";
 import type { Reading } from "./reading/file-reader.ts";
 import { failedRecord, type FileRecord, recordOf } from "./reading/file-record.ts";
 import type { LiveReadings } from "./reading/live-readings.ts";

@@ -10,6 +10,8 @@ export type Stamp = {
   isFolder: boolean;
 };
 
+export type StampedFile = [path: string, stamp: Stamp];
+
 export function stampOf(path: string, stats: Stats = statSync(path)): Stamp {
   const isFolder = stats.isDirectory();
   const members = isFolder

@@ -1,10 +1,11 @@
 import { extname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import type { BirpcReturn } from "birpc";
 import type { AppEvent } from "../../shared/ipc/events.ts";
 import type { Settings } from "../../shared/model/settings.ts";
 import { type Result, toProblem } from "../../shared/problem.ts";
-import { connect, QUIET } from "../catalog/pool/worker-rpc.ts";
+import { connect, WORKER_FLAGS } from "../catalog/pool/worker-rpc.ts";
 import type { Service, ServiceOptions, TrustedCalls } from "./service-types.ts";
 
 const WORKER_FILE = `./service-worker${extname(import.meta.url)}`;
@@ -13,6 +14,8 @@ const CLOSE_PATIENCE_MS = 5000;
 
 export type RemoteService = Pick<Service, "call"> & TrustedCalls & { close: () => Promise<void> };
 export type EventSink = { emit: (event: AppEvent) => void };
+
+type Running = { worker: Worker; remote: BirpcReturn<RemoteService, EventSink> };
 
 export type ServiceThread = AsyncDisposable & {
   call: Service["call"];
@@ -32,10 +35,10 @@ export function startServiceThread(
   /** Calls that come while the thread is down wait for the next one. */
   let running = Promise.resolve(current);
 
-  function start(): { worker: Worker; remote: ReturnType<typeof connect<RemoteService, EventSink>> } {
+  function start(): Running {
     const worker = new Worker(new URL(WORKER_FILE, import.meta.url), {
       workerData: options,
-      execArgv: QUIET,
+      execArgv: WORKER_FLAGS,
     });
     const remote = connect<RemoteService, EventSink>(worker, { emit: onEvent });
     let cause = "";
@@ -49,7 +52,7 @@ export function startServiceThread(
     return { worker, remote };
   }
 
-  function restart(cause: string): typeof current {
+  function restart(cause: string): Running {
     if (closed) return current;
     current = start();
     onEvent({ type: "service-restarted" });

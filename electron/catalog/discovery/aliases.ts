@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
+import type { StampedFile } from "../../files/stamp.ts";
 import type { FileRecord } from "../reading/file-record.ts";
-import type { StampedFile } from "../reading/bulk-read.ts";
 
 /** Those of the files that symlinks make a second name for one of the records. */
 export function aliasesAmong(files: StampedFile[], records: Iterable<FileRecord>): string[] {

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { BirpcReturn } from "birpc";
 import type { Tasks } from "./tasks.ts";
-import { connect, QUIET } from "./worker-rpc.ts";
+import { connect, WORKER_FLAGS } from "./worker-rpc.ts";
 
 const WORKER_FILE = `./pool-worker${extname(import.meta.url)}`;
 const IDLE_MS = 5000;
@@ -44,7 +44,7 @@ export class Pool implements AsyncDisposable {
   }
 
   #start(): Thread {
-    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { execArgv: QUIET });
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { execArgv: WORKER_FLAGS });
     const thread: Thread = { worker, tasks: connect<Tasks, object>(worker, {}) };
     worker.on("error", (error: Error) => void this.#end(thread, error));
     worker.on("exit", () => void this.#end(thread));

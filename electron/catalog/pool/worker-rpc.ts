@@ -14,4 +14,4 @@ export function connect<Remote extends object, Local extends object>(
 }
 
 /** Before Node 24.15, every thread that loads node:sqlite warns that it is experimental. */
-export const QUIET = ["--disable-warning=ExperimentalWarning"];
+export const WORKER_FLAGS = ["--disable-warning=ExperimentalWarning"];

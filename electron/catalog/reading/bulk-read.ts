@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { type Stamp, stampText } from "../../files/stamp.ts";
+import { type StampedFile, stampText } from "../../files/stamp.ts";
 import type { IndexStore } from "../index/index-store.ts";
 import { batchesOf, type Pool, WORTH_A_THREAD_BYTES } from "../pool/pool.ts";
 import {
@@ -11,15 +11,13 @@ import {
   unpackRecord,
 } from "./file-record.ts";
 
-export type StampedFile = [path: string, stamp: Stamp];
-
 const FIRST_BATCH_BYTES = 2_000_000;
 const BATCH_BYTES = 6_000_000;
 /** What opening a file costs, in bytes of parsing. */
 const FILE_OVERHEAD_BYTES = 20_000;
 const RECORDS_BETWEEN_PAUSES = 250;
 
-export function weightOf([, stamp]: StampedFile): number {
+function weightOf([, stamp]: StampedFile): number {
   return stamp.sizeBytes + FILE_OVERHEAD_BYTES;
 }
 

@@ -1,7 +1,7 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import { ProblemError, toProblem } from "../../../shared/problem.ts";
 import { escapeUnit } from "../../../shared/text/json-escape.ts";
-import { type Stamp, stampText } from "../../files/stamp.ts";
+import { type Stamp, type StampedFile, stampText } from "../../files/stamp.ts";
 import type { Outline } from "../../sources/outline.ts";
 import { hasInlineText } from "../search/passages.ts";
 import { type Digest, digestOf } from "../session/digest.ts";
@@ -76,7 +76,7 @@ export function unpackOutlines(packed: Uint8Array): Outline[] {
   return JSON.parse(zstdDecompressSync(packed, { chunkSize: 1 << 20 }).toString("latin1")) as Outline[];
 }
 
-export async function readRecords(files: [path: string, stamp: Stamp][]): Promise<PackedRecord[]> {
+export async function readRecords(files: StampedFile[]): Promise<PackedRecord[]> {
   const packed: PackedRecord[] = [];
   for (const [path, stamp] of files) {
     try {

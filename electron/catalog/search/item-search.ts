@@ -1,9 +1,9 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { SearchHit } from "../../../shared/model/search.ts";
 import type { Query } from "../../../shared/search/query.ts";
+import type { StampedFile } from "../../files/stamp.ts";
 import type { Catalog } from "../catalog.ts";
 import { batchesOf, POOL_SIZE } from "../pool/pool.ts";
-import type { StampedFile } from "../reading/bulk-read.ts";
 import { FileReader, type Reading } from "../reading/file-reader.ts";
 import { admits, itemQueryOf } from "./filters.ts";
 import { planFile, type PlannedJob } from "./plan.ts";

@@ -57,15 +57,12 @@ export async function searchWith(
       using bodies = new BodyLoader(path, sourceNamed(sourceName));
       const all = passagesOf(outlines);
       const found = new Set<Passage["item"]>();
-      for (const { session, address, item, content } of first && lineEnds
-        ? onLines(all, [[first.value], lineEnds])
-        : all) {
+      const candidates = first && lineEnds ? onLines(all, [[first.value], lineEnds]) : all;
+      for (const { session, address, item, content } of candidates) {
         const outline = outlines[session];
         const loop = outline?.loops[address.loop];
         const at = item.at ?? loop?.startedAt ?? outline?.header.updatedAt ?? stamp.modifiedMs;
-        if (!outline || found.has(item) || at < query.after || at >= query.before) continue;
-        if (query.tools.length > 0 && !(item.tool && query.tools.includes(item.label?.toLowerCase() ?? "")))
-          continue;
+        if (!outline || found.has(item) || !passesFilters(item, at, query)) continue;
         const snippet = match(searchableText(bodies.body(content)));
         if (!snippet) continue;
         found.add(item);
@@ -86,6 +83,11 @@ export async function searchWith(
     }
   }
   return hits;
+}
+
+function passesFilters(item: Passage["item"], at: number, { tools, after, before }: ItemQuery): boolean {
+  if (at < after || at >= before) return false;
+  return tools.length === 0 || (item.tool !== undefined && tools.includes(item.label?.toLowerCase() ?? ""));
 }
 
 /** Lines are told by where they end, because a BOM or a torn entry may come before a passage's own bytes. */

@@ -3,8 +3,8 @@ import type { SearchHit, SearchResults } from "../../../shared/model/search.ts";
 import { displayTitle } from "../../../shared/model/session.ts";
 import { matcherOf } from "../../../shared/search/matcher.ts";
 import { parseQuery, type Query } from "../../../shared/search/query.ts";
+import type { StampedFile } from "../../files/stamp.ts";
 import type { Catalog } from "../catalog.ts";
-import type { StampedFile } from "../reading/bulk-read.ts";
 import { admits, itemQueryOf } from "./filters.ts";
 import { ItemSearch, type SearchOptions } from "./item-search.ts";
 

@@ -71,10 +71,10 @@ export class SessionTable {
   set(path: string, record: FileRecord | null, copyOf?: string): void {
     const before = this.#byPath.get(path);
     const tiesBefore = tiesToParents(before);
-    for (const entry of before) this.#file(entry, "delete");
+    for (const entry of before) this.#updateLookups(entry, "delete");
     const after = record ? entriesOf(record, this.#host, copyOf) : [];
     for (const entry of after) {
-      this.#file(entry, "add");
+      this.#updateLookups(entry, "add");
       this.#probe(entry);
     }
     for (const id of new Set([...before, ...after].map((entry) => plainKey(entry)))) {
@@ -104,7 +104,7 @@ export class SessionTable {
     for (const entry of this.#byKey.values()) this.#restate(entry);
   }
 
-  #file(entry: Entry, action: "add" | "delete"): void {
+  #updateLookups(entry: Entry, action: "add" | "delete"): void {
     this.#byPath[action](entry.path, entry);
     this.#byPlainKey[action](plainKey(entry), entry);
     if (entry.header.parent) this.#byParent[action](plainKey(entry, entry.header.parent.id), entry);
