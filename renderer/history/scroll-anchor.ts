@@ -28,10 +28,19 @@ export function isInView(scroller: HTMLElement, element: Element): boolean {
 }
 
 /** What the reader is looking at: the first row that was in view before this scroll, and has its content. */
-export function anchorInView(scroller: HTMLElement, scrolledPx: number): Anchor | undefined {
+export function anchorInView(scroller: HTMLElement, scrolledPx: number, former: Anchor): Anchor | undefined {
   const inView = rowElements(scroller).filter((element) => isInView(scroller, element));
   const wasRead = (row: HTMLElement): boolean =>
     gapOf(scroller, row) + row.offsetHeight + scrolledPx > 0 && !row.querySelector(".history-placeholder");
   const element = inView.find(wasRead) ?? inView[0];
-  return element && { row: Number(element.dataset.row), gapPx: gapOf(scroller, element) };
+  if (!element) return undefined;
+  const gapPx = gapOf(scroller, element) - driftOf(scroller, scrolledPx, former);
+  return { row: Number(element.dataset.row), gapPx };
+}
+
+/** How far the rows have moved besides the scroll: the virtualizer can redraw before the scroll event comes. */
+function driftOf(scroller: HTMLElement, scrolledPx: number, former: Anchor): number {
+  if (former === "end") return 0;
+  const element = rowElement(scroller, former.row);
+  return element ? gapOf(scroller, element) - (former.gapPx - scrolledPx) : 0;
 }

@@ -54,7 +54,7 @@ export function useVirtualRows(scrollerRef: RefObject<HTMLElement | null>, rows:
     if (isAtEnd(scroller)) return scrolledPx > 0 ? setAnchor("end") : undefined;
     const far = virtualizer.getVirtualItemForOffset(scroller.scrollTop);
     setAnchor(
-      anchorInView(scroller, scrolledPx) ?? {
+      anchorInView(scroller, scrolledPx, anchor.current) ?? {
         row: rows[far?.index ?? 0] ?? 0,
         gapPx: (far?.start ?? 0) - scroller.scrollTop,
       },

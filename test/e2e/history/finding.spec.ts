@@ -38,23 +38,25 @@ test("scrolling up through rows not yet measured moves the text by exactly what 
   const { history } = await openLog(launch, longSession);
   await expect(history.getByText("answer 2999")).toBeInViewport();
   await history.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
-  const topRow = () =>
+  /** The row at the top of the view, once every row has loaded and a whole frame has changed nothing. */
+  const topRowAtRest = () =>
     history.evaluateHandle(async (element) => {
       const { x, y, width } = element.getBoundingClientRect();
       for (;;) {
-        await new Promise(requestAnimationFrame);
+        const before = element.innerHTML;
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
         const row = document.elementFromPoint(x + width / 2, y + 1).closest("[data-row]");
-        if (row && !element.querySelector(".history-placeholder")) return row;
+        if (row && before === element.innerHTML && !element.querySelector(".history-placeholder")) return row;
       }
     });
+  let row = await topRowAtRest();
+  const top = () => row.evaluate((element) => element.getBoundingClientRect().top);
   for (let turn = 0; turn < 20; turn++) {
-    const row = await topRow();
-    const top = () => row.evaluate((element) => element.getBoundingClientRect().top);
     const before = await top();
     await history.evaluate((element) => element.scrollBy(0, -150));
-    // Once the rows that came into view have loaded, and so have their real heights.
-    await topRow();
-    await expect.poll(top).toBeCloseTo(before + 150, 0);
+    const next = await topRowAtRest();
+    expect(await top()).toBe(before + 150);
+    row = next;
   }
 });
 
