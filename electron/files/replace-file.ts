@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "./file-errors.ts";
 import { processExists } from "./processes.ts";
 
 const TEMPORARY_NAME = /^\.loopscope-(\d+)-[\da-f]+\.tmp$/;
-const CLEARING_LASTS_MS = 1000;
 
-let lastClearing = { folder: "", at: 0 };
+/** The state in which this process last left a folder that it had cleared. */
+let clearedState = "";
 
 export function isTemporaryName(name: string): boolean {
   return TEMPORARY_NAME.test(name);
@@ -23,7 +23,7 @@ export function replaceFile(
   confirm?: (temporary: string) => void,
 ): void {
   const folder = dirname(path);
-  clearLeftoversUnlessJustDone(folder);
+  clearLeftovers(folder);
   const temporary = join(folder, `.loopscope-${process.pid}-${randomBytes(6).toString("hex")}.tmp`);
   try {
     {
@@ -34,6 +34,7 @@ export function replaceFile(
     }
     confirm?.(temporary);
     renameSync(temporary, path);
+    clearedState = stateOf(folder);
   } catch (error) {
     if (!["EROFS", "EACCES"].includes(errorCode(error) ?? "")) rmSync(temporary, { force: true });
     throw error;
@@ -42,15 +43,15 @@ export function replaceFile(
 
 /** Removes the temporary files of processes that died while writing them. */
 export function clearLeftovers(folder: string): void {
+  // Listing the folder for each of a run of writes to it would make the run quadratic.
+  if (stateOf(folder) === clearedState) return;
   for (const name of readdirSync(folder)) {
     const pid = TEMPORARY_NAME.exec(name)?.[1];
     if (pid && !processExists(Number(pid))) rmSync(join(folder, name), { force: true });
   }
+  clearedState = stateOf(folder);
 }
 
-/** For a run of writes to one folder, where listing it for each would make the run quadratic. */
-export function clearLeftoversUnlessJustDone(folder: string): void {
-  if (folder === lastClearing.folder && performance.now() - lastClearing.at < CLEARING_LASTS_MS) return;
-  clearLeftovers(folder);
-  lastClearing = { folder, at: performance.now() };
+function stateOf(folder: string): string {
+  return `${statSync(folder, { bigint: true }).mtimeNs}:${folder}`;
 }

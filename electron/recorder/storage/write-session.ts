@@ -4,7 +4,7 @@ import { ProblemError } from "../../../shared/problem.ts";
 import { fileProblem } from "../../files/file-errors.ts";
 import { lock } from "../../files/lock.ts";
 import { type LogBytes, openLog } from "../../files/log-bytes.ts";
-import { clearLeftoversUnlessJustDone, replaceFile } from "../../files/replace-file.ts";
+import { clearLeftovers, replaceFile } from "../../files/replace-file.ts";
 import { copyPermissions } from "../../files/rewrite-file.ts";
 import { stampOf, stampText } from "../../files/stamp.ts";
 import { FileInUse, growing } from "../../files/writers.ts";
@@ -54,7 +54,7 @@ function mergeInto(path: string, session: NewSession, last: SavedFile | undefine
   const text = (): Pieces =>
     old && stored ? mergedSessionText(session, stored, old) : newSessionText(session);
   if (old && stored && holds(old, text())) {
-    clearLeftoversUnlessJustDone(dirname(path));
+    clearLeftovers(dirname(path));
     return { version: before, stored };
   }
 
