@@ -54,7 +54,9 @@ export function Leftovers({ inspection: { left, loop }, address }: SectionProps)
         <>
           <h4>A reply that broke off</h4>
           <Entry icon={MessageSquareDashed} {...link(partialReply.item)}>
-            <span className="inspector-quote">{plainText(partialReply.text)}</span>
+            <span className="inspector-quote">
+              {plainText(partialReply.text) || "Its text was not recorded."}
+            </span>
           </Entry>
         </>
       )}

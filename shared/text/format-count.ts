@@ -19,5 +19,5 @@ function scaled(value: number, units: string[]): string {
 }
 
 export function formatCost(usd: number): string {
-  return `$${usd.toFixed(usd < 0.1 ? 4 : 2)}`;
+  return `$${usd.toFixed(usd < 0.01 ? 4 : 2)}`;
 }

@@ -1,5 +1,5 @@
 import { ITEM_LETTERS, PREAMBLE } from "../../../shared/model/item.ts";
-import { lettersOf, type Shape } from "./lay-out.ts";
+import { endingAt, lettersOf, type Shape } from "./lay-out.ts";
 import { endingKey, headingKey, itemKey, type RowKey, rowOf } from "./row-key.ts";
 
 export type Landmark = "loop" | "prompt" | "error";
@@ -24,7 +24,7 @@ export function entryOf(shape: Shape, loop: number): RowKey {
 function stopOf(shape: Shape, index: number): RowKey | undefined {
   const loop = shape.loops[index];
   if (!loop || loop.status === "completed" || loop.status === "running") return undefined;
-  return loop.evidence === undefined ? endingKey(index) : itemKey(index, loop.evidence);
+  return loop.evidence === undefined ? endingKey(index, endingAt(loop)) : itemKey(index, loop.evidence);
 }
 
 function landmarksIn(shape: Shape, kind: Landmark, loop: number): RowKey[] {

@@ -39,6 +39,13 @@ export function answerStart(letters: string): number {
   return start;
 }
 
+/** Where a loop's ending is told: before any compactions that were added after it had stopped. */
+export function endingAt({ letters, status }: LoopShape): number {
+  let at = letters.length;
+  while (status !== "running" && letters[at - 1] === compaction) at--;
+  return at;
+}
+
 /** A step is what folding a loop hides. */
 export function isStep(letters: string, item: number, answerAt = answerStart(letters)): boolean {
   const letter = letters[item];
@@ -51,7 +58,7 @@ export function layOut(shape: Shape, { folds, hiddenLetters, revealed }: View): 
   const rows: RowKey[] = [];
   const { contextStart } = shape;
 
-  const addItems = (loop: number, letters: string, isOpen: boolean, evidence?: number): void => {
+  const addItems = (loop: number, letters: string, isOpen: boolean, evidence?: number, endsAt = -1): void => {
     const answerAt = answerStart(letters);
     const contextAt = contextStart?.loop === loop ? contextStart.item : -1;
     // The line that folds the steps goes below the opening prompt, and stays there when they are open.
@@ -59,19 +66,21 @@ export function layOut(shape: Shape, { folds, hiddenLetters, revealed }: View): 
     if (stepsAfter === -1) rows.push(stepsKey(loop, -1));
     for (let item = 0; item < letters.length; item++) {
       const key = itemKey(loop, item);
+      if (item === endsAt) rows.push(endingKey(loop, item));
       if (item === contextAt) rows.push(contextStartKey({ loop, item }));
       const passes = key === revealed || item === evidence || !hiddenLetters.includes(letters.charAt(item));
       if (passes && (isOpen || !isStep(letters, item, answerAt))) rows.push(key);
       if (item === stepsAfter) rows.push(stepsKey(loop, item));
     }
+    if (endsAt === letters.length) rows.push(endingKey(loop, endsAt));
     if (contextAt >= letters.length) rows.push(contextStartKey({ loop, item: contextAt }));
   };
 
   addItems(PREAMBLE, shape.preambleLetters, true);
   shape.loops.forEach((loop, index) => {
     rows.push(headingKey(index));
-    addItems(index, loop.letters, isLoopOpen(folds, index, loop), loop.evidence);
-    if (loop.status !== "completed") rows.push(endingKey(index));
+    const endsAt = loop.status === "completed" ? undefined : endingAt(loop);
+    addItems(index, loop.letters, isLoopOpen(folds, index, loop), loop.evidence, endsAt);
   });
   return rows;
 }

@@ -11,14 +11,15 @@ export type Row =
   | { kind: "item"; loop: number; item: number };
 
 const SLOTS_PER_LOOP = 2 ** 30;
-// Each item has a slot of its own, one before it for the context's start and one after it for the steps.
-const SLOTS_PER_ITEM = 3;
-const FIRST_ITEM_SLOT = 3;
+// Each item has a slot of its own, and after it one for each row that can come before the next item.
+const BETWEEN_ITEMS = ["steps", "ending", "context-start"] as const;
+const SLOTS_PER_ITEM = 1 + BETWEEN_ITEMS.length;
+const FIRST_ITEM_SLOT = SLOTS_PER_ITEM;
 
 export const headingKey = (loop: number): RowKey => (loop + 1) * SLOTS_PER_LOOP;
-export const endingKey = (loop: number): RowKey => headingKey(loop + 1) - 1;
 export const itemKey = (loop: number, item: number): RowKey =>
   headingKey(loop) + FIRST_ITEM_SLOT + item * SLOTS_PER_ITEM;
+export const endingKey = (loop: number, beforeItem: number): RowKey => itemKey(loop, beforeItem) - 2;
 export const contextStartKey = ({ loop, item }: ItemAddress): RowKey => itemKey(loop, item) - 1;
 /** `afterItem` is -1 for steps that no prompt comes before. */
 export const stepsKey = (loop: number, afterItem: number): RowKey => itemKey(loop, afterItem) + 1;
@@ -27,10 +28,8 @@ export function rowOf(key: RowKey): Row {
   const loop = Math.floor(key / SLOTS_PER_LOOP) - 1;
   const slot = key - headingKey(loop);
   if (slot === 0) return { kind: "heading", loop };
-  if (slot === SLOTS_PER_LOOP - 1) return { kind: "ending", loop };
-  const place = slot % SLOTS_PER_ITEM;
-  if (place === 0) return { kind: "item", loop, item: (slot - FIRST_ITEM_SLOT) / SLOTS_PER_ITEM };
-  return { kind: place === 1 ? "steps" : "context-start", loop };
+  const kind = BETWEEN_ITEMS[(slot % SLOTS_PER_ITEM) - 1];
+  return kind ? { kind, loop } : { kind: "item", loop, item: (slot - FIRST_ITEM_SLOT) / SLOTS_PER_ITEM };
 }
 
 /** The position of the row with this key, or else of the nearest one before it. */

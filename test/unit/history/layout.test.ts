@@ -29,6 +29,10 @@ test("a loop that is running or ended badly is open", () => {
   expect(drawn(shapeOf([loop("ptN", "failed"), loop("ht", "running")]))).toBe("#p>tN!#>ht!");
 });
 
+test("a compaction that was added after a loop had stopped comes after its ending", () => {
+  expect(drawn(shapeOf([loop("pctc", "aborted", 2)], { loop: 0, item: 3 }))).toBe("#p>ct!|c");
+});
+
 test("a filter hides neither the evidence nor the item that was asked for", () => {
   const shape = shapeOf([loop("pthtt", "aborted", 4)]);
   expect(drawn(shape, { hiddenLetters: "th" })).toBe("#p>t!");
