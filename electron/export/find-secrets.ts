@@ -22,6 +22,9 @@ const TRANSCRIPT_PATTERNS = [
   /(?<![\w-])AIza[\w-]{35}/g,
   /(?<![\w-])eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,1000}/g,
   /(?<=\bauthorization["' ]{0,2}: ["' ]{0,2}(?:bearer|basic|token) )[\w.+/=~-]{20,4000}/gi,
+  /(?<=\bapi-key["' ]{0,2}: ["' ]{0,2})[\w.+/=~-]{20,4000}/gi,
+  // A login in any URL; the preset knows a few schemes, and only hosts with a dot. `$` starts a variable.
+  /(?<=:\/\/)[^\s:/?#@"'<>]{0,200}:(?![${])[^\s/?#@"'<>]{6,200}(?=@)/g,
 ];
 
 // It would keep a record of every scan for the life of the process.

@@ -7,6 +7,7 @@ const MASK = "[masked]";
 const EXCERPT_FIELDS = new Set(["title", "headline", "message", "prompt"]);
 const CUT_WORD = /(?<![!-~])[!-~]{12,}…/g;
 const COLOUR_IN_JSON = /\\u001b\[[\d;]{0,64}[mK]/g;
+const MARKDOWN_ESCAPE_IN_WORD = /(?<=[\w-])\\{1,2}(?=[_-])/g;
 
 type TextField = { owner: Record<string, unknown>; name: string; plain: string };
 
@@ -40,8 +41,11 @@ function* textFields(value: object): Generator<TextField> {
   const owner = value as Record<string, unknown>;
   for (const [name, field] of Object.entries(owner)) {
     if (typeof field === "object" && field !== null) yield* textFields(field);
-    // Colour codes can sit in the middle of a secret, as in the output of grep.
-    else if (typeof field === "string" && name !== "base64")
-      yield { owner, name, plain: withoutEscapes(field).replace(COLOUR_IN_JSON, "") };
+    else if (typeof field === "string" && name !== "base64") yield { owner, name, plain: asShown(field) };
   }
+}
+
+/** Takes out what splits a secret in the log but not on the page: grep's colours, and a reply's `\_`. */
+function asShown(text: string): string {
+  return withoutEscapes(text).replace(COLOUR_IN_JSON, "").replace(MARKDOWN_ESCAPE_IN_WORD, "");
 }

@@ -23,6 +23,11 @@ const SECRETS = {
   "a Slack token": [`xoxb-1234567890-1234567890-${filler(24)}`],
   "a bearer token": [`Authorization: Bearer ${filler(30)}`, filler(30)],
   "a database password": [`postgres://app:${filler(14)}@db.invalid:5432/app`, filler(14)],
+  "a password for a host without a dot": [`https://me:${filler(14)}@localhost:8080/x`, filler(14)],
+  "a password without a user": [`redis://:${filler(14)}@cache:6379`, filler(14)],
+  "a password under any scheme": [`postgresql+psycopg2://app:p%40${filler(14)}!@db/app`, filler(14)],
+  "a key in a header": [`x-api-key: ${filler(40)}`, filler(40)],
+  "a token with Markdown's escape in it": [`ghp\\_${filler(36)}`, filler(36)],
   "a private key": [privateKey, keyLines[5]],
   "a private key with line numbers": [
     keyLines.map((line, n) => `  ${n + 1}→${line}`).join("\n"),
@@ -67,9 +72,10 @@ test("a secret is found wherever it lies in a long output, and masked where noth
   expect((await ask("export", { format: "md", mask: true })).text).toContain("It is \\[masked].");
 });
 
-test("ordinary text is left alone", async () => {
-  const plain =
-    "task-runner sk-learn 3f786850e387550fdab836ed7e6dc881de23001b -----BEGIN PRIVATE KEY----- starts a key";
+test.each([
+  "task-runner sk-learn 3f786850e387550fdab836ed7e6dc881de23001b -----BEGIN PRIVATE KEY----- starts a key",
+  "snake\\_case http://localhost:3000/@vite/client amqp://app:${PASSWORD}@mq ssh://git@host:22/x",
+])("ordinary text is left alone: %s", async (plain) => {
   const ask = await sessionOf(everywhere(plain));
   expect(await ask("export", { format: "json", mask: true })).toEqual(
     await ask("export", { format: "json", mask: false }),
