@@ -32,7 +32,7 @@ export default function SettingsDialog(): ReactNode {
               onChange={(notifications) => changeSettings({ notifications })}
             />
           )}
-          <SummariserField saved={settings.summariser} />
+          {isDesktop && <SummariserField saved={settings.summariser} />}
           <Folders added={settings.folders} />
         </>
       )}
