@@ -126,12 +126,32 @@ test("a call is refused if its input is wrong, if it names a path, or if it come
   const stranger = app.evaluate(
     async ({ BrowserWindow }, preload) => {
       const { webContents } = new BrowserWindow({ show: false, webPreferences: { preload } });
-      await webContents.loadURL("about:blank");
+      await webContents.loadURL("loopscope://app/");
       return webContents.executeJavaScript("loopscope.call('settings', {}).catch(String)");
     },
     join(PACKAGE_ROOT, "dist/node/preload.cjs"),
   );
   expect(await stranger).toContain("Only Loopscope's own page");
+});
+
+test("a call is refused from the window itself once it shows another page", async ({ launch }) => {
+  const { page } = await launch();
+  await page.getByRole("button", { name: "Settings" }).waitFor();
+  await page.goto("data:text/html,other");
+  const answer = await page.evaluate("loopscope.call('settings', {}).catch(String)");
+  expect(answer).toContain("Only Loopscope's own page");
+});
+
+test("a webview is refused even where the tag is on", async ({ launch }) => {
+  const { app } = await launch();
+  const refused = await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = new BrowserWindow({ show: false, webPreferences: { webviewTag: true } });
+    void webContents.loadURL("data:text/html,<webview src='about:blank'></webview>");
+    return new Promise((resolve) =>
+      webContents.once("will-attach-webview", (event) => resolve(event.defaultPrevented)),
+    );
+  });
+  expect(refused).toBe(true);
 });
 
 test("behind the policy, the session itself lets no request out and reads no file", async ({
@@ -146,6 +166,8 @@ test("behind the policy, the session itself lets no request out and reads no fil
     );
     await expect(loading).rejects.toThrow("ERR_BLOCKED_BY_CLIENT");
   }
+  const resolving = app.evaluate(({ session }) => session.defaultSession.resolveHost("localhost"));
+  await expect(resolving).rejects.toThrow("ERR_NAME_NOT_RESOLVED");
   expect(outside.connections()).toBe(0);
 });
 

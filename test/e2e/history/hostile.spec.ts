@@ -40,6 +40,22 @@ test("hostile text in any field stays text", async ({ launch }) => {
   expect(page.url()).toBe("loopscope://app/");
 });
 
+test("a hostile title, project or model stays text wherever the window names it", async ({ launch }) => {
+  const name = "gpj.\u202eexe \x1b[2J <img src=x>";
+  const { page } = await openLog(
+    launch,
+    user(name, { cwd: `/work/${name}` }),
+    assistant(text("Done"), { model: name, stop_reason: "end_turn" }),
+    { type: "custom-title", customTitle: `Title ${name}`, sessionId: "session" },
+  );
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("gpj");
+  await expect(page.getByRole("option").nth(1)).toContainText("<img src=x>");
+  await expect(page.locator("img")).toHaveCount(0);
+  // The markup has the window's title, tooltips and labels too.
+  expect(await page.content()).not.toMatch(ACTIVE_CHARACTER);
+});
+
 test("pathological text is shown plain, and what follows is still formatted", async ({ launch }) => {
   const { page, history } = await openLog(
     launch,

@@ -111,6 +111,13 @@ describe("session text stays text", () => {
     expect(text).toContain("&#x3C;script>globalThis.pwned");
   });
 
+  test("the page forbids itself scripts and requests before any of its content", async () => {
+    const { text } = await exported(hostile, "html");
+    expect(text.slice(0, text.indexOf("<title>"))).toContain(
+      `"Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:;`,
+    );
+  });
+
   test("JSON keeps every character", async () => {
     expect(JSON.parse((await exported(hostile, "json")).text).loops[0].items[1].result.text).toBe(
       HOSTILE_TEXT,

@@ -10,6 +10,12 @@ test("escapes and reordering marks in a notification are made visible", () => {
   });
 });
 
+test("so are those in its body", () => {
+  expect(notificationText({ ...alert, message: alert.title }, "darwin").body).toBe(
+    "fix\ufffdtxt.exe \ufffd[31m",
+  );
+});
+
 test("on Linux, where a body is markup, it stays text", () => {
   expect(notificationText(alert, "linux").body).toBe('&lt;img src="/x"&gt; &amp; more');
 });
