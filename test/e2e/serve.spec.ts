@@ -151,6 +151,17 @@ test("the server outlives a rebuild of its page", async () => {
   expect((await fetch(serving.url)).status).toBe(200);
 });
 
+test("it cleans up although Ctrl-C comes several times, as it does through npm", async () => {
+  const TMPDIR = scratchDir();
+  await using serving = await startServing(process.execPath, [BIN, "serve", "--demo"], { TMPDIR });
+  const demos = () => readdirSync(TMPDIR).filter((name) => name.startsWith("loopscope-demo"));
+  await expect.poll(demos).toHaveLength(1);
+  const again = setInterval(() => void serving.stop(), 1);
+  await serving.stop();
+  clearInterval(again);
+  expect(demos()).toEqual([]);
+});
+
 test("a port that is taken, or is no port, gets a message", async () => {
   await using serving = await loopscope("serve");
   const serveOn = (port) =>

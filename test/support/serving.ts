@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { scratchEnv } from "./scratch.ts";
 
 /** Runs a command that serves, with no display, until it has printed its address. */
-export async function startServing(program: string, args: string[]) {
-  const child = spawn(program, args, { env: { ...scratchEnv(), DISPLAY: "", WAYLAND_DISPLAY: "" } });
+export async function startServing(program: string, args: string[], env = {}) {
+  const child = spawn(program, args, { env: { ...scratchEnv(), DISPLAY: "", WAYLAND_DISPLAY: "", ...env } });
   const exited = once(child, "close");
   const printed = { stdout: "", stderr: "" };
   child.stderr.on("data", (chunk) => (printed.stderr += chunk));

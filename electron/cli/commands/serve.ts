@@ -12,12 +12,11 @@ export async function serveCommand({
   json,
   port,
 }: CommonOptions & { port?: number }): Promise<number> {
-  await using serving = await serve({ dirs: dir ?? null, demo, watch: true, port });
+  // They outlast the server: under npm one Ctrl-C comes several times, and the next would cut its closing short.
   using signalHandlers = new DisposableStack();
   const stopped = new Promise((resolve) => onSignals(signalHandlers, resolve));
-  warn(
-    "Open this address in a browser. Whoever has it can read and edit your sessions and run commands as you.",
-  );
+  await using serving = await serve({ dirs: dir ?? null, demo, watch: true, port });
+  warn("Open this address in a browser. Whoever has it can read and edit your sessions.");
   await (json ? printJson({ url: serving.url }) : printLines([serving.url]));
   warn(
     `From another machine, first run: ssh -L ${serving.port}:127.0.0.1:${serving.port} THIS-MACHINE\nCtrl-C stops serving.`,
