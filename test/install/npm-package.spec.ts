@@ -3,7 +3,6 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "playwright/test";
-import { PACKAGE_ROOT } from "../../electron/files/package-root.ts";
 import { flakyDateSession } from "../support/flaky-date.ts";
 import { scratchDir, scratchEnv } from "../support/scratch.ts";
 import { bareClone, checkSubcommands, checkWindow, succeed } from "./installed.ts";
@@ -12,6 +11,8 @@ const PROGRAM = `
 import { Session } from "loopscope/crabtalk";
 import { SessionRecorder } from "loopscope/recorder";
 
+// The project has no @types/node, and the declarations must do without.
+declare const process: { argv: string[] };
 const count: number = new SessionRecorder().checkpoint();
 // @ts-expect-error The declarations are real types, and not \`any\`.
 export const wrong: string = new SessionRecorder().checkpoint();
@@ -48,8 +49,7 @@ for (const [route, locate] of Object.entries(ROUTES)) {
       const session = flakyDateSession();
       const cwd = join(prefix, "lib");
       writeFileSync(join(cwd, "program.mts"), PROGRAM);
-      const types = ["--types", "node", "--typeRoots", join(PACKAGE_ROOT, "node_modules/@types")];
-      succeed("tsc", ["--strict", "--module", "nodenext", "--noEmit", ...types, "program.mts"], { cwd });
+      succeed("tsc", ["--strict", "--module", "nodenext", "--noEmit", "program.mts"], { cwd });
       expect(succeed(process.execPath, ["program.mts", session.path], { cwd, env: scratchEnv() })).toBe(
         `0 ${session.title}\n`,
       );

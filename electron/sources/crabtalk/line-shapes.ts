@@ -16,7 +16,7 @@ export function messageOf(line: JsonObject): JsonObject | undefined {
   return typeof message.role === "string" ? message : undefined;
 }
 
-/** The shape of a file's last message, which is that of the version that wrote to it last. */
+/** The shape of a file's last message, which is that of the version that wrote to it last. @internal */
 export function shapeOf(log: LogBytes): Shape {
   const last = linesFromEnd(log, '"role"').find(({ value }) => messageOf(value));
   // A run that compacts and then fails leaves no message, but only versions with entries write events.

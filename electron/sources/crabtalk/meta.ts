@@ -26,6 +26,7 @@ export type Meta = {
   [later: string]: unknown;
 };
 
+/** @internal */
 export type MetaLine = { meta: Meta; offsetBytes: number; bytes: Buffer };
 
 export function isMeta(value: JsonObject): boolean {
@@ -55,7 +56,7 @@ export function isFolderSession(path: string): boolean {
   }
 }
 
-/** The meta line of a session file or folder. */
+/** The meta line of a session file or folder. @internal */
 export function readMeta(path: string): MetaLine {
   const file = isFolderSession(path) ? join(path, META_FILE) : path;
   using log = openLog(file);
@@ -71,6 +72,7 @@ export function metaIfReadable(path: string): Meta | undefined {
   }
 }
 
+/** @internal */
 export function metaLineOf(log: LogBytes, path: string): MetaLine {
   for (let offsetBytes = 0; offsetBytes < log.sizeBytes;) {
     const end = path.endsWith(META_FILE) ? log.sizeBytes : findLineEnd(log, offsetBytes);
