@@ -13,9 +13,9 @@ export class FolderChoice implements AsyncDisposable {
   readonly #catalog: Catalog;
   readonly #userData: UserData;
   readonly #read: () => Promise<void>;
-  readonly #opened: string[] = [];
+  readonly #opened = new Set<string>();
   readonly #resources = new AsyncDisposableStack();
-  #demo: Promise<void> | null = null;
+  #demoCopy: Promise<string> | null = null;
   #applied: string | null = null;
 
   constructor(options: ServiceOptions, catalog: Catalog, userData: UserData, read: () => Promise<void>) {
@@ -48,20 +48,24 @@ export class FolderChoice implements AsyncDisposable {
   }
 
   add(path: string): Promise<void> {
-    this.#opened.push(path);
+    this.#opened.add(path);
     return this.apply();
   }
 
-  addDemo(): Promise<void> {
-    this.#demo ??= (async () => {
-      const { path } = this.#resources.use(await mkdtempDisposable(join(tmpdir(), "loopscope-demo-")));
-      await copyDemo(path);
-      await this.add(path);
-    })();
-    return this.#demo;
+  async addDemo(): Promise<void> {
+    this.#demoCopy ??= this.#copyDemo();
+    await this.add(await this.#demoCopy);
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#resources.disposeAsync();
+  async #copyDemo(): Promise<string> {
+    const { path } = this.#resources.use(await mkdtempDisposable(join(tmpdir(), "loopscope-demo-")));
+    await copyDemo(path);
+    return path;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    // A copy that is still being written would make its folder again.
+    await Promise.allSettled([this.#demoCopy]);
+    await this.#resources.disposeAsync();
   }
 }
