@@ -1,9 +1,9 @@
 import type { Emit } from "./service-types.ts";
 
-const BULK_PAUSE_MS = 100;
+const BULK_PAUSE_MS = 200;
 const BULK_KEYS = 20;
 
-/** Gathers catalog changes into few events: a single change goes out at once, a flood ten times a second. */
+/** Gathers catalog changes into few events: a single change goes out at once, a flood five times a second. */
 export class ChangeNotifier {
   readonly #emit: Emit;
   readonly #isBulk: () => boolean;

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { LogBytes } from "../../files/log-bytes.ts";
 
-const SAMPLE_BYTES = 64 * 1024;
+const SAMPLE_BYTES = 16 * 1024;
 
 /** A checksum of both ends of a log's first bytes, which tells a log that grew from one that was rewritten. */
 export function prefixPrint(log: LogBytes, prefixBytes: number): number {

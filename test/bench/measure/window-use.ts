@@ -146,16 +146,18 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
     peer("appendBigMs"),
   );
 
+  // Located beforehand, because a locator runs in the page and would count as a stall.
+  const panes = [await page.locator(HISTORY).boundingBox(), await page.getByRole("tree").boundingBox()];
   const [inPage, inMain] = await longestTasks(app, page, async () => {
     let count = 0;
     using _writers = setInterval(() => appendPrompt(live[count++ % live.length]!, `Live ${count}`), 50);
-    for (const selector of [HISTORY, '[role="tree"]']) {
-      await page.locator(selector).hover();
+    for (const pane of panes) {
+      await page.mouse.move(pane!.x + pane!.width / 2, pane!.y + pane!.height / 2);
       for (let turn = 0; turn < 60; turn++)
-        await page.mouse.wheel(0, selector === HISTORY ? -300 : 300).then(() => sleep(30));
+        await page.mouse.wheel(0, pane === panes[0] ? -300 : 300).then(() => sleep(30));
     }
     await page.keyboard.press("Control+k");
-    await page.getByRole("combobox").pressSequentially("error in the config", { delay: 80 });
+    await page.keyboard.type("error in the config", { delay: 80 });
   });
   report("Longest stall of the page: scrolling, typing, ten live sessions", inPage, "ms", 50);
   report("Longest stall of the main process meanwhile", inMain, "ms", 50);
