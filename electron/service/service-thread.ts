@@ -39,6 +39,8 @@ export function startServiceThread(
     const worker = new Worker(new URL(WORKER_FILE, import.meta.url), {
       workerData: options,
       execArgv: WORKER_FLAGS,
+      // It lives as long as the window, and V8 would keep a young generation several times this size.
+      resourceLimits: { maxYoungGenerationSizeMb: 24 },
     });
     const remote = connect<RemoteService, EventSink>(worker, { emit: onEvent });
     let cause = "";

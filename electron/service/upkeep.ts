@@ -4,6 +4,7 @@ import type { Edits } from "../edits/edits.ts";
 import type { UserData } from "../edits/stored/user-data.ts";
 import { recoverJournals } from "../recorder/journals.ts";
 import type { FolderChoice } from "./folder-choice.ts";
+import { IdleCollector } from "./idle-collector.ts";
 import type { Emit } from "./service-types.ts";
 
 const TICK_MS = 1000;
@@ -23,6 +24,7 @@ type Parts = {
 /** The work that nobody asks for: recovery at launch, and what has to be looked at every second. */
 export class Upkeep implements AsyncDisposable {
   readonly #parts: Parts;
+  readonly #collector = new IdleCollector();
   readonly #recovered = new Set<string>();
   #timer?: NodeJS.Timeout;
   #ticking: Promise<void> = Promise.resolve();
@@ -67,6 +69,7 @@ export class Upkeep implements AsyncDisposable {
       await this.settingsChanged();
     }
     follower?.tick();
+    this.#collector.check();
     if (catalog.files.progress()) return;
     if (this.#ticks++ % TICKS_BETWEEN_TENDING === 0) this.#startTending();
     await this.#recoverDeadJournals();

@@ -6,7 +6,9 @@ import type { Tasks } from "./tasks.ts";
 import { connect, WORKER_FLAGS } from "./worker-rpc.ts";
 
 const WORKER_FILE = `./pool-worker${extname(import.meta.url)}`;
-const IDLE_MS = 5000;
+const IDLE_MS = 700;
+/** A larger young generation costs memory and parses no faster. */
+const LIMITS = { maxYoungGenerationSizeMb: 48 };
 
 export const POOL_SIZE = Math.min(6, availableParallelism());
 
@@ -44,7 +46,10 @@ export class Pool implements AsyncDisposable {
   }
 
   #start(): Thread {
-    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { execArgv: WORKER_FLAGS });
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), {
+      execArgv: WORKER_FLAGS,
+      resourceLimits: LIMITS,
+    });
     const thread: Thread = { worker, tasks: connect<Tasks, object>(worker, {}) };
     worker.on("error", (error: Error) => void this.#end(thread, error));
     worker.on("exit", () => void this.#end(thread));
