@@ -12,4 +12,7 @@ export type SearchHit = {
   snippet: Snippet;
 };
 
-export type SearchResults = { hits: SearchHit[]; /** More hits exist than were asked for, or may, since a newer search ended this one. */ more: boolean };
+export type SearchResults = {
+  hits: SearchHit[];
+  /** More hits exist than were asked for, or may, since a newer search ended this one. */ more: boolean;
+};

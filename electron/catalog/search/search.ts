@@ -20,7 +20,10 @@ export async function search(catalog: Catalog, text: string, options: SearchOpti
     ? await itemHits(catalog, query, { ...options, limit: options.limit + 1 })
     : [];
   const hits = [...sessionHits(catalog, query), ...inItems];
-  return { hits: hits.slice(0, options.limit), more: hits.length > options.limit || options.signal?.aborted === true };
+  return {
+    hits: hits.slice(0, options.limit),
+    more: hits.length > options.limit || options.signal?.aborted === true,
+  };
 }
 
 export async function findInSession(catalog: Catalog, key: string, text: string): Promise<ItemAddress[]> {

@@ -44,7 +44,7 @@ test("a hostile title, project or model stays text wherever the window names it"
   const name = "gpj.\u202eexe \x1b[2J <img src=x>";
   const { page } = await openLog(
     launch,
-    user(name, { cwd: `/work/${name}` }),
+    user(name, { cwd: `/code/${name}` }),
     assistant(text("Done"), { model: name, stop_reason: "end_turn" }),
     { type: "custom-title", customTitle: `Title ${name}`, sessionId: "session" },
   );

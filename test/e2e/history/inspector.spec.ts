@@ -19,7 +19,7 @@ const stuck = [
     ),
   ],
   user("build it"),
-  [call("w", "Write", { file_path: "/work/app/Makefile", content: "all:" }, spent("w")), result("w")],
+  [call("w", "Write", { file_path: "/code/app/Makefile", content: "all:" }, spent("w")), result("w")],
   ["a", "b", "c"].flatMap(failing),
   [call("d", "Bash", { command: "./deploy.sh" }, spent("d")), interrupt],
 ];

@@ -20,8 +20,8 @@ const used = (id, name, input, output = "done", block = {}) => [
 const busyLoop = [
   user([text("fix the parser"), image]),
   thinking("Where is it?"),
-  used("r", "Read", { file_path: "/work/app/parse.ts" }, "     1\tconst limit = 5;\n     2\t// later"),
-  used("e", "Edit", { file_path: "/work/app/parse.ts", old_string: "keep\nold", new_string: "keep\nnew" }),
+  used("r", "Read", { file_path: "/code/app/parse.ts" }, "     1\tconst limit = 5;\n     2\t// later"),
+  used("e", "Edit", { file_path: "/code/app/parse.ts", old_string: "keep\nold", new_string: "keep\nnew" }),
   used("b", "Bash", { command: "npm test" }, "Exit code 3\n\x1b[31mFAIL\x1b[0m parse", { is_error: true }),
   used("t", "TodoWrite", { todos: [{ content: "Rerun the tests", status: "in_progress" }] }),
   used("o", "Lookup", { query: { deep: { needle: "in a fold" } } }),

@@ -36,7 +36,7 @@ export function writeLiveClaude(
   state: { status: string; waitingFor?: string },
 ) {
   const sessionId = "5b0c1f52-7d0e-4c5e-9a53-0f6a1c2d3e4f";
-  const line = { sessionId, cwd: "/work/shop", timestamp: new Date().toISOString(), version: "2.1.0" };
+  const line = { sessionId, cwd: "/code/shop", timestamp: new Date().toISOString(), version: "2.1.0" };
   const call = { type: "tool_use", id: "call-1", name: "Bash", input: { command: "./deploy.sh" } };
   const usage = { input_tokens: 1200, output_tokens: 340, cache_read_input_tokens: 56_000 };
   const message = {
@@ -54,7 +54,7 @@ export function writeLiveClaude(
       cwd: line.cwd,
       ...state,
     }),
-    [`projects/-work-shop/${sessionId}.jsonl`]: jsonLines(
+    [`projects/-code-shop/${sessionId}.jsonl`]: jsonLines(
       { ...line, type: "user", uuid: "u1", parentUuid: null, message: { role: "user", content: prompt } },
       { ...line, type: "assistant", uuid: "a1", parentUuid: "u1", message },
     ),

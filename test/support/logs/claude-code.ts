@@ -10,7 +10,7 @@ export function log(...lines) {
       parentUuid,
       timestamp: timeAt(index),
       sessionId: "session",
-      cwd: "/work/app",
+      cwd: "/code/app",
     };
     const whole = { ...shared, ...line };
     if (!line.isSidechain) parentUuid = whole.uuid;

@@ -9,7 +9,7 @@ export const log = (...lines) => lines.flat().map((line, index) => ({ timestamp:
 
 export const meta = (fields = {}) => ({
   type: "session_meta",
-  payload: { id: THREAD, cwd: "/work/app", timestamp: timeAt(0), ...fields },
+  payload: { id: THREAD, cwd: "/code/app", timestamp: timeAt(0), ...fields },
 });
 export const event = (type, fields = {}) => ({ type: "event_msg", payload: { type, ...fields } });
 export const item = (type, fields = {}) => ({ type: "response_item", payload: { type, ...fields } });

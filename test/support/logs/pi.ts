@@ -5,7 +5,7 @@ export const header = {
   version: 3,
   id: "pi-session",
   timestamp: timeAt(0),
-  cwd: "/work/app",
+  cwd: "/code/app",
 };
 
 /** Puts a header first and chains the entries, a second apart. An entry's own fields win. */

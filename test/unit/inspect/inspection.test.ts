@@ -21,20 +21,20 @@ const spent = (id, input_tokens) => ({ id, usage: { input_tokens, output_tokens:
 const interrupted = [
   user("Ship it\n```\nplease"),
   [call("plan", "TodoWrite", { todos: [{ content: "Deploy", status: "in_progress" }] }), result("plan")],
-  [write("w1", "/work/app/done.ts"), result("w1")],
-  [write("w2", "/work/app/denied.ts"), result("w2", "permission denied", { is_error: true })],
-  write("w3", "/work/app/maybe.ts"),
+  [write("w1", "/code/app/done.ts"), result("w1")],
+  [write("w2", "/code/app/denied.ts"), result("w2", "permission denied", { is_error: true })],
+  write("w3", "/code/app/maybe.ts"),
   attachment("queued_command", { prompt: "and tag it" }),
   interrupt,
 ];
 
 test("what was left: the open call, queued input, and only files that may have changed", async () => {
   const { left } = await (await sessionOf(interrupted))("inspect", { loop: 0 });
-  expect(left.calls.entries).toMatchObject([{ name: "Write", headline: "/work/app/maybe.ts" }]);
+  expect(left.calls.entries).toMatchObject([{ name: "Write", headline: "/code/app/maybe.ts" }]);
   expect(left.unanswered.entries).toMatchObject([{ prompt: "and tag it" }]);
   expect(left.files.entries).toMatchObject([
-    { path: "/work/app/done.ts", uncertain: false },
-    { path: "/work/app/maybe.ts", uncertain: true },
+    { path: "/code/app/done.ts", uncertain: false },
+    { path: "/code/app/maybe.ts", uncertain: true },
   ]);
 });
 

@@ -98,7 +98,7 @@ test("a sub-agent that alone matches the text comes to the top", () => {
 
 test("projects with one name are told apart, and groups follow their first session", () => {
   const sketches = [
-    { key: "a", project: "/work/shop/api", updatedAt: 1, sizeBytes: 9 },
+    { key: "a", project: "/code/shop/api", updatedAt: 1, sizeBytes: 9 },
     { key: "b", project: "C:\\blog\\api", updatedAt: 2, sizeBytes: 1 },
     { key: "c", agent: "crab", updatedAt: 3, sizeBytes: 5 },
   ];

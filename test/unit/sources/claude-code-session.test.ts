@@ -6,7 +6,7 @@ import { answer, busyLog, call, compaction, log, result, user } from "../../supp
 import { openLines, openLogAt, START_MS, scratchLog } from "../../support/logs/write-log.ts";
 import { scratchDir } from "../../support/scratch.ts";
 
-const NAME = "projects/-work-app/session.jsonl";
+const NAME = "projects/-code-app/session.jsonl";
 const greeting = [user("hi"), answer("hello", { uuid: "leaf" })];
 const subagent = log(
   user("look", { isSidechain: true, agentId: "a1" }),
@@ -23,7 +23,7 @@ describe("the title", () => {
   const custom = (customTitle) => ({ type: "custom-title", customTitle });
   const generated = { type: "ai-title", aiTitle: "Generated" };
   const summary = (leafUuid) => ({ type: "summary", summary: "Summed up", leafUuid });
-  const side = { "projects/-work-app/session/custom-title.json": { customTitle: "Beside" } };
+  const side = { "projects/-code-app/session/custom-title.json": { customTitle: "Beside" } };
 
   test.for([
     ["Last", [custom("First"), custom("Last"), generated], side],
@@ -38,7 +38,7 @@ describe("the title", () => {
 
 describe("sub-agents", () => {
   test("one in its own file is linked both ways", async () => {
-    const folder = "projects/-work-app/session/subagents";
+    const folder = "projects/-code-app/session/subagents";
     const meta = { [`${folder}/agent-a1.meta.json`]: { agentType: "Explore", toolUseId: "t" } };
     const child = await openLogAt(installation(subagent, meta, `${folder}/agent-a1.jsonl`).path);
     expect(child.header).toMatchObject({
@@ -67,7 +67,7 @@ describe("sub-agents", () => {
 
 test("a branched copy names the session it came from", async () => {
   const { header } = await openLines(log(user("hi", { forkedFrom: { sessionId: "origin" } })));
-  expect(header).toMatchObject({ id: "session", forkedFromId: "origin", project: "/work/app" });
+  expect(header).toMatchObject({ id: "session", forkedFromId: "origin", project: "/code/app" });
 });
 
 describe("liveness", () => {
@@ -100,7 +100,7 @@ describe("liveness", () => {
   });
 
   test("a sub-agent lives only in the process that started it", async () => {
-    const name = "projects/-work-app/session/subagents/agent-a1.jsonl";
+    const name = "projects/-code-app/session/subagents/agent-a1.jsonl";
     expect(await liveness({ startedAt: START_MS - 1 }, name, subagent)).toEqual({ state: "working" });
     expect(await liveness({ startedAt: START_MS + 60_000 }, name, subagent)).toEqual({ state: "closed" });
   });
@@ -160,7 +160,7 @@ describe("edit plans", () => {
     expect(JSON.parse(plan.change.text.split("\n")[0])).toMatchObject({
       parentUuid: null,
       logicalParentUuid: "leaf",
-      cwd: "/work/app",
+      cwd: "/code/app",
     });
     appendFileSync(path, plan.change.text);
     const after = await openLogAt(path);

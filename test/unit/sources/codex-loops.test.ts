@@ -66,7 +66,7 @@ describe("how a turn ends", () => {
   });
 
   test("the first format has no wrapper, and names its project only to the model", async () => {
-    const items = [userItem("<environment_context><cwd>/work/old</cwd>"), userItem("hi"), reply("hello")[1]];
+    const items = [userItem("<environment_context><cwd>/code/old</cwd>"), userItem("hi"), reply("hello")[1]];
     const first = { id: THREAD, timestamp: timeAt(0), instructions: null };
     const { shown, header } = await openLines([
       first,
@@ -74,7 +74,7 @@ describe("how a turn ends", () => {
       ...items.map((line) => line.payload),
     ]);
     expect(shown).toEqual([["prompt: hi", "reply: hello"]]);
-    expect(header).toMatchObject({ id: THREAD, project: "/work/old" });
+    expect(header).toMatchObject({ id: THREAD, project: "/code/old" });
   });
 });
 

@@ -142,7 +142,7 @@ describe("the tree", () => {
 
 test("titles, labels, images, costs and unknown entries", async () => {
   const { header: read, loops, otherTurns, unknownTypes, preamble } = await openLines(busyLog);
-  expect(read).toMatchObject({ id: "pi-session", title: "Parser", project: "/work/app" });
+  expect(read).toMatchObject({ id: "pi-session", title: "Parser", project: "/code/app" });
   expect(preamble).toEqual([]);
   expect(loops[0].items[0].images).toEqual([{ mediaType: "image/png", base64: PIXEL }]);
   expect(loops[0].items[3].bookmark).toBe("good");
