@@ -15,7 +15,10 @@ import { msUntilPast, SESSION_ROW } from "./window-launch.ts";
 
 export const HISTORY = '[role="log"]';
 export const HIT = '[role="option"] mark';
-const IDLE_MS = 30_000;
+/** V8 collects once in every process, about 25 s after the last input. */
+const SETTLE_MS = 30_000;
+/** Long enough to include a periodic rescan of the folders. */
+const IDLE_MS = 65_000;
 
 async function open(page: Page, { title, lastMessage }: Marked) {
   await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 0));
@@ -96,6 +99,7 @@ export async function measureUse(dir: string, manifest: Manifest, home: string, 
     200,
     peer("memoryMb", "MB"),
   );
+  await sleep(SETTLE_MS);
   const before = cpuMs(app.pid);
   await sleep(IDLE_MS);
   report("Idle", (100 * (cpuMs(app.pid) - before)) / IDLE_MS, "% of a core", 0.5);
