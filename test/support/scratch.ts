@@ -18,7 +18,9 @@ export const AGENT_VARIABLES =
 
 /** An environment from which no real agent folder can be reached. */
 export function scratchEnv(home = scratchDir()) {
-  const kept = Object.entries(process.env).filter(([name]) => !AGENT_VARIABLES.test(name));
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !AGENT_VARIABLES.test(name) && !/^(FORCE|NO)_COLOR$/.test(name),
+  );
   return { ...Object.fromEntries(kept), HOME: home, USERPROFILE: home } as Record<string, string>;
 }
 

@@ -176,7 +176,7 @@ test("a closed pipe ends it quietly", () => {
 test.skipIf(process.platform !== "linux" || !findProgram("script"))(
   "there is colour on a terminal, unless NO_COLOR is set",
   () => {
-    const { CI: _ci, FORCE_COLOR: _force, NO_COLOR: _none, ...env } = scratchEnv();
+    const { CI: _ci, ...env } = scratchEnv();
     const onTerminal = (extra: object) =>
       execFileSync("script", ["-qec", '"$NODE" "$BIN" list --dir "$DIR"', "/dev/null"], {
         env: { ...env, TERM: "xterm", NODE: process.execPath, BIN, DIR: V20, ...extra },
