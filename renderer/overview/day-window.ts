@@ -1,5 +1,6 @@
 import type { DayActivity } from "../../shared/model/attention.ts";
-import { DAY_MS, dayOf, noonOf } from "../ui/format-time.ts";
+import { localDay } from "../../shared/text/local-day.ts";
+import { DAY_MS, noonOf } from "../ui/format-time.ts";
 
 export const WINDOW_DAYS = 30;
 const MIN_DAYS = 14;
@@ -31,5 +32,5 @@ export function daysUpTo(end: string, activity: DayActivity[]): DayActivity[] {
 }
 
 function daysBefore(day: string, count: number): string {
-  return dayOf(noonOf(day) - count * DAY_MS);
+  return localDay(noonOf(day) - count * DAY_MS);
 }

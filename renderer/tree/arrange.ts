@@ -1,6 +1,7 @@
 import type { SessionSummary } from "../../shared/model/session.ts";
+import { localDay } from "../../shared/text/local-day.ts";
 import { pathEnd } from "../session/describe.ts";
-import { dayOf, formatDate, noonOf } from "../ui/format-time.ts";
+import { formatDate, noonOf } from "../ui/format-time.ts";
 import { type Filters, matcherFor } from "./filters.ts";
 import { ancestorsOf, parentsOf } from "./lineage.ts";
 
@@ -75,6 +76,6 @@ function group(sessions: SessionSummary[], { sort, grouping }: Order): Group[] {
 }
 
 function groupIdOf(session: SessionSummary, grouping: Order["grouping"]): string {
-  if (grouping === "day") return dayOf(session.updatedAt);
+  if (grouping === "day") return localDay(session.updatedAt);
   return (grouping === "project" ? session.project : null) || session.agent || session.source;
 }

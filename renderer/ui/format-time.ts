@@ -1,3 +1,5 @@
+import { twoDigits } from "../../shared/text/local-day.ts";
+
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
@@ -6,8 +8,6 @@ const YEARLESS_MS = 300 * DAY_MS;
 
 // Spelled out, because making the first Intl.DateTimeFormat would hold up the first screen.
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-
-const twoDigits = (value: number): string => String(value).padStart(2, "0");
 
 /** "now", "12m", "3h", "5d", then the date. */
 export function formatAgo(at: number, now: number): string {
@@ -34,12 +34,6 @@ export function formatDate(at: number): string {
 export function formatMoment(at: number): string {
   const date = new Date(at);
   return `${formatDate(at)}, ${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
-}
-
-/** YYYY-MM-DD in local time. */
-export function dayOf(at: number): string {
-  const date = new Date(at);
-  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
 }
 
 /** Noon, so that adding days is safe across a change of the clocks. */

@@ -1,4 +1,5 @@
 import type { DayActivity } from "../../../shared/model/attention.ts";
+import { localDay } from "../../../shared/text/local-day.ts";
 import { activeSpans } from "../session/digest.ts";
 import type { ListedEntry } from "../session/entry.ts";
 import { outcomeOf } from "../session/outcome.ts";
@@ -51,12 +52,8 @@ export function activityOf(entries: ListedEntry[]): DayActivity[] {
 }
 
 function emptyDay(startMs: number): Day {
-  const start = new Date(startMs);
-  const day = [start.getFullYear(), start.getMonth() + 1, start.getDate()]
-    .map((part) => String(part).padStart(2, "0"))
-    .join("-");
   return {
-    day,
+    day: localDay(startMs),
     activeSecs: 0,
     outcomes: {},
     keys: new Set(),

@@ -1,0 +1,7 @@
+export const twoDigits = (value: number): string => String(value).padStart(2, "0");
+
+/** YYYY-MM-DD in local time. */
+export function localDay(at: number): string {
+  const date = new Date(at);
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+}
