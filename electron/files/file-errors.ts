@@ -1,5 +1,7 @@
 import { ProblemError } from "../../shared/problem.ts";
 
+const SQLITE_BUSY = 5;
+
 const CAUSES: Record<string, string> = {
   EACCES: "permission was denied",
   EPERM: "permission was denied",
@@ -17,6 +19,11 @@ export function errorCode(error: unknown): string | undefined {
 
 export function isMissing(error: unknown): boolean {
   return errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+}
+
+/** Another connection holds the database. The higher bytes of the code only say in what way. */
+export function isSqliteBusy(error: unknown): boolean {
+  return error instanceof Error && "errcode" in error && Number(error.errcode) % 256 === SQLITE_BUSY;
 }
 
 /** Names the file and the cause. */

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProblemError } from "../../shared/problem.ts";
+import { isSqliteBusy } from "./file-errors.ts";
 import { privateDir } from "./private-dir.ts";
 
-const SQLITE_BUSY = 5;
 const RETRY_MS = 15;
 const PATIENCE_MS = 60_000;
 
@@ -20,7 +20,7 @@ export function tryLockFile(path: string): Disposable | null {
     return database;
   } catch (error) {
     database.close();
-    if (error instanceof Error && "errcode" in error && error.errcode === SQLITE_BUSY) return null;
+    if (isSqliteBusy(error)) return null;
     throw error;
   }
 }

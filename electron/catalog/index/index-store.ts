@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue, type SQLTagStore } from "node:sqlite";
 import { toProblem } from "../../../shared/problem.ts";
+import { isSqliteBusy } from "../../files/file-errors.ts";
 import { privateDir } from "../../files/private-dir.ts";
 import type { Outline } from "../../sources/outline.ts";
 import { type FileRecord, type PackedRecord, unpackOutlines, unpackRecord } from "../reading/file-record.ts";
@@ -28,7 +29,6 @@ const SCHEMA = `
   PRAGMA user_version = ${INDEX_VERSION};
   COMMIT;
 `;
-const SQLITE_BUSY = 5;
 
 type Connection = { database: DatabaseSync; sql: SQLTagStore };
 
@@ -130,9 +130,7 @@ export class IndexStore implements Disposable {
       return work(this.#connection);
     } catch (error) {
       this.#disconnect();
-      const isBusy =
-        error instanceof Error && "errcode" in error && Number(error.errcode) % 256 === SQLITE_BUSY;
-      if (!isBusy) this.#startAfresh(error);
+      if (!isSqliteBusy(error)) this.#startAfresh(error);
       return undefined;
     }
   }
