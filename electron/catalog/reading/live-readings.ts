@@ -5,7 +5,7 @@ import { type FileRecord, pack } from "./file-record.ts";
 import { currentStamp, storedReading } from "./stored-reading.ts";
 
 const MAX_FILES = 64;
-const MAX_LOG_BYTES = 250_000_000;
+const MAX_HELD_BYTES = 250_000_000;
 const IN_USE_MS = 20_000;
 
 type Held = { reader: FileReader; stored?: Reading; sizeBytes: number; usedAt: number };
@@ -32,7 +32,7 @@ export class LiveReadings {
     const stamp = currentStamp(path);
     const held: Held = this.#held.get(path) ?? {
       reader: new FileReader(path),
-      stored: storedReading(this.#index, path),
+      stored: storedReading(this.#index, path, stamp),
       sizeBytes: 0,
       usedAt: 0,
     };
@@ -70,7 +70,7 @@ export class LiveReadings {
   trim(keptPath: string | null): void {
     let bytes = this.#held.values().reduce((sum, held) => sum + held.sizeBytes, 0);
     for (const [path, held] of this.#held) {
-      const fits = this.#held.size <= MAX_FILES && bytes <= MAX_LOG_BYTES;
+      const fits = this.#held.size <= MAX_FILES && bytes <= MAX_HELD_BYTES;
       if (fits || performance.now() - held.usedAt < IN_USE_MS) return;
       if (path === keptPath) continue;
       this.#held.delete(path);

@@ -12,8 +12,7 @@ export function currentStamp(path: string): Stamp {
 }
 
 /** A large file's outlines from the index, if the file is still as it was then. */
-export function storedReading(index: IndexStore, path: string): Reading | undefined {
-  const stamp = currentStamp(path);
+export function storedReading(index: IndexStore, path: string, stamp: Stamp): Reading | undefined {
   const outlines = index.outlines(path, stampText(stamp));
   const record = outlines && index.record(path, stampText(stamp));
   return (

@@ -7,7 +7,7 @@ import { sourceNamed } from "../../sources/registry.ts";
 import { IndexStore } from "../index/index-store.ts";
 import { BodyLoader } from "../reading/body-loader.ts";
 import { FileReader, type Reading } from "../reading/file-reader.ts";
-import { storedReading } from "../reading/stored-reading.ts";
+import { currentStamp, storedReading } from "../reading/stored-reading.ts";
 import { type Passage, passagesOf, searchableText } from "./passages.ts";
 import { bytePatternsOf, siftLines } from "./sift.ts";
 
@@ -30,7 +30,7 @@ export async function searchFiles(
 ): Promise<FileHit[]> {
   using index = new IndexStore(dataDir);
   return await searchWith(
-    async (path) => storedReading(index, path) ?? new FileReader(path).read(),
+    async (path) => storedReading(index, path, currentStamp(path)) ?? new FileReader(path).read(),
     jobs,
     query,
     limit,
