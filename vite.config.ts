@@ -71,6 +71,9 @@ export default defineConfig(({ mode }) => {
               entryFileNames: "[name].js",
               chunkFileNames: "[name]-[hash].js",
               codeSplitting: chunksFor(QUICK_TO_LOAD),
+              // One character beyond Latin-1 makes a whole file two bytes a character, and slower to load.
+              charset: "ascii",
+              comments: { legal: true, annotation: false, jsdoc: false },
             },
           },
         },

@@ -3,6 +3,9 @@ import { normalizePath, type Plugin, type Rolldown } from "vite";
 // Loading its code is half of what a command such as a warm `list` takes, and every reading thread pays it again.
 
 const BUILTIN_IMPORT = /^import (?:([\w$]+),? )?(?:(\{[^}]*\}) )?from ("node:[\w/]+");$/gm;
+/** These take milliseconds to load, and most commands never call them. */
+const SLOW_BUILTINS = new Set(["child_process", "crypto", "net", "v8"].map((name) => `"node:${name}"`));
+const ONLY_FUNCTIONS = /^\{ ([a-z][\w$]*( as [\w$]+)?(, )?)+ \}$/;
 
 /**
  * To import one of Node's modules is to read all its exports, and many of those load further modules when they are
@@ -12,12 +15,21 @@ export const leanBuiltins: Plugin = {
   name: "lean-builtins",
   renderChunk: (code) =>
     code.replace(BUILTIN_IMPORT, (_, whole: string | undefined, names: string | undefined, id: string) =>
-      [whole, names?.replaceAll(" as ", ": ")]
-        .filter(Boolean)
-        .map((binding) => `const ${binding} = globalThis.process.getBuiltinModule(${id});`)
+      [whole, names]
+        .filter((binding) => binding !== undefined)
+        .map((binding) => `const ${binding.replaceAll(" as ", ": ")} = ${builtinFor(binding, id)};`)
         .join(" "),
     ),
 };
+
+function builtinFor(binding: string, id: string): string {
+  const loaded = `globalThis.process.getBuiltinModule(${id})`;
+  if (!SLOW_BUILTINS.has(id)) return loaded;
+  if (!binding.startsWith("{")) return `new Proxy({}, { get: (_, name) => ${loaded}[name] })`;
+  return ONLY_FUNCTIONS.test(binding)
+    ? `new Proxy({}, { get: (_, name) => (...args) => ${loaded}[name](...args) })`
+    : loaded;
+}
 
 /**
  * Left alone, the bundler makes a chunk for each set of lazy imports that share code, and `list` loads fifty.
