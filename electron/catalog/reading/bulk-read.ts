@@ -20,6 +20,8 @@ const SAFE_HERE_BYTES = 50_000_000;
 /** What opening a file costs, in bytes of parsing. */
 const FILE_OVERHEAD_BYTES = 20_000;
 const RECORDS_BETWEEN_PAUSES = 250;
+/** Each save writes most pages of the index's keys again. */
+const RECORDS_PER_SAVE = 500;
 /** A command ends before most of V8's slowest compiling pays off, and that takes a core from the readers. */
 const OPTIMISE_ONLY_THE_HOTTEST = "--invocation-count-for-turbofan=150000";
 
@@ -50,10 +52,14 @@ export async function readInBulk(
     if (stored.length === RECORDS_BETWEEN_PAUSES) await breathe();
   }
 
+  const unsaved: PackedRecord[] = [];
+  using saving = new DisposableStack();
+  saving.defer(() => index.saveRecords(unsaved));
   const keep: Keep = async (records) => {
     // The thread that read these gets its next batch first.
     await breathe();
-    index.saveRecords(records);
+    unsaved.push(...records);
+    if (!isOnlyWork || unsaved.length >= RECORDS_PER_SAVE) index.saveRecords(unsaved.splice(0));
     take(
       records.map(({ json }) => unpackRecord(json)),
       true,
@@ -70,8 +76,8 @@ export async function readInBulk(
   };
 
   if (unread.reduce((bytes, file) => bytes + weightOf(file), 0) < WORTH_A_THREAD_BYTES)
-    return keep(await readRecords(unread));
-  if (isOnlyWork) return shareOut([...batchesOf(unread, weightOf, BATCH_BYTES)], inPool, keep);
+    return await keep(await readRecords(unread));
+  if (isOnlyWork) return await shareOut([...batchesOf(unread, weightOf, BATCH_BYTES)], inPool, keep);
 
   // The first small files are read here while the threads start.
   const small = unread.filter((file) => weightOf(file) < FIRST_BATCH_BYTES / 4);
