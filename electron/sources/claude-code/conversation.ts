@@ -22,8 +22,7 @@ export class Conversation {
   readonly transcript: Transcript;
   readonly calls: Calls;
   readonly #loops: Loops;
-  readonly #positions = new Map<unknown, Position>();
-  readonly #offsets = new Map<unknown, number>();
+  readonly #lines = new Map<unknown, { position: Position; offsetBytes: number }>();
   readonly #modelCalls: ModelCalls;
   /** A compaction marker whose summary is still to come. */
   #boundary: OutlineItem | undefined;
@@ -37,7 +36,7 @@ export class Conversation {
   }
 
   has(uuid: unknown): boolean {
-    return this.#positions.has(uuid);
+    return this.#lines.has(uuid);
   }
 
   outline(): Outline {
@@ -64,8 +63,8 @@ export class Conversation {
     if (typeof value.uuid !== "string") return;
     // Parallel calls and progress lines fork the chain without leaving their loop.
     const followsTip = isWork || this.#loops.tip !== before;
-    this.#positions.set(value.uuid, followsTip ? this.#loops.tip : this.#under(value));
-    this.#offsets.set(value.uuid, line.offsetBytes);
+    const position = followsTip ? this.#loops.tip : this.#under(value);
+    this.#lines.set(value.uuid, { position, offsetBytes: line.offsetBytes });
     if (value.type !== "progress" && !line.salvaged) this.#leafId = value.uuid;
   }
 
@@ -166,9 +165,10 @@ export class Conversation {
       this.#loops.endMarker(at, value.subtype === "turn_duration" ? asCount(value.durationMs) : undefined);
     } else if (value.subtype === "compact_boundary") {
       if (asObject(value.compactMetadata).trigger === "auto") this.calls.autoCompacted();
-      const kept = preservedIds(value).flatMap((uuid) => this.#offsets.get(uuid) ?? []);
-      this.#boundary = this.#loops.compact({ at, content: refTo(line) }, kept.sort((a, b) => a - b)[0]);
-      for (const uuid of preservedIds(value)) if (this.has(uuid)) this.#positions.set(uuid, this.#loops.tip);
+      const kept = preservedIds(value).flatMap((uuid) => this.#lines.get(uuid) ?? []);
+      const [first] = kept.toSorted((a, b) => a.offsetBytes - b.offsetBytes);
+      this.#boundary = this.#loops.compact({ at, content: refTo(line) }, first?.offsetBytes);
+      for (const one of kept) one.position = this.#loops.tip;
     } else {
       const notice = noticeOfSystemLine(value);
       if (notice) this.transcript.add({ kind: "notice", ...notice, at, content: refTo(line) });
@@ -211,7 +211,7 @@ export class Conversation {
   #under({ type, parentUuid }: JsonObject): Position {
     // Only a prompt starts over from nothing: hooks write parentless lines whenever a session is reopened.
     if (parentUuid === null && type === "user") return ROOT;
-    return this.#positions.get(parentUuid) ?? this.#loops.tip;
+    return this.#lines.get(parentUuid)?.position ?? this.#loops.tip;
   }
 }
 
