@@ -5,8 +5,11 @@ export type Codec<T> = {
   /** Checks a parsed value and fills in its defaults, in place. Throws Malformed. */
   read: (value: unknown) => T;
   /** For a value that was read: a copy that `JSON.stringify` writes as phi-core would. */
-  write: (value: unknown) => unknown;
+  write: (value: unknown, order?: FieldOrder) => unknown;
 };
+
+/** What phi-core passes through a JSON value on its way out gets its fields in the order of their names. */
+export type FieldOrder = "as declared" | "by name";
 
 export type Infer<C> = C extends Codec<infer T> ? T : never;
 
@@ -58,7 +61,7 @@ export function oneOf<const T extends string>(...names: T[]): Codec<T> {
 export function nullable<T>(codec: Codec<T>): Codec<T | null> {
   return {
     read: (value) => (value === undefined || value === null ? null : codec.read(value)),
-    write: (value) => (value === null ? null : codec.write(value)),
+    write: (value, order) => (value === null ? null : codec.write(value, order)),
   };
 }
 
@@ -66,7 +69,7 @@ export function nullable<T>(codec: Codec<T>): Codec<T | null> {
 export function optional<T>(codec: Codec<T>): Codec<T | undefined> {
   return {
     read: (value) => (value === undefined || value === null ? undefined : codec.read(value)),
-    write: (value) => (value === undefined ? undefined : codec.write(value)),
+    write: (value, order) => (value === undefined ? undefined : codec.write(value, order)),
   };
 }
 
@@ -102,13 +105,14 @@ export function list<T>(codec: Codec<T>): Codec<T[]> {
       }
       return value;
     },
-    write: (value) => (value as T[]).map(codec.write),
+    write: (value, order) => (value as T[]).map((element) => codec.write(element, order)),
   };
 }
 
-/** Fields are written in the order given; unknown ones are not written. */
+/** Unknown fields are not written. */
 export function struct<F extends Fields>(fields: F): Codec<Struct<F>> {
   const members = Object.entries(fields).map(([key, codec]) => ({ key, ...codec }));
+  const byName = members.toSorted((a, b) => (a.key < b.key ? -1 : 1));
   return {
     read(value) {
       if (!isObject(value)) return refuse("an object", value);
@@ -125,10 +129,10 @@ export function struct<F extends Fields>(fields: F): Codec<Struct<F>> {
       }
       return value as Struct<F>;
     },
-    write(value) {
+    write(value, order) {
       const copy: JsonObject = {};
-      for (const { key, write } of members) {
-        const written = write((value as JsonObject)[key]);
+      for (const { key, write } of order === "by name" ? byName : members) {
+        const written = write((value as JsonObject)[key], order);
         if (written !== undefined) copy[key] = written;
       }
       return copy;
@@ -141,7 +145,7 @@ export function tagged<Tag extends string, V extends Record<string, Fields>>(
   tag: Tag,
   variants: V,
 ): Codec<Tagged<Tag, V>> {
-  const codecs = structsByName(variants);
+  const codecs = structsByName(variants, { [tag]: oneOf(...Object.keys(variants)) });
   const codecOf = (value: unknown): Codec<object> => {
     if (!isObject(value)) return refuse("an object", value);
     const codec = codecs.get(value[tag]);
@@ -150,23 +154,26 @@ export function tagged<Tag extends string, V extends Record<string, Fields>>(
   };
   return {
     read: (value) => codecOf(value).read(value) as Tagged<Tag, V>,
-    write: (value) => Object.assign({ [tag]: (value as JsonObject)[tag] }, codecOf(value).write(value)),
+    write: (value, order) => codecOf(value).write(value, order),
   };
 }
 
 /** A union whose variant is named by its only key: `{"Text": {…}}`. */
 export function wrapped<V extends Record<string, Fields>>(variants: V): Codec<Wrapped<V>> {
   const codecs = structsByName(variants);
-  const convert = (value: unknown, direction: keyof Codec<object>): unknown => {
+  const convert = (value: unknown, direction: keyof Codec<object>, order?: FieldOrder): unknown => {
     for (const [name, inner] of isObject(value) ? Object.entries(value) : []) {
       const codec = codecs.get(name);
-      if (codec) return { [name]: codec[direction](inner) };
+      if (codec) return { [name]: codec[direction](inner, order) };
     }
     return refuse(`one of ${Object.keys(variants).join(", ")}`, value);
   };
-  return { read: (value) => convert(value, "read") as Wrapped<V>, write: (value) => convert(value, "write") };
+  return {
+    read: (value) => convert(value, "read") as Wrapped<V>,
+    write: (value, order) => convert(value, "write", order),
+  };
 }
 
-function structsByName(variants: Record<string, Fields>): Map<unknown, Codec<object>> {
-  return new Map(Object.entries(variants).map(([name, fields]) => [name, struct(fields)]));
+function structsByName(variants: Record<string, Fields>, first: Fields = {}): Map<unknown, Codec<object>> {
+  return new Map(Object.entries(variants).map(([name, fields]) => [name, struct({ ...first, ...fields })]));
 }

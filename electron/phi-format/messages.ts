@@ -11,7 +11,6 @@ import {
   tagged,
   withDefault,
 } from "./codec.ts";
-import { sortedDeep } from "./exact-json.ts";
 import { epochMs, flag, float, json, text, u32, u64 } from "./scalars.ts";
 
 const content = tagged("type", {
@@ -125,7 +124,7 @@ export function isAssistant(value: AgentMessage): value is AssistantMessage {
 export const agentMessage: Codec<AgentMessage> = {
   read: (value) => (isModelMessage(value) ? modelMessage : extensionMessage).read(value),
   write: (value) =>
-    isModelMessage(value) ? sortedDeep(modelMessage.write(value)) : extensionMessage.write(value),
+    isModelMessage(value) ? modelMessage.write(value, "by name") : extensionMessage.write(value),
 };
 
 export const request = struct({

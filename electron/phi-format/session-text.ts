@@ -39,7 +39,7 @@ export function* loopBodyText<Kept = never>(
 }
 
 export function turnsText(turns: LoopRecord["turns"]): Iterable<string> {
-  return runText(turns.values().map(turn.write));
+  return runText(turns.values().map((one) => turn.write(one)));
 }
 
 export function eventsText(events: LoopRecord["events"]): Iterable<string> {

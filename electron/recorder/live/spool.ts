@@ -64,7 +64,7 @@ export class Spool implements Disposable {
     // Running out of memory would end the process, and with it the agent's pipe.
     this.#memoryBytes += bytes.length;
     if (this.#failure && this.#memoryBytes > MAX_MEMORY_BYTES) throw this.#failure;
-    return bytes;
+    return Buffer.from(bytes);
   }
 
   #create(folder: string): SpoolFile {

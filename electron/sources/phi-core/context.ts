@@ -22,7 +22,7 @@ export async function contextOf(
       loop_id: targetId ?? null,
       chain: chain.map((loop) => loop.head.loop_id),
     },
-    messages: messages.map(agentMessage.write),
+    messages: messages.map((message) => agentMessage.write(message)),
   };
 }
 
