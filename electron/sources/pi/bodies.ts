@@ -11,12 +11,14 @@ export function bodiesOf(entry: JsonObject, path?: string): Body[] {
   const message = entry.type === "message" ? asObject(entry.message) : entry;
   const blocks = blocksOf(message.content).map((block) => withBlob(block, path));
   if (message.role === "assistant") {
-    const thoughts = blocks.map((block) => saidIn(block).thought).filter(Boolean);
-    return [
-      ...blocks.map(replyBody),
-      bodyOfTexts(message.errorMessage),
-      ...thoughts.map((text) => ({ text })),
-    ];
+    const thoughts: Body[] = [];
+    const bodies = blocks.map((block) => {
+      if (block.type !== "text") return otherBody(block);
+      const { thought, words } = saidIn(block);
+      if (thought) thoughts.push({ text: thought });
+      return { text: words };
+    });
+    return [...bodies, bodyOfTexts(message.errorMessage), ...thoughts];
   }
   if (message.role === "bashExecution") return [bodyOfTexts(message.command, message.output)];
   if (message.role === "user") {
@@ -29,8 +31,7 @@ export function bodiesOf(entry: JsonObject, path?: string): Body[] {
   ];
 }
 
-function replyBody(block: JsonObject): Body {
+function otherBody(block: JsonObject): Body {
   if (block.type === "toolCall") return { text: "", input: block.arguments, view: viewOfEdit(block) };
-  if (block.type === "text") return { text: saidIn(block).words };
   return block.type === "thinking" ? bodyOfTexts(block.thinking) : bodyOfBlocks([block]);
 }

@@ -9,17 +9,20 @@ import { forking } from "./forking.ts";
 import { idOfFile, sessionFolders } from "./layout.ts";
 import { runsInProject } from "./processes.ts";
 import { PiReader } from "./reader.ts";
+import { isArtifacts, withParent } from "./sub-agents.ts";
 
 export const pi: Source = {
   name: "pi",
   label: "pi",
   folders: sessionFolders,
   neverRead: /^auth\.json$/,
+  passesOver: isArtifacts,
   standing: ({ path, header }) => ({
     isNamedRight: idOfFile(path) === header.id,
     isPlacedRight: /^--.*--$/.test(basename(dirname(path))),
   }),
   lines: { claims: claimsLine, reader: (path) => new PiReader(path), bodies: bodiesOf },
+  side: { paths: () => [], apply: withParent },
   diffs: diffsOf,
   context: loadContext,
   // By path, since two files can share an id. An absolute one cannot be taken for an option.

@@ -13,6 +13,7 @@ import { exitCodeIn } from "./exit-code.ts";
 import { childNamesOf, viewOfEdit } from "./relatives/oh-my-pi-entries.ts";
 import { isMadeUpResult, outcomeInDetails } from "./relatives/openclaw-calls.ts";
 import { saidIn } from "./shown.ts";
+import { runsOf } from "./sub-agents.ts";
 
 const WAS_ABORTED = /\b(operation|request)( was)? aborted/i;
 
@@ -94,7 +95,7 @@ export function addResult(
     },
     loop,
   );
-  const childNames = childNamesOf(message);
+  const childNames = childNamesOf(message) ?? runsOf(message);
   const call = childNames && transcript.call(callId);
   if (call) call.childNames = childNames;
   transcript.notePrinted(message.toolCallId, () => outputOf(message));

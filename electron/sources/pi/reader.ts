@@ -27,8 +27,9 @@ import {
 } from "./relatives/entries.ts";
 import { endingOfExit, endingOfYield } from "./relatives/oh-my-pi-entries.ts";
 import { BackgroundCommands, yieldsTurn } from "./relatives/openclaw-calls.ts";
-import { isOwnPrompt } from "./relatives/openclaw-text.ts";
+import { senderOf } from "./relatives/openclaw-text.ts";
 import { typedIn } from "./shown.ts";
+import { isForkedTask } from "./sub-agents.ts";
 
 /** What an entry hands down to its children. */
 type Node = {
@@ -65,6 +66,7 @@ export class PiReader implements LineReader {
   #version: number | null = null;
   #model: string | undefined;
   #writer: string | undefined;
+  #isForkedTask = false;
   /** An ending that a relative stated apart from a reply. The aborted reply that may follow only comes of it. */
   #stated: Ending | undefined;
   /** An extension's message after a finished loop. It opens the next one if the model answers it. */
@@ -109,6 +111,7 @@ export class PiReader implements LineReader {
       version: this.#version,
       leafId: this.#leafId,
       ...(this.#writer && { writer: this.#writer }),
+      ...(this.#isForkedTask && { isForkedTask: true }),
     };
     return [outline];
   }
@@ -190,11 +193,12 @@ export class PiReader implements LineReader {
     const joined = steering ? this.#branches.loopAt(node.position) : undefined;
     const whole = textOf(message);
     const words = typedIn(whole);
-    const isTyped = !isOwnPrompt(message, words);
-    const loop = joined ?? this.#open(line, node, isTyped ? words : "", at);
-    node.item = isTyped
-      ? { kind: "prompt", steering: joined && true, at, content: refTo(line) }
-      : { kind: "notice", label: "From OpenClaw", at, content: refTo(line) };
+    const sender = senderOf(message, words);
+    const loop = joined ?? this.#open(line, node, sender === "OpenClaw" ? "" : words, at);
+    node.item = sender
+      ? { kind: "notice", label: `From ${sender}`, at, content: refTo(line) }
+      : { kind: "prompt", steering: joined && true, at, content: refTo(line) };
+    this.#isForkedTask ||= isForkedTask(words);
     this.#commands.prompt(whole);
     node.owedSince = at;
     loop.items.push(node.item);

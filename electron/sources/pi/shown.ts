@@ -13,6 +13,6 @@ export function typedIn(prompt: string): string {
 }
 
 export function saidIn(block: JsonObject): { thought: string; words: string } {
-  const { thought, words } = splitThought((block.type === "text" && asString(block.text)) || "");
+  const { thought, words } = splitThought(asString(block.text) ?? "");
   return { thought, words: withoutReplyTags(words) };
 }

@@ -29,6 +29,7 @@ test.each([
   `${facts("Conversation info")}${facts("Sender")}Conversation context (untrusted, chronological, selected for current message):\n#1 A: Hi\n#2 A: Hello\n\nWater the figs`,
   `[Queued messages while agent was busy]\n\n---\nQueued #1 (from A)\n${facts("Sender")}Water the figs`,
   `${facts("Sender")}Note: The previous agent run was aborted by the user. Resume carefully.\n\nWater the figs`,
+  `[Inter-session message] sourceTool=sessions_send isUser=false\nThis content was routed by OpenClaw from elsewhere.\n${TIME}Water the figs`,
   "[cron:12-ab Morning round] Water the figs\nCurrent time: Monday, 8:00 AM\n\nReturn your summary as plain text.",
   `${TIME}[Subagent Context] You are a subagent.\n\n[Subagent Task]\n\nWater the figs\n\nBegin. Execute the assigned task to completion.`,
 ])("a prompt shows only its own words: %j", async (prompt) => {
@@ -112,4 +113,20 @@ test("a command is in the background until a look or an event ends it", async ()
 test("yielding to sub-agents completes a loop", async () => {
   const { endings } = await openLines(log(user("Go"), used("sessions_yield", { status: "yielded" })));
   expect(endings).toEqual(["completed"]);
+});
+
+test.each([
+  [{ kind: "inter_session", sourceTool: "sessions_send" }, "From another agent", "Water the figs"],
+  [{ kind: "inter_session", sourceTool: "image_generate" }, "From OpenClaw", ""],
+  [{ kind: "internal_system" }, "From OpenClaw", ""],
+  [{ kind: "internal_system", jobId: "12-ab" }, undefined, "Water the figs"],
+  [{ kind: "external_user" }, undefined, "Water the figs"],
+])("a prompt is the person's only if its provenance allows: %j", async (provenance, label, prompt) => {
+  const content = `${TIME}Water the figs`;
+  const [loop] = (await openLines(log(message("user", { content, provenance }), answer("Done.")))).loops;
+  expect([loop.items[0].kind, loop.items[0].label, loop.prompt]).toEqual([
+    label ? "notice" : "prompt",
+    label,
+    prompt,
+  ]);
 });

@@ -6,6 +6,7 @@ import { asObject, type JsonObject } from "../../../files/json-value.ts";
 const MAY_BE_WRAPPED = /^(?:\[|System\b|Note: )|\(untrusted|\n\[message_id: /;
 /** In the order in which they come off. */
 const AROUND_PROMPT = [
+  /^\[Inter-session message\].* isUser=false\n(?:This content was routed by OpenClaw .*\n)?/m,
   /^\[Queued messages while agent was busy\]\n+/m,
   /^---\nQueued #\d+(?: \(from .{1,100}\))?\n/gm,
   /^To send an image back, (?:prefer|use) the message tool.*\n/m,
@@ -40,13 +41,15 @@ export function withoutChannelFacts(prompt: string): string {
   return words === prompt ? prompt : words.trim() || prompt;
 }
 
-/** OpenClaw itself asks the model to greet, to look for work, to go on, or to pass on a sub-agent's result. */
-export function isOwnPrompt(message: JsonObject, words: string): boolean {
-  return (
-    OWN_PROMPT.test(words) ||
-    RETRY.test(words.slice(-300)) ||
-    asObject(message.provenance).sourceTool === "subagent_announce"
-  );
+/**
+ * Who wrote a prompt that no person did. OpenClaw itself asks the model to greet, to look for work, to go on, or to
+ * pass on a result. A scheduled job's words are the person's.
+ */
+export function senderOf(message: JsonObject, words: string): "OpenClaw" | "another agent" | undefined {
+  if (OWN_PROMPT.test(words) || RETRY.test(words.slice(-300))) return "OpenClaw";
+  const { kind, sourceTool, jobId } = asObject(message.provenance);
+  if (kind === "inter_session") return sourceTool === "sessions_send" ? "another agent" : "OpenClaw";
+  return kind === "internal_system" && !jobId ? "OpenClaw" : undefined;
 }
 
 /** The model marks which part is its answer, and which message of the chat it answers. */

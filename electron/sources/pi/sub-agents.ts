@@ -1,0 +1,47 @@
+import { basename } from "node:path";
+import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import type { Header } from "../../stores/outline.ts";
+import type { SessionPlace } from "../source.ts";
+import { headerOfFile, idOfFile } from "./layout.ts";
+
+// pi has no sub-agents of its own. These are the runs of the pi-subagents extension.
+
+/** A run lies below the folder that has its parent's file name. */
+const BELOW_PARENT =
+  /^(.+)[\\/](?:forks|[^\\/]+[\\/](?:run-\d+|async-[^\\/]+)(?:[\\/](?:parallel|dynamic)-[\d-]+)?)[\\/][^\\/]+$/;
+const RUN_FOLDER = /([^\\/]+)[\\/](run-\d+)[\\/]session\.jsonl$/;
+const FORKED_TASK = /^(?:Task: )?You are a delegated subagent running from a fork of the parent session\./;
+
+/** It holds each run's events again, and they start like a session. */
+export function isArtifacts(path: string): boolean {
+  return basename(path) === "subagent-artifacts";
+}
+
+/** Earlier versions put a run that inherits its parent's history beside the parent, like any fork. */
+export function isForkedTask(prompt: string): boolean {
+  return FORKED_TASK.test(prompt);
+}
+
+export function withParent({ path, header }: SessionPlace): Header {
+  const id = parentByPlace(path) ?? (header.own?.isForkedTask ? header.forkedFromId : undefined);
+  return id ? { ...header, parent: { id, childName: nameOfRun(path) }, forkedFromId: undefined } : header;
+}
+
+/** The runs that a call waited for. One in the background has no file yet when its call returns. */
+export function runsOf({ toolName, details }: JsonObject): string[] | undefined {
+  if (toolName !== "subagent") return undefined;
+  const files = asArray(asObject(details).results).flatMap(
+    (run) => asString(asObject(run).sessionFile) ?? [],
+  );
+  return files.length > 0 ? files.map(nameOfRun) : undefined;
+}
+
+function parentByPlace(path: string): string | undefined {
+  const folder = BELOW_PARENT.exec(path)?.[1];
+  return folder && asString(headerOfFile(`${folder}.jsonl`)?.id);
+}
+
+/** The same wherever the sessions are moved to. */
+function nameOfRun(path: string): string {
+  return RUN_FOLDER.exec(path)?.slice(1).join("/") ?? idOfFile(path);
+}

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { answer, assistant, header, log, message, user } from "../../support/logs/pi.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
+
+test("the runs of pi-subagents belong to their parent, and to the call that waited for them", async () => {
+  const folder = scratchDir();
+  const write = (name: string, head: object, ...entries) =>
+    writeLog(join(folder, `${name}.jsonl`), { ...header, ...head }, ...log(...entries).slice(1));
+  const results = [{ sessionFile: "C:\\elsewhere\\main\\ab12\\run-0\\session.jsonl" }];
+  write(
+    "main",
+    { id: "main" },
+    user("Go"),
+    assistant("toolUse", [{ type: "toolCall", id: "a", name: "subagent", arguments: {} }]),
+    message("toolResult", { toolCallId: "a", toolName: "subagent", content: [], details: { results } }),
+    answer("Done."),
+  );
+  const parentSession = "/elsewhere/main.jsonl";
+  const task = "Task: You are a delegated subagent running from a fork of the parent session. Look.";
+  write("main/ab12/run-0/session", { id: "run" }, user("Task: Look"));
+  write("main/ab12/run-0/session/cd34/run-0/session", { id: "nested" }, user("Task: Look"));
+  write("main/ef56/async-7/parallel-1/background", { id: "background" }, user("Task: Look"));
+  write("main/forks/forked", { id: "forked", parentSession }, user("Task: Look"));
+  write("beside", { id: "beside", parentSession }, user("Go"), answer("Done."), user(task));
+  write("fork", { id: "fork", parentSession }, user("Go"));
+  write("other/ab12/run-0/session", { id: "stray" }, user("Go"));
+  write("subagent-artifacts/ab12_scout", { id: "events" }, { type: "agent_start" });
+
+  const { catalog } = await openService([folder]);
+  const ids = ["run", "nested", "background", "forked", "beside", "fork", "stray"];
+  expect(ids.map((id) => catalog.get(`pi:${id}`).summary.parentKey)).toEqual([
+    ...["pi:main", "pi:run", "pi:main", "pi:main", "pi:main"],
+    ...[undefined, undefined],
+  ]);
+  expect(catalog.get("pi:events")).toBeUndefined();
+  const main = await catalog.open("pi:main");
+  expect(main.childKeysOf(main.outline.loops[0].items[1])).toEqual(["pi:run"]);
+});
