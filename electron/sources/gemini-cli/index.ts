@@ -4,6 +4,7 @@ import { resumeCommand } from "../resume-command.ts";
 import type { Source } from "../source.ts";
 import { diffsOf } from "../transcript/gemini/diffs.ts";
 import { authorOfDocument, readChatDocument } from "../transcript/gemini/document.ts";
+import { parentFiles } from "../transcript/gemini/early-sub-agents.ts";
 import { loadContext } from "./context.ts";
 import { forking } from "./forking.ts";
 import { isOtherData, projectFiles, sessionFolders, standingOf, withProject } from "./layout.ts";
@@ -20,6 +21,7 @@ export const geminiCli: Source = {
   lines: { claims: claimsLine, reader: (path) => new GeminiReader(path), bodies: bodiesOf },
   document: { claims: (ends, path) => authorOfDocument(ends, path) === "gemini", read: readChatDocument },
   side: { paths: projectFiles, apply: withProject },
+  needs: parentFiles,
   diffs: diffsOf,
   context: loadContext,
   resume: ({ header }) => (header.parent ? null : resumeCommand(["gemini", "--resume"], header.id)),

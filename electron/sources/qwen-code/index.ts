@@ -3,6 +3,7 @@ import { resumeCommand } from "../resume-command.ts";
 import type { Source } from "../source.ts";
 import { diffsOf } from "../transcript/gemini/diffs.ts";
 import { authorOfDocument, readChatDocument } from "../transcript/gemini/document.ts";
+import { parentFiles } from "../transcript/gemini/early-sub-agents.ts";
 import { loadContext } from "./context.ts";
 import { editing } from "./editing.ts";
 import { forking } from "./forking.ts";
@@ -28,7 +29,7 @@ export const qwenCode: Source = {
     alsoReads: endingFiles,
   },
   document: { claims: (ends, path) => authorOfDocument(ends, path) === "qwen", read: readChatDocument },
-  needs: ({ path }) => [telemetryFile(path)],
+  needs: (place) => [telemetryFile(place.path), ...parentFiles(place)],
   liveness: livenessOf,
   diffs: diffsOf,
   context: loadContext,

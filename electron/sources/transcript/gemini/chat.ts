@@ -6,6 +6,7 @@ import { asArray, asObject, asString, type JsonObject } from "../../../files/jso
 import { asTime } from "../../../files/timestamp.ts";
 import type { Ending, Locate, OutlineLoop } from "../../../stores/outline.ts";
 import { touch, Transcript } from "../transcript.ts";
+import { isNamedLikeSession } from "./early-sub-agents.ts";
 import {
   bodiesOfMessage,
   callsOf,
@@ -57,7 +58,10 @@ export class Chat {
     this.#isSubagent = head.kind === "subagent";
     header.id = asString(head.sessionId) || header.id;
     header.startedAt = asTime(head.startTime);
-    if (this.#isSubagent && folder !== "chats") header.parent = { id: folder };
+    if (this.#isSubagent && isNamedLikeSession(this.#path)) {
+      header.parent = { id: header.id };
+      header.id += `.agent-${header.startedAt ?? 0}`;
+    } else if (this.#isSubagent && folder !== "chats") header.parent = { id: folder };
     this.#guessProject(asArray(head.directories)[0]);
     for (const message of asArray(head.messages).map(asObject)) {
       let bodies: Body[] | undefined;

@@ -5,6 +5,7 @@ import { LOG_NAME } from "../../../stores/file-reader.ts";
 import type { Outline } from "../../../stores/outline.ts";
 import type { AgentContext } from "../../source.ts";
 import { Chat } from "./chat.ts";
+import { nameOfParent } from "./early-sub-agents.ts";
 
 // The first layout of both tools: one document, with a header's fields and `messages`.
 
@@ -30,8 +31,10 @@ export function readChatDocument(path: string): Outline[] {
   const document = readJsonObject(path);
   if (typeof document.sessionId !== "string") return [];
   const chat = new Chat(path);
-  chat.begin(document);
-  chat.transcript.outline.header.own = { isDocument: true };
+  // Later versions of Gemini say what kind a chat is.
+  const parentName = document.kind === undefined ? nameOfParent(path, document) : undefined;
+  chat.begin(parentName ? { ...document, kind: "subagent" } : document);
+  chat.transcript.outline.header.own = { isDocument: true, ...(parentName && { parentName }) };
   return [chat.transcript.outline];
 }
 
