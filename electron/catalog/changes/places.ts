@@ -45,6 +45,20 @@ export class Places {
       this.#repositoryOfRoot.set(fullPath(root), main);
       if (!this.#repositoryOfRoot.has(main)) this.#repositoryOfRoot.set(main, main);
     }
+    for (const { summary } of sessions)
+      if (summary.project !== null && summary.branch?.includes("/"))
+        this.#noteNestedWorktree(summary.project, summary.branch);
+  }
+
+  /** A worktree that is named after the branch `ann/vat` lies a folder deeper than its path alone suggests. */
+  #noteNestedWorktree(project: string, branch: string): void {
+    const folder = `${project.replaceAll("\\", "/")}/`;
+    const at = folder.lastIndexOf(`/${branch}/`);
+    if (at === -1) return;
+    const guessed = fullPath(folder.slice(0, at + 1 + branch.indexOf("/")));
+    const main = this.#repositoryOfRoot.get(guessed);
+    if (main !== undefined && main !== guessed)
+      this.#repositoryOfRoot.set(fullPath(folder.slice(0, at + 1 + branch.length)), main);
   }
 
   /** For a path from a log, which may lie in a checkout where no session was started. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Catalog } from "../../catalog/catalog.ts";
-import { fullPath } from "../../catalog/changes/places.ts";
+import { fullPath, type Place } from "../../catalog/changes/places.ts";
 import type { TouchedFile } from "../../catalog/changes/touched.ts";
 import { DiffReader } from "./diff-reader.ts";
 import { addressOf } from "./session-changes.ts";
@@ -17,7 +17,7 @@ const MAX_DIFFS_EACH = 20;
  */
 export async function inGoneCheckouts(
   catalog: Catalog,
-  touches: TouchedFile[],
+  touches: (TouchedFile & { place: Place })[],
   { spellings, inCheckout, home, text = "" }: PresentFile,
 ): Promise<TouchedFile[]> {
   const topOf = (path: string): string => path.slice(0, -inCheckout.length - 1);
@@ -34,7 +34,11 @@ export async function inGoneCheckouts(
     return false;
   };
   const own: TouchedFile[][] = [];
-  for (const [top, all] of Map.groupBy(touches, ({ path }) => topOf(path))) {
+  // The worktrees of another clone are judged with it.
+  const byCheckout = Map.groupBy(touches, ({ path, place }) =>
+    topOf(place.path === inCheckout ? place.inMain : path),
+  );
+  for (const [top, all] of byCheckout) {
     const isClone = !home && names.includes(posix.basename(top));
     const isRelated =
       !home ||

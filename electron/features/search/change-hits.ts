@@ -1,4 +1,5 @@
 import type { SearchHit } from "../../../shared/model/search.ts";
+import { formatCount } from "../../../shared/text/format-count.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath, isAbsolute, Places } from "../../catalog/changes/places.ts";
 import {
@@ -14,19 +15,20 @@ import { isAmongTools } from "../../catalog/search/search-file.ts";
 import { admits, type FilteredQuery, itemQueryOf } from "./filters.ts";
 
 /** `text` is what the hit shows, and `mark` the part of it that was asked for. */
-type Found = TouchedCall & { text: string; mark: string };
+type Found = TouchedCall & { text: string; mark: string; count?: number };
 
 /**
- * The calls that changed a file or made a commit, newest first. With words: those that hold them, then the last of
- * each loop that holds them elsewhere, then the words' other hits in those sessions.
+ * Each loop's last change to a file, or the call that made a commit, newest first. With words: the calls that hold
+ * them, then the last of each loop that holds them elsewhere, then the words' other hits in those sessions.
  */
 export async function changeHits(
   catalog: Catalog,
   query: FilteredQuery,
   options: SearchOptions,
 ): Promise<SearchHit[]> {
-  const calls = (await callsAskedFor(catalog, query)).map(hitOf);
-  if (query.terms.length === 0 || calls.length === 0) return calls;
+  const found = await callsAskedFor(catalog, query);
+  if (query.terms.length === 0 || found.length === 0) return hitsOf(lastOfEachLoop(found));
+  const calls = hitsOf(found);
   const keys = new Set(calls.map(({ key }) => key));
   const worded = await catalog.searchItems(itemQueryOf(query), {
     limit: Infinity,
@@ -59,17 +61,28 @@ async function callsAskedFor(catalog: Catalog, query: FilteredQuery): Promise<Fo
     commitsNamed(touched, sha).map((one) => ({ ...one, text: `${one.sha} ${one.subject}`, mark: one.sha })),
   );
   const [editors, committers] = [edits, commits].map((found) => new Set(found.map(({ session }) => session)));
-  const seen = new Set<string>();
-  const isFirstAt = (place: string): boolean => !seen.has(place) && Boolean(seen.add(place));
   return [...commits.sort(latestFirst), ...edits.sort(latestFirst)].filter(
-    ({ session, loop, call, at }) =>
+    ({ session, call, at }) =>
       (file.length === 0 || editors?.has(session)) &&
       (commit.length === 0 || committers?.has(session)) &&
       at >= after &&
       at < before &&
-      (tools.length === 0 || isAmongTools(call.tool ?? "", tools)) &&
-      isFirstAt(`${loop.loop}:${call.item}:${session.key}`),
+      (tools.length === 0 || isAmongTools(call.tool ?? "", tools)),
   );
+}
+
+/** A loop's changes to one file would all read the same. */
+function lastOfEachLoop(found: Found[]): Found[] {
+  const alike = Map.groupBy(found, ({ session, loop, text }) => `${loop.loop}:${session.key}\n${text}`);
+  return [...alike.values()].flatMap((all) =>
+    all[0] ? { ...all[0], count: new Set(all.map(({ call }) => call)).size } : [],
+  );
+}
+
+/** A call has one hit, however many of its files were asked for. */
+function hitsOf(found: Found[]): SearchHit[] {
+  const byCall = Map.groupBy(found, ({ session, loop, call }) => `${loop.loop}:${call.item}:${session.key}`);
+  return [...byCall.values()].flatMap(([first]) => (first ? hitOf(first) : []));
 }
 
 /** Whole parts of a path or, if no file has those, any piece of one, so that a half-typed name finds something. */
@@ -93,7 +106,7 @@ function editsOf(touched: TouchedSession[], places: Places, typed: string): Foun
   return found.map((one) => ({ ...one, text: one.place.path, mark: isAbsolute(given) ? piece : given }));
 }
 
-function hitOf({ session, loop, call, text, mark }: Found): SearchHit {
+function hitOf({ session, loop, call, text, mark, count = 1 }: Found): SearchHit {
   const at = text.toLowerCase().lastIndexOf(mark.toLowerCase());
   return {
     key: session.key,
@@ -101,6 +114,9 @@ function hitOf({ session, loop, call, text, mark }: Found): SearchHit {
     address: { loop: loop.loop, item: call.item },
     kind: "tool",
     label: call.tool,
-    snippet: { text, marks: at === -1 ? [] : [[at, at + mark.length]] },
+    snippet: {
+      text: count > 1 ? `${text} (${formatCount(count, "change")})` : text,
+      marks: at === -1 ? [] : [[at, at + mark.length]],
+    },
   };
 }

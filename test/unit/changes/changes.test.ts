@@ -330,3 +330,60 @@ test("a file has the edits of a removed worktree, and none of another project's 
   expect(blame("shop")).toMatchObject([{ key: "claude-code:shop-gone" }]);
   expect(blame("plain")).toEqual([]);
 });
+
+test("a removed worktree that is named after a branch with a slash has the repository's files", async () => {
+  const home = scratchDir();
+  const folders = { nested: "fix/vat", flat: "fix-tax/web" };
+  for (const [id, folder] of Object.entries(folders)) {
+    const cwd = `/code/shop/.worktrees/${folder}`;
+    const lines = [user(id), ...write(id, `${cwd}/src/cart.go`, null, FIRST)];
+    const gitBranch = id === "nested" ? "fix/vat" : "fix/web";
+    writeAgent(
+      home,
+      id,
+      lines.map((line) => ({ ...line, gitBranch })),
+      { cwd },
+    );
+  }
+  const { ask } = await openService(null, { home });
+  expect(await ask("blameFile", { path: CART })).toMatchObject([{ key: "claude-code:nested" }]);
+  const { hits } = await ask("search", { query: "file:cart.go" });
+  expect(hits.map(({ snippet }) => snippet.text).sort()).toEqual(["src/cart.go", "web/src/cart.go"]);
+});
+
+test("a line is found in a worktree of another clone, though the rest of its edit was rewritten", () => {
+  const [home, clone] = [scratchDir(), join(scratchDir(), "shop")];
+  mkdirSync(join(clone, ".git"), { recursive: true });
+  writeFileSync(join(clone, "cart.go"), SECOND.replace("total() * rate", "0"));
+  const cwd = "/code/shop/.worktrees/1";
+  writeAgent(home, "one", [user("Add a total"), ...write("a", `${cwd}/cart.go`, null, SECOND)], { cwd });
+  expect(loopscope(["blame", "cart.go:2", "--json"], { home, cwd: clone }).json()).toMatchObject([
+    { key: "claude-code:one" },
+  ]);
+});
+
+test("a loop's changes to a file are one hit, which leads to the last, and words still find each", async () => {
+  const home = scratchDir();
+  writeAgent(home, "one", [
+    user("Add a total"),
+    ...write("a", CART, null, FIRST),
+    ...write("b", "/code/shop/src/tax.go", null, "package tax\n"),
+    ...write("c", CART, FIRST, SECOND),
+    answer("Done."),
+    user("Take it back"),
+    ...write("d", CART, SECOND, FIRST),
+  ]);
+  const { ask } = await openService(null, { home });
+  const hits = async (query) =>
+    (await ask("search", { query })).hits.map(({ address, snippet }) => [
+      address!.loop,
+      address!.item,
+      snippet.text,
+    ]);
+  expect(await hits("file:src")).toEqual([
+    [1, 1, "src/cart.go"],
+    [0, 3, "src/cart.go (2 changes)"],
+    [0, 2, "src/tax.go"],
+  ]);
+  expect(await hits("file:cart.go prices")).toHaveLength(3);
+});
