@@ -16,9 +16,20 @@ const DAY_MS = 24 * 3_600_000;
 /** Off-peak prices change on the half hour. */
 const SLOT_MS = DAY_MS / 48;
 
-const ratesByModel = new LRUCache<string, { rates: Rates | undefined }>({
+const FAST_GPT = /^(?:.*\/)?(gpt-[5-9].*)-fast$/i;
+/** The table has no prices for OpenAI's fast mode. By openai.com/api-fast-mode it costs double, but for these. */
+const FAST_GPT_FACTORS: [RegExp, number][] = [
+  [/^gpt-5\.5/i, 2.5],
+  [/^gpt-5-mini/i, 1.8],
+];
+
+const ratesByModel = new LRUCache<string, { rates: Rates | undefined; factor: number }>({
   max: 1000,
-  memoMethod: (model) => ({ rates: ratesOf(model) }),
+  memoMethod(model) {
+    const ordinary = FAST_GPT.exec(model)?.[1];
+    const factor = ordinary ? (FAST_GPT_FACTORS.find(([name]) => name.test(ordinary))?.[1] ?? 2) : 1;
+    return { rates: ratesOf(ordinary ?? model), factor };
+  },
 });
 
 /** Dollars for one call at the prices of its day. Undefined for a model that the table has no price for. */
@@ -28,7 +39,8 @@ export function listPriceOf(
   tokens: Tokens,
   hourCacheTokens = 0,
 ): number | undefined {
-  const rates = ratesByModel.memo(model).rates?.(at);
+  const { rates: ratesAt, factor } = ratesByModel.memo(model);
+  const rates = ratesAt?.(at);
   if (!rates) return undefined;
   const sent = sentTokens(tokens);
   const input = rateFor(rates.input_mtok, sent);
@@ -44,7 +56,7 @@ export function listPriceOf(
     tokens.cacheRead * (rateFor(rates.cache_read_mtok, sent) ?? input) +
     (tokens.cacheWrite - forAnHour) * cacheWrite +
     forAnHour * hourCacheWrite;
-  return microUsd / 1e6;
+  return (factor * microUsd) / 1e6;
 }
 
 /** A long context raises the price of the whole call. */

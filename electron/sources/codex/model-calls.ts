@@ -9,6 +9,8 @@ import type { Outline, OutlineLoop } from "../../stores/outline.ts";
  */
 export class ModelCalls {
   model: string | undefined;
+  /** As the thread's settings last gave it. */
+  serviceTier: unknown;
   readonly #outline: Outline;
   readonly #responseIds = new Set<string>();
   #hasRecords = false;
@@ -46,7 +48,8 @@ export class ModelCalls {
     const latest = this.#latest?.loop === loop ? this.#latest?.turn : undefined;
     const wasCounted = !this.#hasRecords && JSON.stringify(latest?.tokens) === JSON.stringify(facts.tokens);
     this.#hasRecords = true;
-    if (!wasCounted) this.#bill({ ...facts, id, model: asString(payload.model) ?? this.model }, loop, at);
+    if (!wasCounted)
+      this.#bill({ ...facts, id, model: this.#nameOf(asString(payload.model) ?? this.model) }, loop, at);
   }
 
   /** These events repeat, so one counts only when the running total has moved. */
@@ -56,12 +59,18 @@ export class ModelCalls {
     if (this.#hasRecords || this.#lastTotal === before) return;
     const facts = factsOf(asObject(info.last_token_usage));
     if (Object.values(facts.tokens).some((count) => count > 0))
-      this.#bill({ ...facts, model: this.model }, loop, at);
+      this.#bill({ ...facts, model: this.#nameOf(this.model) }, loop, at);
   }
 
   /** Takes note of a total that was inherited from another thread. */
   skip(info: JsonObject): void {
     if (info.total_token_usage) this.#lastTotal = JSON.stringify(factsOf(asObject(info.total_token_usage)));
+  }
+
+  /** OpenAI's fast mode, which it first called priority processing, has prices of its own. */
+  #nameOf(model: string | undefined): string | undefined {
+    const isFast = this.serviceTier === "priority" || this.serviceTier === "fast";
+    return isFast && /^gpt-(?!.*-fast$)/.test(model ?? "") ? `${model}-fast` : model;
   }
 
   #bill(facts: Partial<Turn>, loop: OutlineLoop | undefined, at?: number): void {
@@ -78,7 +87,7 @@ export class ModelCalls {
   }
 
   #begin(loop: OutlineLoop, at?: number): Turn {
-    const turn = { item: loop.items.length, at, model: this.model };
+    const turn = { item: loop.items.length, at, model: this.#nameOf(this.model) };
     loop.turns.push(turn);
     this.#latest = { turn, loop, takesItems: true };
     return turn;

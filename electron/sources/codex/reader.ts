@@ -156,6 +156,9 @@ export class CodexReader implements LineReader {
         return this.#loops.exitReview(event);
       case "thread_rolled_back":
         return this.#loops.rollBack(asCount(event.num_turns) ?? 0);
+      case "thread_settings_applied":
+        this.#modelCalls.serviceTier = asObject(event.thread_settings).service_tier;
+        return;
       case "thread_name_updated":
         this.#transcript.outline.header.title = asString(event.thread_name)?.trim() || null;
         return;

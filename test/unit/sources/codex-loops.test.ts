@@ -206,6 +206,24 @@ describe("tokens", () => {
     ]);
   });
 
+  test("a call in fast mode is named apart, until the thread's settings drop the tier", async () => {
+    const { loops } = await open(
+      { type: "turn_context", payload: { model: "gpt-5.5" } },
+      ...["priority", "default", "fast", undefined].flatMap((tier, at) => [
+        event("thread_settings_applied", { thread_settings: { service_tier: tier } }),
+        prompt(`go ${at}`),
+        reply("ok"),
+        tokenCount(5 * (at + 1), 5),
+      ]),
+    );
+    expect(loops.flatMap(({ turns }) => turns.map(({ model }) => model))).toEqual([
+      "gpt-5.5-fast",
+      "gpt-5.5",
+      "gpt-5.5-fast",
+      "gpt-5.5",
+    ]);
+  });
+
   test("records replace counts, once for each response", async () => {
     const { loops } = await open(
       prompt("go"),
