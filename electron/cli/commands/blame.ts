@@ -45,7 +45,9 @@ export async function blame(name: string, options: CommonOptions): Promise<numbe
     );
   if (entries.length === 0) {
     if (!file)
-      warn(`No log shows commit ${name} being made. A rebase or a squash gives a commit a new hash.`);
+      warn(
+        `No log shows commit ${name} being made. A rebase or a squash gives a commit a new hash, and a quiet commit prints none.`,
+      );
     else if (file.line)
       warn(`No edit in the logs wrote the present text of ${name}. A person or a shell command may have.`);
     else warn(`No log shows a change to ${name}.`);

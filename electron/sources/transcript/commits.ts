@@ -65,7 +65,7 @@ export function commitMessagesOf(command: string): string[] {
     .toArray();
 }
 
-/** Undefined for a command line that can make no commit. `branch` is the one that it starts on. */
+/** Undefined for a command line that can make no commit. `branch` is the one that its repository starts on. */
 export function commitPlanOf(command: string, steps: Step[], branch?: string | null): CommitPlan | undefined {
   const makers = steps.filter(
     ({ words }) => words[0] === "git" && VERBS.has(words[1]) && !words.some((word) => MAKES_NONE.test(word)),
@@ -86,7 +86,7 @@ export function commitPlanOf(command: string, steps: Step[], branch?: string | n
   const push = after.find((step) => runs(step, /^git push$/));
   const isHeadOnly = lister?.words.slice(2).every((word) => AT_HEAD.test(word)) === true;
   const isAtHead = follows(lister) && isHeadOnly;
-  const mayMove = steps.some((step) => step.folder ?? runs(step, /^(cd |pushd |git (checkout|switch))/));
+  const mayMove = steps.some((step) => runs(step, /^git (checkout|switch)/));
   const commitCount = verbs.filter((verb) => verb === "commit").length;
   return {
     verbs,

@@ -99,8 +99,11 @@ export class ShellEffects {
   #watch(callId: string, call: Pick<Watched, "item" | "isScript" | "folder">, commands: string[]): void {
     const { item, isScript, folder } = call;
     const steps = commands.flatMap((command) => stepsOf(simplified(command)));
-    if (!isScript) item.shellWrites = this.#filesToKeep(filesNamedBy(steps, folder).written);
-    const plan = commitPlanOf(commands.join("\n"), steps, this.#header.branch);
+    const { written, gitFolder } = filesNamedBy(steps, folder);
+    if (!isScript) item.shellWrites = this.#filesToKeep(written);
+    // Another folder may be on another branch.
+    const branch = folder !== undefined && gitFolder === folder ? this.#header.branch : undefined;
+    const plan = commitPlanOf(commands.join("\n"), steps, branch);
     const opens = pullRequestsOpenedBy(steps);
     if (plan || opens > 0 || item.shellWrites) this.#watched.set(callId, { ...call, steps, plan, opens });
   }
@@ -140,7 +143,7 @@ function printedText(output: string, isScript = false): string {
     output.length > MAX_OUTPUT_CHARS
       ? `${output.slice(0, MAX_OUTPUT_CHARS / 2)}\n${output.slice(-MAX_OUTPUT_CHARS / 2)}`
       : output;
-  const text = isScript ? ends.replace(/^(?:\{|\[\{|").*/gm, (line) => stringsOf(line).join("\n")) : ends;
+  const text = isScript ? ends.replace(/^(?:\{|\[\{| *").*/gm, (line) => stringsOf(line).join("\n")) : ends;
   return stripVTControlCharacters(text)
     .replace(/\r\n?/g, "\n")
     .replace(/^(?: *\d+[→\t]|<(?:stdout|output)>)/gm, "");

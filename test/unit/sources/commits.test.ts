@@ -3,8 +3,9 @@ import { filesNamedBy } from "../../../electron/sources/transcript/shell-files.t
 import { stepsOf } from "../../../electron/sources/transcript/shell-steps.ts";
 import { Transcript } from "../../../electron/sources/transcript/transcript.ts";
 
-function ran(command, output, name = "Bash") {
+function ran(command, output, name = "Bash", header = {}) {
   const transcript = new Transcript("s");
+  Object.assign(transcript.outline.header, header);
   const input = name === "exec" ? command : { command };
   transcript.addCall({ callId: "a", name, input, content: { text: "" } });
   transcript.notePrinted("a", () => output);
@@ -70,8 +71,26 @@ test.each([
   const commits = isMade ? [{ sha: "1111111", subject: "Fix cart" }] : undefined;
   expect(ran(command, output).commits).toEqual(commits);
   const script = `text(await tools.exec_command(${JSON.stringify({ cmd: command })}))`;
-  expect(ran(script, JSON.stringify({ output }), "exec").commits).toEqual(commits);
+  for (const indent of [0, 2])
+    expect(ran(script, JSON.stringify({ output }, null, indent), "exec").commits).toEqual(commits);
 });
+
+test.each([
+  ["", true],
+  ["cd /code/shop\n", true],
+  ["cd /code/blog\n", false],
+  ["cd ~/shop\n", false],
+  ["git switch fix\n", false],
+])(
+  "a push of the session's branch shows a quiet commit, unless it is made elsewhere: %j",
+  (start, isMade) => {
+    const command = `${start}git commit -qm "Fix cart" && git push origin main 2>&1 | tail -4`;
+    const header = { project: "/code/shop", branch: "main" };
+    expect(ran(command, "   2222222..1111111  main -> main", "Bash", header).commits).toEqual(
+      isMade ? [{ sha: "1111111", subject: "Fix cart" }] : undefined,
+    );
+  },
+);
 
 const FIXUPS = "3333333 fixup! Docs\n2222222 fixup! Cart\n1111111 Docs\n";
 const TWO_FIXUPS = "git add a && git commit -q --fixup aaaaaaa\ngit commit -qa --fixup=bbbbbbb\n";
