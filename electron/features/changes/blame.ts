@@ -13,7 +13,7 @@ import {
 import { DiffReader } from "./diff-reader.ts";
 import { inGoneCheckouts } from "./gone-checkouts.ts";
 import { addressOf } from "./session-changes.ts";
-import { type PresentLine, writerTest } from "./wrote-line.ts";
+import { ignoringWhiteSpace, type PresentLine, writerTest } from "./wrote-line.ts";
 
 export async function blameCommit(catalog: Catalog, sha: string): Promise<Blame[]> {
   await catalog.settled();
@@ -80,7 +80,7 @@ async function writerOf(catalog: Catalog, touches: TouchedFile[], line: PresentL
   const wrote = writerTest(line);
   for (const touch of touches) {
     const diff = touch.how === "edited" && (await reader.read({ ...addressOf(touch), file: touch.file }));
-    if (diff && wrote(diff)) return [touch];
+    if (diff && wrote(diff) && wrote(await ignoringWhiteSpace(diff))) return [touch];
   }
   return [];
 }

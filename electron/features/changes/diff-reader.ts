@@ -4,14 +4,13 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath } from "../../catalog/changes/places.ts";
 import { itemsOf, type OpenSession } from "../../catalog/session/open-session.ts";
 import { asObject, parseJsonOrUndefined } from "../../files/json-value.ts";
-import { diffsOfPatch, type FileDiff, type Hunk, wholeFile } from "../../sources/transcript/file-diff.ts";
+import { diffsOfPatch, type FileDiff, wholeFile } from "../../sources/transcript/file-diff.ts";
 import { filesWritten as filesAskedFor, viewOfCall } from "../../sources/transcript/tool-view.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
 import { isLineRef, type OutlineItem } from "../../stores/outline.ts";
+import { diffLines } from "./diff-lines.ts";
 
 type EditAddress = Input<"diffs">["edits"][number];
-
-const DIFF_LIMIT_MS = 300;
 
 /** Reads edits' diffs from their logs. It keeps one session open, so a session's edits are best asked for together. */
 export class DiffReader implements Disposable {
@@ -52,11 +51,11 @@ export class DiffReader implements Disposable {
 function loggedDiffs(
   { source }: OpenSession,
   bodies: BodyLoader,
-  { diffLines, result, content, tool }: OutlineItem,
+  { diffLines: logged, result, content, tool }: OutlineItem,
 ): FileDiff[] {
   const { diffs } = source;
   if (!diffs || !tool) return [];
-  const lines = diffLines ?? (result && isLineRef(result) ? [result] : []);
+  const lines = logged ?? (result && isLineRef(result) ? [result] : []);
   const records =
     lines.length > 0 || isLineRef(content)
       ? lines.map((line) => parseJsonOrUndefined(bodies.lineText(line)))
@@ -79,23 +78,13 @@ async function askedDiffs(view: ToolView): Promise<FileDiff[]> {
   if (view.kind === "write") return [wholeFile(view.path, "written", view.text)];
   if (view.kind === "patch") return diffsOfPatch(view.patch, view.paths);
   if (view.kind !== "edit") return [];
-  const { diffArrays } = await import("diff");
   const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
   const hunks = view.edits
     .filter(({ before, after }) => before !== after)
-    .map((edit): Hunk => {
-      const [before, after] = [linesOf(edit.before), linesOf(edit.after)];
-      const parts = diffArrays(before, after, { timeout: DIFF_LIMIT_MS }) ?? [
-        { value: before, added: false, removed: true },
-        { value: after, added: true, removed: false },
-      ];
-      return {
-        lines: parts.flatMap(({ value, added, removed }) =>
-          value.map((line) => (added ? "+" : removed ? "-" : " ") + line),
-        ),
-      };
-    });
-  return hunks.length > 0 ? [{ path: view.path, kind: "updated", hunks, isFragment: true }] : [];
+    .map(async ({ before, after }) => ({ lines: await diffLines(linesOf(before), linesOf(after)) }));
+  return hunks.length > 0
+    ? [{ path: view.path, kind: "updated", hunks: await Promise.all(hunks), isFragment: true }]
+    : [];
 }
 
 /** A call may patch one file twice. A moved file's hunks go with its new name. */

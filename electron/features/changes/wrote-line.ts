@@ -1,4 +1,5 @@
 import type { FileDiff } from "../../sources/transcript/file-diff.ts";
+import { diffLines } from "./diff-lines.ts";
 
 export type PresentLine = { text: string; above: string[]; below: string[] };
 
@@ -55,6 +56,18 @@ export function writerTest({ text, above, below }: PresentLine): (diff: FileDiff
         return own.letters >= TELLING_LETTERS || (own.letters > 0 && (own.isWhole || own.lines >= 3));
       });
     });
+}
+
+/** The diff as it would be if white space did not count: a line that was only indented anew is context. */
+export async function ignoringWhiteSpace(diff: FileDiff): Promise<FileDiff> {
+  const hunks = diff.hunks.map(async ({ lines }) => {
+    const sideOf = (sign: string): string[] =>
+      lines
+        .filter((line) => line.startsWith(sign) || line.startsWith(" "))
+        .map((line) => squeezed(line.slice(1)));
+    return { lines: await diffLines(sideOf("-"), sideOf("+")) };
+  });
+  return { ...diff, hunks: await Promise.all(hunks) };
 }
 
 /** Tells whether a file still has most of the telling lines that a diff added. */

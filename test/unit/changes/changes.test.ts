@@ -387,3 +387,24 @@ test("a loop's changes to a file are one hit, which leads to the last, and words
   ]);
   expect(await hits("file:cart.go prices")).toHaveLength(3);
 });
+
+test("an edit that only indents a line anew has not written it", async () => {
+  const home = scratchDir();
+  const guarded = "func total() {\n\tif len(prices) > 0 {\n\t\treturn sum(prices)\n\t}\n}\n";
+  writeAgent(home, "one", [
+    user("Add a total"),
+    ...write("a", CART, null, FIRST),
+    answer("Done."),
+    user("Guard it"),
+    ...write("b", CART, FIRST, guarded),
+  ]);
+  const { ask } = await openService(null, { home });
+  const lines = guarded.trimEnd().split("\n");
+  const writers = [1, 2].map((at) =>
+    ask("blameFile", {
+      path: CART,
+      line: { text: lines[at], above: lines.slice(0, at), below: lines.slice(at + 1) },
+    }),
+  );
+  expect((await Promise.all(writers)).flat()).toMatchObject([{ loop: 1 }, { loop: 0 }]);
+});
