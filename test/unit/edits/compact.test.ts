@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { estimateTokens } from "../../../electron/account/estimate-tokens.ts";
 import { age, editingPlace } from "../../support/editing.ts";
+import * as claude from "../../support/logs/claude-code.ts";
 import * as pi from "../../support/logs/pi.ts";
 import { jsonLines } from "../../support/scratch.ts";
 
@@ -23,10 +24,13 @@ test.each(["crabtalk", "crabtalk 0.0.20", "phi-core", "claude-code", "pi"] as co
     expect(await first.compact("In short.")).toMatchObject({ kind: "written", key });
     const after = await first.context();
     expect(after).toContain("In short.");
-    expect([before, after].map((json) => estimateTokens(JSON.parse(json)))).toEqual([
-      sizes.beforeTokens,
-      sizes.afterTokens,
-    ]);
+    const [messagesBefore, messagesAfter] = [before, after].map((json) => estimateTokens(JSON.parse(json)));
+    // Only this sample has the model's counts.
+    expect(sizes).toEqual(
+      sample === "phi-core"
+        ? { beforeTokens: 929, afterTokens: 423 + messagesAfter }
+        : { beforeTokens: messagesBefore, afterTokens: messagesAfter },
+    );
     expect(first.summary()).toMatchObject({ loopCount, undoable: "compact" });
     expect((await first.state()).notices).toEqual([]);
 
@@ -38,6 +42,31 @@ test.each(["crabtalk", "crabtalk 0.0.20", "phi-core", "claude-code", "pi"] as co
     expect(place.files()).toEqual(place.original);
   },
 );
+
+test("the sizes start from the model's count, and keep the instructions and tools that a summary leaves", async () => {
+  const place = editingPlace("claude-code");
+  const counted = (id, sent) =>
+    claude.assistant(claude.text("Done."), {
+      id,
+      stop_reason: "end_turn",
+      usage: { input_tokens: 10, cache_read_input_tokens: sent - 10, output_tokens: 50 },
+    });
+  const lines = [
+    claude.user("Fix ".repeat(1000)),
+    counted("a", 21_000),
+    claude.user("More"),
+    counted("b", 90_000),
+  ];
+  writeFileSync(place.path, jsonLines(...claude.log(...lines)));
+  age(place.path);
+  await using app = await place.launch();
+  const measure = () => app.handlers.measureCompact({ key: app.key, summary: "In short." });
+  const sizes = await measure();
+  await app.compact("In short.");
+  const afterTokens = 20_000 + estimateTokens(JSON.parse(await app.context()));
+  expect(sizes).toEqual({ beforeTokens: 90_050, afterTokens });
+  expect(await measure()).toEqual({ beforeTokens: afterTokens, afterTokens });
+});
 
 test("a marker has the shape of its file", async () => {
   const markers = [];

@@ -8,9 +8,10 @@ import type { CompactPlan } from "../../../sources/editing.ts";
 import type { Outline } from "../../../stores/outline.ts";
 import type { EditedSession } from "../edited-session.ts";
 import { unwritableReason } from "../writing/guard.ts";
+import { type ContextSize, contextSizeOf } from "./context-size.ts";
 
 /** The size of the context last measured, by its session's state. The dialog measures at each pause in typing, and loading is slow. */
-type KnownSizes = Map<string, number>;
+export type KnownSizes = Map<string, ContextSize>;
 
 type DraftOptions = {
   /** The user's command line. Without one the summary is drafted offline. */
@@ -31,9 +32,9 @@ export async function compactRefusal(edited: EditedSession): Promise<string | nu
 export async function draftCompact(edited: EditedSession, options: DraftOptions = {}): Promise<CompactDraft> {
   await assertCompactable(edited);
   const { session } = edited;
-  const beforeTokens = await contextTokens(session, options.known);
-  const { summary, note } = await draftSummary(session, beforeTokens, options);
-  const afterTokens = await tokensAfter(edited, summary);
+  const size = await knownSizeOf(session, options.known);
+  const { summary, note } = await draftSummary(session, size.messageTokens, options);
+  const { beforeTokens, afterTokens } = await sizesAround(edited, summary, size);
   return {
     summary,
     basis: basisOf(session.outline),
@@ -45,10 +46,10 @@ export async function draftCompact(edited: EditedSession, options: DraftOptions 
 
 async function draftSummary(
   session: OpenSession,
-  beforeTokens: number,
+  messageTokens: number,
   { summariser, agent, size, cancelled }: DraftOptions,
 ): Promise<Pick<CompactDraft, "summary" | "note">> {
-  const usualSize = usualSizeFor(beforeTokens);
+  const usualSize = usualSizeFor(messageTokens);
   if (agent === undefined && !summariser?.trim()) {
     const { text, isLastWhole } = writeAccount(stateOf(session), { size, usualSize });
     return {
@@ -71,20 +72,21 @@ export async function measureCompact(
   summary: string,
   known?: KnownSizes,
 ): Promise<ContextSizes> {
-  const afterTokens = await tokensAfter(edited, summary);
-  return { beforeTokens: await contextTokens(edited.session, known), afterTokens };
+  return sizesAround(edited, summary, await knownSizeOf(edited.session, known));
 }
 
-async function tokensAfter(edited: EditedSession, summary: string): Promise<number> {
-  return estimateTokens((await planOf(edited, summary)).messagesAfter);
+async function sizesAround(edited: EditedSession, summary: string, size: ContextSize): Promise<ContextSizes> {
+  const { messagesAfter } = await planOf(edited, summary);
+  return { beforeTokens: size.tokens, afterTokens: size.fixedTokens + estimateTokens(messagesAfter) };
 }
 
-async function contextTokens({ source, place, stamp }: OpenSession, known?: KnownSizes): Promise<number> {
+async function knownSizeOf(session: OpenSession, known?: KnownSizes): Promise<ContextSize> {
+  const { place, stamp } = session;
   const state = `${place.path}\n${place.header.id}\n${stamp}`;
-  const tokens = known?.get(state) ?? estimateTokens((await source.context(place)).messages);
+  const size = known?.get(state) ?? (await contextSizeOf(session));
   known?.clear();
-  known?.set(state, tokens);
-  return tokens;
+  known?.set(state, size);
+  return size;
 }
 
 export async function assertCompactable(edited: EditedSession): Promise<void> {

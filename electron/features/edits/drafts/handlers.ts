@@ -4,10 +4,10 @@ import type { Catalog } from "../../../catalog/catalog.ts";
 import type { UserData } from "../../../user-data/user-data.ts";
 import { openForEdit } from "../edited-session.ts";
 import { TitleSuggestions } from "../titles/suggestions.ts";
-import { draftCompact, measureCompact } from "./draft-compact.ts";
+import { draftCompact, type KnownSizes, measureCompact } from "./draft-compact.ts";
 
 export function draftHandlers(catalog: Catalog, userData: UserData): Handlers<keyof typeof draftMethods> {
-  const known = new Map<string, number>();
+  const known: KnownSizes = new Map();
   const underWay = new Map<string, AbortController>();
   const suggestions = new TitleSuggestions(catalog);
 
