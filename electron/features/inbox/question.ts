@@ -19,13 +19,18 @@ const EXPLAINS = /^(?:so,? |but )?(?:why|how|what)\b/i;
 const SENTENCE_END =
   /(?<=[.!?][)"”]?)(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+(?=[^`]*(?:`[^`]*`[^`]*)*$)|(?<=[。？！])/;
 const ASKS = /[?？][)]?$/;
+/** A statement that ends with a question in brackets, which speaks to nobody. */
+const ASIDE = /\S \((?![^()]*\b(?:you|your|me|we|I|should|shall|want|ok|okay|right)\b)[^()]*\?\)$/i;
 /** Asks without a question mark. An offer that starts "let me know if" needs no answer. */
 const REQUESTS =
-  /^(?:please )?(?:(?:let me know|tell me) (?:which|whether|how you|what you(?! think)|when you)|confirm (?:whether|which|and I)|(?:pick|choose) one[.:])|^please (?:confirm|choose|pick|provide|clarify|approve|advise)\b|\b(?:I need|waiting for|awaiting) your (?:decision|confirmation|approval|answer|go-ahead|input)/i;
+  /^(?:please )?(?:(?:let me know|tell me) (?:which|whether|how you|what you(?! think)|when you)|confirm (?:whether|which|and I)|(?:pick|choose) one[.:])|^please (?:confirm|choose|pick|provide|clarify|approve|advise|reply|(?:run and )?paste|review\b.*\bbefore (?:I|we))\b|^then reply\b|^(?:I['’]m )?waiting for you to\b|\buntil you (?:tell me|confirm|decide)\b|\b(?:I need|waiting for|awaiting) your (?:decision|confirmation|approval|answer|go-ahead|input)/i;
 /** Such as an emoji. */
 const BEFORE_WORDS = /^\P{L}+/u;
 const PLEASANTRY =
-  /\bwhat['’]s on your mind(?: today)?\?|^what (?:are|shall) we (?:working|work) on|^(?:is there )?(?:anything|something) else\b|^(?:how|what) (?:else )?(?:can|may) I (?:help|assist|do for)|^what (?:would you like|do you want) (?:to (?:work on|do)|me to (?:work on|help with))(?: today| next)?\?|^(?:do you have )?any (?:other |more )?questions/i;
+  /\bwhat['’]s on your mind(?: today)?\?|^what (?:are|shall) we (?:working|work) on|^(?:is there )?(?:anything|something) else\b|^(?:how|what) (?:else )?(?:can|may) I (?:help|assist|do for)|^what (?:would you like|do you want) (?:to (?:work on|do(?= ))|me to (?:work on|help with))(?: today| next)?\?|^(?:do you have )?any (?:other |more )?questions/i;
+/** It ends a greeting, but after a longer reply it asks for a choice. */
+const OPEN_QUESTION = /what (?:would you like|do you want) to do\?\W*$/i;
+const MAX_GREETING_CHARS = 400;
 
 /** The prose with which a reply ends. */
 function paragraphsAtEnd(reply: string): string[] {
@@ -47,6 +52,7 @@ export function lastWordsOf(reply: string): string | null {
 
 /** The question with which a reply ends, if it ends by asking the person something. */
 export function questionOf(reply: string): string | null {
+  if (reply.length <= MAX_GREETING_CHARS && OPEN_QUESTION.test(reply)) return null;
   let closingChars = 0;
   for (const paragraph of paragraphsAtEnd(reply).toReversed()) {
     const lines = paragraph.split("\n").filter((line) => line.trim());
@@ -76,7 +82,7 @@ function questionIn(lines: string[], isFollowed: boolean): string | undefined {
         (isItem && /^(does|is) (it|this)\b/i.test(sentence));
       const isMeant = !isRhetorical || PERSONAL.test(sentence) || (following === 0 && !isFollowed && !isItem);
       if (
-        ((ASKS.test(sentence) && isMeant) || REQUESTS.test(sentence)) &&
+        ((ASKS.test(sentence) && !ASIDE.test(sentence) && isMeant) || REQUESTS.test(sentence)) &&
         !PLEASANTRY.test(sentence.replace(BEFORE_WORDS, ""))
       )
         return /^Or\b/.test(sentence) || sentence.length < 20
