@@ -74,6 +74,7 @@ export class Calls {
       result: item.type === "tool_search_output" ? undefined : refTo(line),
     });
     this.#scripts.output(callId, item.output, at);
+    if (polled !== undefined) this.#scripts.polled(polled, body.text, told.exitCode, at);
     if (terminal && tool) this.#running.set(Number(terminal), tool);
     const command = polled === undefined ? undefined : this.#running.get(polled);
     this.#transcript.notePrinted(command?.callId ?? callId, () => body.text);

@@ -87,6 +87,13 @@ export class Scripts {
     settle(script, at);
   }
 
+  /** The model may also look in on a script's command by a call of its own. */
+  polled(terminal: number, text: string, exitCode: number | undefined, at?: number): void {
+    const script = this.#terminals.get(terminal);
+    if (script) this.#notePrinted(script, text);
+    if (exitCode !== undefined) this.#commandEnded(terminal, exitCode, at);
+  }
+
   #notePrinted({ call }: Script, text: string): void {
     this.#transcript.notePrinted(call.tool?.callId, () => text);
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { call, event, item, log, meta, prompt, start } from "../../support/logs/codex.ts";
+import { call, event, item, log, meta, output, prompt, start } from "../../support/logs/codex.ts";
 import { openLines } from "../../support/logs/write-log.ts";
 
 const script = (id, input = "text(await tools.exec_command({cmd: 'make'}))") =>
@@ -52,6 +52,15 @@ test.for([
       answer("b", "completed"),
     ],
     ["error 1", "ok"],
+  ],
+  [
+    "leaves one that a plain call finds failed",
+    [
+      answer("a", "completed", running),
+      call("b", "write_stdin", { session_id: 42 }),
+      output("b", "Process exited with code 3\nOutput:\n"),
+    ],
+    ["error 3", "error 3"],
   ],
   ["yields", [answer("a", "running with cell ID 7")], ["background"]],
   [
