@@ -12,6 +12,7 @@ import {
 } from "../../catalog/changes/touched.ts";
 import { DiffReader } from "./diff-reader.ts";
 import { inGoneCheckouts } from "./gone-checkouts.ts";
+import { beforeMove } from "./moved-files.ts";
 import { addressOf } from "./session-changes.ts";
 import { ignoringWhiteSpace, type PresentLine, writerTest } from "./wrote-line.ts";
 
@@ -30,15 +31,20 @@ export async function blameCommit(catalog: Catalog, sha: string): Promise<Blame[
 
 export async function blameFile(catalog: Catalog, { line, ...target }: Input<"blameFile">): Promise<Blame[]> {
   await catalog.settled();
-  const touches = (await touchesOfFile(catalog, target)).sort(latestFirst);
+  const { own, moved } = await touchesOfFile(catalog, target);
+  const touches = own.sort(latestFirst);
   const byLoop = Map.groupBy(touches, ({ loop }) => loop);
-  const blamed = line
+  let blamed = line
     ? await writerOf(catalog, touches, line)
     : [...byLoop.values()].flatMap((all) => all[0] ?? []);
+  if (line && moved && blamed.length === 0) blamed = await writerOf(catalog, await moved(), line);
   return blamed.map((one) => ({ ...addressOf(one), prompt: one.loop.prompt, how: one.how, path: one.path }));
 }
 
-async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile">): Promise<TouchedFile[]> {
+/** `moved` finds the edits that the file had in another folder. */
+type FileTouches = { own: TouchedFile[]; moved?: () => Promise<TouchedFile[]> };
+
+async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile">): Promise<FileTouches> {
   const sessions = catalog.sessions();
   const given = fullPath(path);
   const spellings = found?.paths.map((one) => fullPath(one)) ?? (isAbsolute(given) ? [given] : []);
@@ -61,18 +67,19 @@ async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile
         logged.endsWith(`/${inCheckout}`) &&
         (!repository || (repository !== home && inCheckout.endsWith(inOwn) && !places.isOnDisk(repository))),
     );
-    return [
-      ...exact,
-      ...(await inGoneCheckouts(catalog, gone, { spellings, inCheckout, home, text: found.text })),
-    ];
+    const file = { spellings, inCheckout, home, text: found.text };
+    return {
+      own: [...exact, ...(await inGoneCheckouts(catalog, gone, file))],
+      moved: () => beforeMove(catalog, namesakes, file),
+    };
   }
-  if (exact.length > 0 || found?.text !== undefined) return exact;
+  if (exact.length > 0 || found?.text !== undefined) return { own: exact };
   const ending = isAbsolute(given) ? [] : namesakes.filter((one) => `/${one.path}`.endsWith(`/${given}`));
   const likeliest = [
     ending.filter(({ place }) => place.repository === home),
     ending.filter(({ place }) => place.path === given),
   ];
-  return likeliest.find((some) => some.length > 0) ?? ending;
+  return { own: likeliest.find((some) => some.length > 0) ?? ending };
 }
 
 async function writerOf(catalog: Catalog, touches: TouchedFile[], line: PresentLine): Promise<TouchedFile[]> {

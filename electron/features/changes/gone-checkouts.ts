@@ -2,12 +2,14 @@ import { posix } from "node:path";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath, type Place } from "../../catalog/changes/places.ts";
 import type { TouchedFile } from "../../catalog/changes/touched.ts";
+import type { FileDiff } from "../../sources/transcript/file-diff.ts";
 import { DiffReader } from "./diff-reader.ts";
 import { addressOf } from "./session-changes.ts";
 import { survivalTest } from "./wrote-line.ts";
 
 /** A file on this disk. `home` is its repository, if a session worked there. */
-type PresentFile = { spellings: string[]; inCheckout: string; home?: string | null; text?: string };
+export type PresentFile = { spellings: string[]; inCheckout: string; home?: string | null; text?: string };
+export type PlacedFile = TouchedFile & { place: Place };
 
 const MAX_DIFFS_EACH = 20;
 
@@ -17,29 +19,17 @@ const MAX_DIFFS_EACH = 20;
  */
 export async function inGoneCheckouts(
   catalog: Catalog,
-  touches: (TouchedFile & { place: Place })[],
-  { spellings, inCheckout, home, text = "" }: PresentFile,
+  touches: PlacedFile[],
+  file: PresentFile,
 ): Promise<TouchedFile[]> {
-  const topOf = (path: string): string => path.slice(0, -inCheckout.length - 1);
-  const names = spellings
-    .filter((path) => path.endsWith(inCheckout))
-    .map((path) => posix.basename(topOf(path)));
+  const { inCheckout, home, text = "" } = file;
+  const names = checkoutNames(file);
   const survives = survivalTest(text);
   using reader = new DiffReader(catalog);
-  const holdsAnEdit = async (all: TouchedFile[]): Promise<boolean> => {
-    for (const touch of all.filter(({ how }) => how === "edited").slice(-MAX_DIFFS_EACH)) {
-      const diff = await reader.read({ ...addressOf(touch), file: touch.file });
-      if (diff && survives(diff)) return true;
-    }
-    return false;
-  };
   const own: TouchedFile[][] = [];
-  // The worktrees of another clone are judged with it.
-  const byCheckout = Map.groupBy(touches, ({ path, place }) =>
-    topOf(place.path === inCheckout ? place.inMain : path),
-  );
-  for (const [top, all] of byCheckout) {
-    const isClone = !home && names.includes(posix.basename(top));
+  for (const [top, all] of Map.groupBy(touches, ({ path }) => topOf(path, inCheckout))) {
+    const isClone =
+      !home && (names.includes(posix.basename(top)) || all.some((one) => isInCloneNamed(one, names)));
     const isRelated =
       !home ||
       top
@@ -47,9 +37,41 @@ export async function inGoneCheckouts(
         .slice(-2)
         .some((part) => names.some((name) => isNamedAfter(part, name))) ||
       all.some(({ session: { summary } }) => summary.repository && fullPath(summary.repository) === home);
-    if (isClone || (isRelated && text !== "" && (await holdsAnEdit(all)))) own.push(all);
+    const edits = all.filter(({ how }) => how === "edited").slice(-MAX_DIFFS_EACH);
+    if (isClone || (isRelated && text !== "" && (await holdsAnEdit(reader, edits, survives)))) own.push(all);
   }
   return own.flat();
+}
+
+export async function holdsAnEdit(
+  reader: DiffReader,
+  edits: TouchedFile[],
+  survives: (diff: FileDiff) => boolean,
+): Promise<boolean> {
+  for (const touch of edits) {
+    const diff = await reader.read({ ...addressOf(touch), file: touch.file });
+    if (diff && survives(diff)) return true;
+  }
+  return false;
+}
+
+/** The names of the top folders of the file's checkout and of its main one. */
+export function checkoutNames({ spellings, inCheckout }: PresentFile): string[] {
+  return spellings
+    .filter((path) => path.endsWith(inCheckout))
+    .map((path) => posix.basename(topOf(path, inCheckout)));
+}
+
+/** Its checkout has one of these names, or the main one of which that is a worktree has. */
+export function isInCloneNamed({ path, place }: PlacedFile, names: string[]): boolean {
+  return (
+    place.repository !== null &&
+    [topOf(path, place.path), place.repository].some((top) => names.includes(posix.basename(top)))
+  );
+}
+
+function topOf(path: string, inCheckout: string): string {
+  return path.slice(0, -inCheckout.length - 1);
 }
 
 /** As `shop-fix` is after `shop`. */

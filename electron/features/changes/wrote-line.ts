@@ -70,14 +70,15 @@ export async function ignoringWhiteSpace(diff: FileDiff): Promise<FileDiff> {
   return { ...diff, hunks: await Promise.all(hunks) };
 }
 
-/** Tells whether a file still has most of the telling lines that a diff added. */
-export function survivalTest(text: string): (diff: FileDiff) => boolean {
+/** Tells whether a file still has most of the telling lines that a diff added, of which there have to be so many. */
+export function survivalTest(text: string, leastLines = 1): (diff: FileDiff) => boolean {
   const file = squeezed(text);
   return ({ hunks }) => {
     const added = hunks
       .flatMap(({ lines }) => lines)
       .filter((line) => line.startsWith("+") && lettersIn(line) >= TELLING_LETTERS)
       .slice(0, MAX_COMPARED_LINES);
-    return added.filter((line) => file.includes(squeezed(line.slice(1)))).length > added.length * 0.75;
+    const kept = added.filter((line) => file.includes(squeezed(line.slice(1)))).length;
+    return kept >= leastLines && kept > added.length * 0.75;
   };
 }

@@ -408,3 +408,20 @@ test("an edit that only indents a line anew has not written it", async () => {
   );
   expect((await Promise.all(writers)).flat()).toMatchObject([{ loop: 1 }, { loop: 0 }]);
 });
+
+test("a line is followed to the folder that its file was moved from, but not to a namesake that begins alike", () => {
+  const [home, cwd] = [scratchDir(), join(scratchDir(), "shop")];
+  for (const folder of [".git", "new", "other"]) mkdirSync(join(cwd, folder), { recursive: true });
+  const rates = Array.from({ length: 20 }, (_, at) => `const rateOfRegion${at} = ${at}\n`);
+  writeFileSync(join(cwd, "new/tax.go"), rates.join(""));
+  writeFileSync(join(cwd, "other/tax.go"), rates.slice(0, 5).join(""));
+  const lines = [
+    user("Add rates"),
+    ...write("a", join(cwd, "old/tax.go"), null, rates.join("")),
+    ...write("b", join(cwd, "short/tax.go"), null, rates.slice(0, 5).join("")),
+  ];
+  writeAgent(home, "one", lines, { cwd });
+  const blame = (target) => loopscope(["blame", target, "--json"], { home, cwd }).json();
+  expect(blame("new/tax.go:3")).toMatchObject([{ path: expect.stringMatching(/old\/tax\.go$/) }]);
+  expect(blame("other/tax.go:3")).toEqual([]);
+});
