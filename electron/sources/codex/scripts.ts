@@ -8,12 +8,12 @@ import type { Transcript } from "../transcript/transcript.ts";
 import { pathsOf } from "./diffs.ts";
 
 const HEADING = /^Script (completed|failed|terminated|running with cell ID (\S+))\n/;
-const LOOKED_AT = /\bwrite_stdin\([^)]*?session_id["']?\s*:\s*(\d+)/;
+const LOOKED_AT = /\bwrite_stdin\([^)]*?session_id["']?\s*:\s*(\d+)/g;
 
 type Script = {
   call: OutlineItem;
-  /** The terminal of an earlier command that it looks in on. */
-  looksAt?: number;
+  /** The terminals of the earlier commands that it looks in on. */
+  looksAt: number[];
   /** The terminals of the commands that it left running. */
   running: Set<number>;
   hasFailed?: boolean;
@@ -41,10 +41,9 @@ export class Scripts {
     const awaited = call.label === "wait" && this.#cells.get(asObject(input).cell_id);
     if (awaited) this.#waits.set(callId, awaited);
     if (call.label !== "exec" || typeof input !== "string") return;
-    const terminal = LOOKED_AT.exec(input)?.[1];
     this.#unanswered.set(callId, {
       call,
-      looksAt: terminal ? Number(terminal) : undefined,
+      looksAt: Array.from(input.matchAll(LOOKED_AT), ([, terminal]) => Number(terminal)),
       running: new Set(),
     });
   }
@@ -79,8 +78,21 @@ export class Scripts {
     const [head = "", ...printed] = textsOf(blocksOf(output));
     const [, end, cellId] = HEADING.exec(head) ?? [];
     if (end === undefined) return;
-    this.#notePrinted(this.#terminals.get(script.looksAt ?? NaN) ?? script, printed.join("\n"));
-    for (const text of printed) this.#result(script, text, at);
+    const { looksAt } = script;
+    const only = new Set(looksAt).size === 1 ? looksAt[0] : undefined;
+    this.#notePrinted(this.#terminals.get(only ?? NaN) ?? script, printed.join("\n"));
+    // A script may print any JSON, such as a file that it read.
+    const results = printed
+      .map((text) => asObject(text.startsWith("{") ? parseJsonOrUndefined(text) : undefined))
+      .filter(({ output }) => typeof output === "string");
+    // The result of a command that has ended does not name its terminal, so only their order tells several apart.
+    for (const [position, result] of results.entries())
+      this.#result(
+        script,
+        result,
+        only ?? (results.length === looksAt.length ? looksAt[position] : undefined),
+        at,
+      );
     if (cellId !== undefined) this.#cells.set(cellId, script);
     else script.end = end as Script["end"];
     for (const [id, { end }] of this.#cells) if (end) this.#cells.delete(id);
@@ -98,14 +110,11 @@ export class Scripts {
     this.#transcript.notePrinted(call.tool?.callId, () => text);
   }
 
-  #result(script: Script, text: string, at?: number): void {
-    const result = asObject(text.startsWith("{") ? parseJsonOrUndefined(text) : undefined);
-    // A script may print any JSON, such as a file that it read.
-    if (typeof result.output !== "string") return;
+  #result(script: Script, result: JsonObject, lookedAt: number | undefined, at?: number): void {
     const [exitCode, terminal] = [asCount(result.exit_code), asCount(result.session_id)];
     note(script, exitCode);
     if (exitCode !== undefined) {
-      if (script.looksAt !== undefined) this.#commandEnded(script.looksAt, exitCode, at);
+      if (lookedAt !== undefined) this.#commandEnded(lookedAt, exitCode, at);
     } else if (terminal !== undefined && !this.#terminals.has(terminal)) {
       this.#terminals.set(terminal, script);
       script.running.add(terminal);

@@ -62,6 +62,20 @@ test.for([
     ],
     ["error 3", "error 3"],
   ],
+  [
+    "leaves one that is looked at together with another, which failed",
+    [
+      answer("a", "completed", running),
+      script("b"),
+      answer("b", "completed", { ...running, session_id: 43 }),
+      script(
+        "c",
+        "print(await all([tools.write_stdin({session_id: 42}), tools.write_stdin({session_id: 43})]))",
+      ),
+      answer("c", "completed", running, exited(3)),
+    ],
+    ["background", "error 3", "error 3"],
+  ],
   ["yields", [answer("a", "running with cell ID 7")], ["background"]],
   [
     "yields and is waited for",
