@@ -5,6 +5,7 @@ import type { EditNotice } from "../../../shared/model/edits.ts";
 import { ProblemError, toProblem } from "../../../shared/problem.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { homeOf } from "../../catalog/origin.ts";
+import { lineageOf } from "../../catalog/session/family.ts";
 import type { Session } from "../../catalog/session/session.ts";
 import { FileInUse } from "../../files/writers.ts";
 import type { RecordChange } from "../../user-data/record-store.ts";
@@ -59,7 +60,12 @@ export class Stars {
 
   /** A copy that cannot follow is tried again in the next round, and the session's notices say why. */
   async followWrite(record: SessionRecord): Promise<void> {
-    if (isFollowed(record)) await this.#maintain(record);
+    const session = this.#originalOf(record);
+    // A sub-agent lies in the copy of a session above it.
+    const above = session ? lineageOf(session, this.#catalog).filter((one) => one !== session) : [];
+    for (const keeper of [record, ...above.flatMap((one) => this.#userData.recordOf(one) ?? [])])
+      // A copy without a star would wait for a window, and a command may be all that ever runs.
+      if (isFollowed(keeper) || this.#isKeptAnyway(keeper.identity.path)) await this.#maintain(keeper);
   }
 
   /** Makes a copy without a star, or brings it up to date. Only looks at sizes and times if there is nothing to do. */
@@ -75,6 +81,8 @@ export class Stars {
       return isBehind ? () => this.#update(record, original, false) : undefined;
     };
     if (task()) await this.#withStarLock(original.summary, async () => task()?.());
+    const record = this.#userData.recordOf(original);
+    if (record && !isFollowed(record)) this.#failures.delete(record.uuid);
   }
 
   /** Gives false, and deletes nothing, if the copy may hold what exists nowhere else and that was not confirmed. */
@@ -99,7 +107,7 @@ export class Stars {
   noticesOf(session: Session): EditNotice[] {
     const notices = copyNotices(this.#catalog, this.#userData, session);
     const failure = this.#failures.get(this.#userData.recordOf(session)?.uuid ?? "");
-    return failure ? [...notices, `The star's copy is behind. ${failure}`] : notices;
+    return failure ? [...notices, `The kept copy is behind. ${failure}`] : notices;
   }
 
   async #change(key: string, work: (session: Session) => Promise<void>): Promise<null> {
@@ -246,7 +254,7 @@ export class Stars {
   }
 }
 
-/** A star's copy follows every few seconds. Any other waits until its session is quiet. */
+/** A star's copy follows every few seconds. Any other waits for an edit of ours, or until its session is quiet. */
 function isFollowed({ star }: SessionRecord): boolean {
   return star !== undefined && star.kept !== "unstarred";
 }

@@ -12,6 +12,7 @@ import { expect, test, vi } from "vitest";
 import { readDocument } from "../../../electron/files/log-bytes.ts";
 import { age, SAMPLES } from "../../support/editing.ts";
 import * as claude from "../../support/logs/claude-code.ts";
+import * as codex from "../../support/logs/codex.ts";
 import { scratchLog } from "../../support/logs/write-log.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
@@ -130,6 +131,36 @@ test("the copy follows growth, but no cut or damage, and asks before it is delet
     expect(await app.ask("deleteCopy", { id })).toEqual({ isDeleted: false });
     expect(app.keptLogs()).toEqual([[true, grown]]);
   }
+});
+
+test("a command's rename reaches the kept copy at once, a sub-agent's too", async () => {
+  const home = scratchDir();
+  const dir = join(home, ".codex/sessions");
+  const helper = "019b0000-0000-7000-8000-000000000006";
+  const source = { subagent: { thread_spawn: { parent_thread_id: codex.THREAD, depth: 1 } } };
+  const thread = (id, fields) =>
+    scratchLog(
+      codex.log(codex.meta({ id, ...fields }), codex.turn(id, "Go", "Done.")),
+      codex.rolloutName("", id),
+      dir,
+    );
+  [thread(codex.THREAD, {}), thread(helper, { source })].forEach(age);
+  const added = scratchDir();
+  for (const write of Object.values(SAMPLES)) write(added);
+  for (const name of readdirSync(added, { recursive: true, encoding: "utf8" })) age(join(added, name));
+  const window = await keeping(home);
+  await window.addFolder(added);
+  const keys = [...(await window.caughtUp()).map(({ key }) => key), `codex:${helper}`];
+  await window.close();
+
+  const command = await openService(null, { home });
+  const titles = keys.map((_, at) => `Name ${at}`);
+  for (const [at, key] of keys.entries()) await command.ask("rename", { key, title: titles[at] });
+  await command.close();
+  for (const gone of [added, join(home, ".codex")]) rmSync(gone, { recursive: true });
+  const later = await openService(null, { home });
+  const kept = later.catalog.summaries().filter(({ keptCopy }) => keptCopy);
+  expect(new Set(kept.map(({ title }) => title))).toEqual(new Set(titles));
 });
 
 test("a star comes and goes without costing the copy, also once the setting is off", async () => {
