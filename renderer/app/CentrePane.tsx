@@ -8,8 +8,14 @@ import { MissingMachines } from "../machines/MissingMachines.tsx";
 import { Overview } from "../overview/Overview.tsx";
 import { SessionPane } from "../session/SessionPane.tsx";
 import { useSession } from "../store/catalog.ts";
-import { useLayout } from "../store/layout.ts";
-import { closePane, PaneContext, switchPanes, useHasPaneFocus, useSelectedKey } from "../store/selection.ts";
+import {
+  closePane,
+  PaneContext,
+  switchPanes,
+  useHasPaneFocus,
+  useHome,
+  useSelectedKey,
+} from "../store/selection.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Fallback } from "./Fallback.tsx";
 import { focusPane, reclaimFocus } from "./pane-focus.ts";
@@ -20,7 +26,7 @@ export function CentrePane({ side }: { side: "Left" | "Right" | undefined }): Re
   const paneId = use(PaneContext);
   const key = useSelectedKey();
   const project = useSession(key)?.project;
-  const home = useLayout((state) => state.home) === "usage" ? <Usage /> : <Overview />;
+  const home = useHome().view === "usage" ? <Usage /> : <Overview />;
   const hasFocus = useHasPaneFocus();
   useEffect(() => {
     // The keyboard must not stay behind in the pane that commands no longer act on.

@@ -8,7 +8,7 @@ import { SearchPalette } from "../search/SearchPalette.tsx";
 import { useSessionCommands } from "../session/use-session-commands.ts";
 import { useCatalog } from "../store/catalog.ts";
 import { showSidebar, type SideFlag, useLayout } from "../store/layout.ts";
-import { clearSelection, goBack, goForward, select } from "../store/selection.ts";
+import { clearSelection, goBack, goForward, goHome } from "../store/selection.ts";
 import { changeSettings, useSettings } from "../store/settings.ts";
 import { FILTER_FIELD_ID } from "../tree/FilterBar.tsx";
 import { NO_FILTERS } from "../tree/filters.ts";
@@ -59,11 +59,6 @@ function switchLibrary(method: "openDemo" | "closeDemo"): void {
   clearSelection();
   setFilters(NO_FILTERS);
   attempt(() => call(method, {}));
-}
-
-function goHome(home: "now" | "usage"): void {
-  useLayout.setState({ home });
-  select(null);
 }
 
 function enterSidebar(view: "sessions" | "inbox"): void {

@@ -19,8 +19,7 @@ import { Button, IconButton } from "../ui/Button.tsx";
 export function TopBar(): ReactNode {
   const sidebarOpen = useLayout((state) => state.sidebarOpen);
   const inspectorOpen = useLayout((state) => state.inspectorOpen);
-  const atOverview = useSelection((state) => state.selection === null);
-  const home = useLayout((state) => state.home);
+  const view = useSelection(({ selection, home }) => (selection ? undefined : home.view));
   const canInspect = useSelection((state) => state.selection !== null || state.other !== null);
   const canGoBack = useSelection((state) => state.behind.length > 0);
   const canGoForward = useSelection((state) => state.ahead.length > 0);
@@ -30,20 +29,10 @@ export function TopBar(): ReactNode {
         <IconButton icon={PanelLeft} label="Sidebar" command="toggle-sidebar" aria-expanded={sidebarOpen} />
         <IconButton icon={ArrowLeft} label="Back" command="back" aria-disabled={!canGoBack} />
         <IconButton icon={ArrowRight} label="Forward" command="forward" aria-disabled={!canGoForward} />
-        <Button
-          variant="quiet"
-          icon={LayoutDashboard}
-          command="show-overview"
-          aria-pressed={atOverview && home === "now"}
-        >
+        <Button variant="quiet" icon={LayoutDashboard} command="show-overview" aria-pressed={view === "now"}>
           <span className="top-bar-word">Now</span>
         </Button>
-        <Button
-          variant="quiet"
-          icon={ChartColumn}
-          command="show-usage"
-          aria-pressed={atOverview && home === "usage"}
-        >
+        <Button variant="quiet" icon={ChartColumn} command="show-usage" aria-pressed={view === "usage"}>
           <span className="top-bar-word">Usage</span>
         </Button>
       </div>

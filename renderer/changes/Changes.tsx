@@ -1,31 +1,17 @@
 import "../history/history.css";
 import "./changes.css";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowLeft, ChevronsDownUp, ChevronsUpDown, FileDiff, FileWarning } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { SessionChanges } from "../../shared/model/changes.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
-import { reclaimFocus } from "../app/pane-focus.ts";
-import { useCommand } from "../commands/registry.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { Chip } from "../ui/Chip.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { problemText } from "../ui/problem-text.ts";
-import { ChangeRow } from "./ChangeRow.tsx";
-import { rowsOf } from "./rows.ts";
+import { ChangeList } from "./ChangeList.tsx";
 import { useSessionChanges } from "./use-session-changes.ts";
 import { useWholeChanges } from "./WholeChanges.tsx";
 
-const ESTIMATED_PX = { line: 30, diff: 220 };
-const PARTS = [
-  ["files", "file"],
-  ["commits", "commit"],
-  ["pullRequests", "pull request"],
-] as const;
-
-type Part = (typeof PARTS)[number][0];
 type Props = { sessionKey: string; loop: number | undefined; onLoop: (loop: number | undefined) => void };
 
 export function Changes({ sessionKey, loop, onLoop }: Props): ReactNode {
@@ -80,70 +66,7 @@ export function Changes({ sessionKey, loop, onLoop }: Props): ReactNode {
           The log shows no edit, commit or pull request. A command may have changed files without naming them.
         </EmptyState>
       )}
-      {value && !isEmpty && <ChangeList key={loop} sessionKey={sessionKey} changes={value} />}
+      {value && !isEmpty && <ChangeList key={loop} sessionKey={sessionKey} loop={loop} changes={value} />}
     </div>
-  );
-}
-
-/** Draws the rows in view, and each of those fetches its own diff. */
-function ChangeList({ sessionKey, changes }: { sessionKey: string; changes: SessionChanges }): ReactNode {
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const [only, setOnly] = useState<Part>();
-  const rows = useMemo(
-    () =>
-      rowsOf(
-        only ? { ...changes, files: [], commits: [], pullRequests: [], [only]: changes[only] } : changes,
-        folded,
-      ),
-    [changes, only, folded],
-  );
-  const scroller = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: (index) => (rows[index]?.kind === "change" ? ESTIMATED_PX.diff : ESTIMATED_PX.line),
-    getItemKey: useCallback((index: number) => rows[index]?.id ?? index, [rows]),
-    overscan: 3,
-  });
-  useCommand("fold-all", () => setFolded(new Set(changes.files.map(({ path }) => path))));
-  useCommand("unfold-all", () => setFolded(new Set()));
-  useEffect(() => reclaimFocus("centre"), []);
-
-  const narrow = (part: Part): void => {
-    setOnly(part === only ? undefined : part);
-    scroller.current?.scrollTo({ top: 0 });
-  };
-  return (
-    <>
-      <div className="changes-parts" role="group" aria-label="Show only">
-        {PARTS.filter(([part]) => changes[part].length > 0).map(([part, noun]) => (
-          <Chip key={part} pressed={part === only} onClick={() => narrow(part)}>
-            {formatCount(changes[part].length, noun)}
-          </Chip>
-        ))}
-      </div>
-      <div
-        ref={scroller}
-        className="changes-list"
-        role="region"
-        aria-label="Changes"
-        tabIndex={0}
-        data-pane-focus
-      >
-        <div style={{ height: virtualizer.getTotalSize() }}>
-          {virtualizer.getVirtualItems().map(({ index, key, start }) => (
-            <div key={key} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
-              {rows[index] && (
-                <ChangeRow
-                  row={rows[index]}
-                  sessionKey={sessionKey}
-                  onFold={(path) => setFolded(folded.symmetricDifference(new Set([path])))}
-                />
-              )}
-            </div>
-          ))}
-        </div>
-      </div>
-    </>
   );
 }

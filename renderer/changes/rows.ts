@@ -1,6 +1,13 @@
 import type { FileChange, SessionChanges } from "../../shared/model/changes.ts";
+import type { RowKey } from "../history/layout/row-key.ts";
 
-export type Row = { id: string } & (
+/** A group is a heading and its rows. Keys sort in the order shown, and stay as the session adds changes. */
+const KEYS_PER_GROUP = 2 ** 24;
+const COMMITS_GROUP = 2 ** 24;
+
+export type Part = "files" | "commits" | "pullRequests";
+
+type Content = { id: string } & (
   | { kind: "file"; file: SessionChanges["files"][number]; isOpen: boolean }
   /** A prompt is shown once for a run of changes that it led to. */
   | { kind: "change"; change: FileChange; prompt?: string }
@@ -9,31 +16,45 @@ export type Row = { id: string } & (
   | { kind: "pull-request"; pullRequest: SessionChanges["pullRequests"][number] }
 );
 
+export type Row = Content & { key: RowKey };
+
 export function rowsOf(
   { files, commits, pullRequests, loops }: SessionChanges,
   folded: ReadonlySet<string>,
+  only: Part | undefined,
 ): Row[] {
   const prompts = new Map(loops.map(({ loop, prompt }) => [loop, prompt]));
-  const section = (title: string, rows: Row[]): Row[] =>
-    rows.length > 0 ? [{ id: title, kind: "heading", title }, ...rows] : [];
-  return [
-    ...files.flatMap((file): Row[] => {
+  const group = (number: number, rows: Content[]): Row[] =>
+    rows.map((row, at) => ({ ...row, key: number * KEYS_PER_GROUP + at }));
+  const section = (number: number, title: string, rows: Content[]): Row[] =>
+    rows.length > 0 ? group(number, [{ id: title, kind: "heading", title }, ...rows]) : [];
+  const parts: Record<Part, Row[]> = {
+    files: files.flatMap((file, number) => {
       const isOpen = !folded.has(file.path);
-      const changes = (isOpen ? file.changes : []).map((change, at, all): Row => ({
+      const changes = (isOpen ? file.changes : []).map((change, at, all): Content => ({
         id: `${change.call.loop} ${change.call.item} ${change.call.relayed} ${change.how} ${change.file} ${change.call.key}`,
         kind: "change",
         change,
         prompt: all[at - 1]?.loop === change.loop ? undefined : prompts.get(change.loop),
       }));
-      return [{ id: `file ${file.path}`, kind: "file", file, isOpen }, ...changes];
+      return group(number, [{ id: `file ${file.path}`, kind: "file", file, isOpen }, ...changes]);
     }),
-    ...section(
+    commits: section(
+      COMMITS_GROUP,
       "Commits",
       commits.map((commit, at) => ({ id: `commit ${at}`, kind: "commit", commit })),
     ),
-    ...section(
+    pullRequests: section(
+      COMMITS_GROUP + 1,
       "Pull requests",
       pullRequests.map((pullRequest, at) => ({ id: `pull ${at}`, kind: "pull-request", pullRequest })),
     ),
-  ];
+  };
+  return only ? parts[only] : Object.values(parts).flat();
+}
+
+/** The heading of the file whose change lies at this position. */
+export function fileAbove(rows: Row[], index: number): Row | undefined {
+  const row = rows[index];
+  return row?.kind === "change" ? rows[index - (row.key % KEYS_PER_GROUP)] : undefined;
 }

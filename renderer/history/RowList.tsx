@@ -73,19 +73,10 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
       element.focus({ preventScroll: true });
   }, [cursor]);
 
-  const onClickCapture = ({ target, currentTarget }: MouseEvent<HTMLElement>): void => {
+  const onClickCapture = ({ target }: MouseEvent): void => {
     const element = (target as Element).closest<HTMLElement>("[data-row]");
-    if (!element) return;
-    const row = keyOf(element);
-    reading.setCursor(row);
-    const button = (target as Element).closest("button, summary");
-    if (!button) return;
-    // What opens grows downwards from where it was clicked, even at the end of the log.
-    const [gapPx, depthPx] = [gapOf(currentTarget, element), gapOf(element, button)];
-    view.hold(row, gapPx);
-    // What closes from its foot has lost its start from view, so the foot stays under the pointer.
-    if (gapPx < 0 && button.ariaExpanded === "true")
-      requestAnimationFrame(() => view.hold(row, Math.min(0, gapPx + depthPx - gapOf(element, button))));
+    if (element) reading.setCursor(keyOf(element));
+    view.holdClicked(target as Element);
   };
 
   return (

@@ -3,7 +3,7 @@ import { persist } from "zustand/middleware";
 import type { RowKey } from "./layout/row-key.ts";
 import type { Anchor } from "./scroll-anchor.ts";
 
-const MAX_SESSIONS = 40;
+export const MAX_PLACES = 40;
 const MAX_CHOICES = 300;
 
 /** Of a part of an item: whether it is open, how many entries it shows, or where it is scrolled to. */
@@ -44,7 +44,7 @@ export function keepPlace(key: string, place: Place): void {
     parts: latest(parts),
   };
   usePlaces.setState(({ places }) => ({
-    places: [...places.filter(([other]) => other !== key).slice(1 - MAX_SESSIONS), [key, kept]],
+    places: [...places.filter(([other]) => other !== key).slice(1 - MAX_PLACES), [key, kept]],
   }));
 }
 

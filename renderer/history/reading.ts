@@ -2,7 +2,13 @@ import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import type { SessionDetail } from "../../shared/model/session.ts";
 import { useDetails } from "../store/details.ts";
-import { replaceSelection, type Selection, selectionIn, useSelection } from "../store/selection.ts";
+import {
+  paneWithId,
+  replaceSelection,
+  type Selection,
+  selectionIn,
+  useSelection,
+} from "../store/selection.ts";
 import { entryOf } from "./layout/landmarks.ts";
 import { type Folds, isLoopOpen, isStep, lettersOf } from "./layout/lay-out.ts";
 import { itemKey, type RowKey, rowOf } from "./layout/row-key.ts";
@@ -215,8 +221,7 @@ export class Reading {
   }
 
   get #trail(): unknown[] {
-    const state = useSelection.getState();
-    return (state.other?.paneId === this.#paneId ? state.other : state).behind;
+    return paneWithId(this.#paneId).behind;
   }
 
   #restore(place: Place): void {

@@ -2,9 +2,12 @@ import type { RowKey } from "./layout/row-key.ts";
 
 /** Closer to the end than this counts as being there. */
 const END_MARGIN_PX = 4;
+const PLACEHOLDERS = ".history-placeholder, .change[aria-busy=true]";
 
 /** `gapPx` is the distance from the top of the view to the top of the row. */
 export type Anchor = "end" | { row: RowKey; gapPx: number };
+
+export const START: Anchor = { row: 0, gapPx: 0 };
 
 /** Where to scroll. Each request is a new object. A number is the row's gap, as an anchor has it. */
 export type Destination = { row: RowKey | "end"; align: "top" | "middle" | "nearest" | number };
@@ -44,7 +47,7 @@ export function isInView(scroller: HTMLElement, element: Element): boolean {
 export function anchorInView(scroller: HTMLElement, scrolledPx: number, former: Anchor): Anchor | undefined {
   const inView = rowElements(scroller).filter((element) => isInView(scroller, element));
   const wasRead = (row: HTMLElement): boolean =>
-    gapOf(scroller, row) + row.offsetHeight + scrolledPx > 0 && !row.querySelector(".history-placeholder");
+    gapOf(scroller, row) + row.offsetHeight + scrolledPx > 0 && !row.querySelector(PLACEHOLDERS);
   const element = inView.find(wasRead) ?? inView[0];
   if (!element) return undefined;
   const gapPx = gapOf(scroller, element) - driftOf(scroller, scrolledPx, former);

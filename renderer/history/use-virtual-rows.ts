@@ -24,12 +24,16 @@ type Options = {
 
 export type VirtualRows = {
   items: VirtualItem[];
+  /** The position of the row at the top of the view. */
+  topIndex: number;
   paddingTop: number;
   paddingBottom: number;
   isFollowing: boolean;
   onScroll: () => void;
   /** Keeps a row, or a point inside it, at a distance from the top of the view. */
   hold: (row: RowKey, gapPx: number) => void;
+  /** Keeps a button where it was clicked while its row opens or closes. */
+  holdClicked: (target: Element) => void;
 };
 
 /**
@@ -128,17 +132,34 @@ export function useVirtualRows(
     settle();
   });
 
+  const hold = (row: RowKey, gapPx: number): void => {
+    setAnchor({ row, gapPx });
+    settle();
+  };
+
+  const holdClicked = (target: Element): void => {
+    const scroller = scrollerRef.current;
+    const element = target.closest<HTMLElement>("[data-row]");
+    const button = target.closest("button, summary");
+    if (!scroller || !element || !button) return;
+    // What opens grows downwards from where it was clicked, even at the end of the log.
+    const [row, gapPx, depthPx] = [keyOf(element), gapOf(scroller, element), gapOf(element, button)];
+    hold(row, gapPx);
+    // What closes from its foot has lost its start from view, so the foot stays under the pointer.
+    if (gapPx < 0 && button.ariaExpanded === "true")
+      requestAnimationFrame(() => hold(row, Math.min(0, gapPx + depthPx - gapOf(element, button))));
+  };
+
   const items = virtualizer.getVirtualItems();
   return {
     items,
+    topIndex: virtualizer.range?.startIndex ?? 0,
     paddingTop: items[0]?.start ?? 0,
     paddingBottom: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0),
     isFollowing,
     onScroll,
-    hold: (row, gapPx) => {
-      setAnchor({ row, gapPx });
-      settle();
-    },
+    hold,
+    holdClicked,
   };
 }
 

@@ -6,9 +6,9 @@ import { inert } from "../../shared/text/inert.ts";
 import { plainText } from "../../shared/text/terminal-text.ts";
 import { useCallOutcome } from "../session/use-call-outcome.ts";
 import { toneOf } from "../ui/tone.ts";
+import { useRovingFocus } from "../ui/use-roving-focus.ts";
 import { showItem } from "./inspected-loop.ts";
 import { Section, type SectionProps } from "./Section.tsx";
-import { useRovingFocus } from "./use-roving-focus.ts";
 
 const MAX_SHOWN_WHOLE = 14;
 const FIRST_SHOWN = 10;
@@ -58,9 +58,7 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
           const { at, tool, item } = span;
           const outcome = outcomeOf({ tool });
           const took =
-            at !== undefined && span.endedAt !== undefined && isTimed
-              ? formatDuration(span.endedAt - at)
-              : "";
+            at !== undefined && span.endedAt !== undefined && isTimed ? spanLength(span.endedAt - at) : "";
           const [label, subject] = [inert(span.label), plainText(span.subject ?? "")];
           return (
             <button
@@ -102,6 +100,11 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
       </div>
     </Section>
   );
+}
+
+/** A column of "0 s" would read as calls that never ran. */
+function spanLength(ms: number): string {
+  return ms < 50 ? "<0.1 s" : formatDuration(ms);
 }
 
 /** Without the `mcp__server__` that all of a server's tools start with. */

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import type { TokenColumn } from "../../shared/model/inspection.ts";
 import { formatTokens } from "../../shared/text/format-count.ts";
 import { tokenFigures } from "../../shared/text/token-figures.ts";
+import { useRovingFocus } from "../ui/use-roving-focus.ts";
 import { showItem } from "./inspected-loop.ts";
 import { Section, type SectionProps } from "./Section.tsx";
-import { useRovingFocus } from "./use-roving-focus.ts";
 
 /** Context size above and output below, each on its own scale: output would vanish beside the context. */
 export function TokenChart({
@@ -65,7 +65,7 @@ export function TokenChart({
 }
 
 function scaleOf(mostTokens: number): string {
-  return mostTokens > 0 ? formatTokens(mostTokens) : "unknown";
+  return mostTokens > 0 ? `max ${formatTokens(mostTokens)}` : "unknown";
 }
 
 function turnsOf({ firstTurn, lastTurn }: TokenColumn): string {

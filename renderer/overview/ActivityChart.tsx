@@ -13,6 +13,7 @@ import { IconButton } from "../ui/Button.tsx";
 import { formatDate, noonOf } from "../ui/format-time.ts";
 import { ProblemNotice } from "../ui/Notice.tsx";
 import { StatusIcon } from "../ui/StatusBadge.tsx";
+import { useRovingFocus } from "../ui/use-roving-focus.ts";
 import { countScaleFor, timeScaleFor } from "./chart-scale.ts";
 import { daysUpTo, windowEnds } from "./day-window.ts";
 
@@ -34,6 +35,8 @@ export const ActivityChart = memo(function ActivityChart(): ReactNode {
     secs: timeScaleFor(Math.max(0, ...days.map((day) => day.activeSecs))),
     loops: countScaleFor(Math.max(0, ...days.map(loopsOn))),
   };
+  const active = days.filter(({ keys }) => keys.length > 0);
+  const { current, setCurrent, onKeyDown } = useRovingFocus(active.length);
   if (problem) return <ProblemNotice problem={problem} />;
 
   return (
@@ -56,7 +59,7 @@ export const ActivityChart = memo(function ActivityChart(): ReactNode {
         />
       </div>
       <Totals days={days} />
-      <div className="chart">
+      <div className="chart" role="toolbar" aria-label="Activity by day" onKeyDown={onKeyDown}>
         <div className="chart-scales" aria-hidden>
           <Scale title="Active time" top={most.secs} format={(secs) => formatDuration(secs * 1000)} />
           <Scale title="Loops" top={most.loops} format={(count) => count.toLocaleString("en")} />
@@ -67,6 +70,8 @@ export const ActivityChart = memo(function ActivityChart(): ReactNode {
             day={day}
             most={most}
             labelled={(days.length - 1 - index) % LABEL_EVERY_DAYS === 0}
+            isTabStop={day === active[current]}
+            onFocus={() => setCurrent(active.indexOf(day))}
           />
         ))}
       </div>
@@ -110,9 +115,15 @@ function Totals({ days }: { days: DayActivity[] }): ReactNode {
   );
 }
 
-type DayProps = { day: DayActivity; most: { secs: number; loops: number }; labelled: boolean };
+type DayProps = {
+  day: DayActivity;
+  most: { secs: number; loops: number };
+  labelled: boolean;
+  isTabStop: boolean;
+  onFocus: () => void;
+};
 
-function Day({ day, most, labelled }: DayProps): ReactNode {
+function Day({ day, most, labelled, isTabStop, onFocus }: DayProps): ReactNode {
   const picked = useTree((state) => state.filters.day === day.day);
   const statuses = STATUSES.filter((status) => day.outcomes[status]);
   const label = labelled && <span className="chart-date" data-date={formatDay(noonOf(day.day))} />;
@@ -135,6 +146,8 @@ function Day({ day, most, labelled }: DayProps): ReactNode {
       aria-label={description}
       title={description}
       aria-pressed={picked}
+      tabIndex={isTabStop ? 0 : -1}
+      onFocus={onFocus}
       onClick={pick}
     >
       <span className="chart-time" style={{ height: `${(day.activeSecs / most.secs) * 100}%` }} />

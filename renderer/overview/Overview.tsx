@@ -1,4 +1,3 @@
-import "./overview.css";
 import { type ReactNode, useMemo } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
@@ -8,6 +7,7 @@ import { SessionCard } from "../session/SessionCard.tsx";
 import { useAllSessions } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { ActivityChart } from "./ActivityChart.tsx";
+import { HomePage } from "./HomePage.tsx";
 import { OverviewBox } from "./OverviewBox.tsx";
 import { Welcome } from "./Welcome.tsx";
 
@@ -19,7 +19,7 @@ export function Overview(): ReactNode {
   if (sessions.size === 0) return <Welcome />;
 
   return (
-    <div className="overview">
+    <HomePage>
       <div className="overview-title">
         <h1>Now</h1>
         <p className="muted">
@@ -34,7 +34,7 @@ export function Overview(): ReactNode {
           <div className="overview-list">{recent.map(sessionButton)}</div>
         </OverviewBox>
       )}
-    </div>
+    </HomePage>
   );
 }
 

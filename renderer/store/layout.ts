@@ -7,8 +7,6 @@ type LayoutState = {
   sidebarOpen: boolean;
   sidebarView: "sessions" | "inbox";
   inspectorOpen: boolean;
-  /** What a reading pane shows while no session is selected. */
-  home: "now" | "usage";
   /** The side panes that were closed for lack of room. */
   stowed: SideFlag[];
   widthsPx: { sidebar: number; inspector: number };
@@ -20,7 +18,6 @@ export const useLayout = create<LayoutState>()(
       sidebarOpen: true,
       sidebarView: "sessions",
       inspectorOpen: true,
-      home: "now",
       stowed: [],
       widthsPx: { sidebar: 330, inspector: 350 },
     }),

@@ -14,42 +14,63 @@ export type Selection = {
   words?: string[];
 };
 
+/** A visit to Now or Usage. Back and Forward bring the very same object again. */
+export type Home = { view: "now" | "usage" };
+
+/** Somewhere that Back returns to. Without a selection, `home` shows. */
+type Stop = { selection: Selection | null; home: Home };
+
 /** What one reading pane shows, and where Back and Forward lead in it. */
-type Pane = {
+type Pane = Stop & {
   /** Of two panes, the one with the lower id is on the left. */
   paneId: number;
-  /** Null shows the overview. */
-  selection: Selection | null;
-  behind: (Selection | null)[];
-  ahead: (Selection | null)[];
+  behind: Stop[];
+  ahead: Stop[];
 };
 
 /** The pane that has the focus lies at the top, so that tree, inspector and commands need not know of two. */
 type SelectionState = Pane & { other: Pane | null };
 
-const newPane = (paneId: number, selection: Selection | null): Pane => ({
+const newPane = (paneId: number, selection: Selection | null, home: Home = { view: "now" }): Pane => ({
   paneId,
   selection,
+  home,
   behind: [],
   ahead: [],
 });
 
-const toRemember = ({ paneId, selection }: Pane): Pane =>
-  newPane(paneId, selection && { key: selection.key, loop: selection.loop });
+const toRemember = ({ paneId, selection, home }: Pane): Pane =>
+  newPane(paneId, selection && { key: selection.key, loop: selection.loop }, home);
+
+const bothToRemember = (state: SelectionState): SelectionState => ({
+  ...toRemember(state),
+  other: state.other && toRemember(state.other),
+});
 
 export const useSelection = create<SelectionState>()(
   persist((): SelectionState => ({ ...newPane(0, null), other: null }), {
     name: "selection",
-    version: 1,
-    partialize: (state) => ({ ...toRemember(state), other: state.other && toRemember(state.other) }),
+    version: 2,
+    partialize: bothToRemember,
+    // Version 1 has no homes.
+    migrate: (stored) => bothToRemember({ ...newPane(0, null), other: null, ...(stored as object) }),
   }),
 );
 
 /** The id of the reading pane that a component is in. Outside them it is null, which means the focused one. */
 export const PaneContext = createContext<number | null>(null);
 
+export function paneWithId(paneId: number | null, state = useSelection.getState()): Pane {
+  return state.other?.paneId === paneId ? state.other : state;
+}
+
 export function selectionIn(paneId: number | null, state = useSelection.getState()): Selection | null {
-  return (state.other?.paneId === paneId ? state.other : state).selection;
+  return paneWithId(paneId, state).selection;
+}
+
+export function useHome(): Home {
+  const paneId = use(PaneContext);
+  return useSelection((state) => paneWithId(paneId, state).home);
 }
 
 export function useSelectedKey(): string | undefined {
@@ -87,13 +108,27 @@ export function clearSelection(): void {
 }
 
 /** Goes somewhere, in a way that Back returns from. */
-export function select(next: Selection | null): void {
-  const { selection, behind } = useSelection.getState();
+export function select(next: Selection): void {
+  const { selection } = useSelection.getState();
   const samePlace =
-    next?.key === selection?.key && next?.loop === selection?.loop && next?.item === selection?.item;
-  if (samePlace) replaceSelection(next && { ...next });
-  else
-    useSelection.setState({ selection: next, behind: [...behind.slice(-MAX_TRAIL), selection], ahead: [] });
+    next.key === selection?.key && next.loop === selection.loop && next.item === selection.item;
+  if (samePlace) replaceSelection({ ...next });
+  else stepTo({ selection: next });
+}
+
+export function goHome(view: Home["view"]): void {
+  const { selection, home } = useSelection.getState();
+  if (selection || home.view !== view) visitHome(view);
+}
+
+/** Makes a stop for Back even if that view shows already. */
+export function visitHome(view: Home["view"]): void {
+  stepTo({ selection: null, home: { view } });
+}
+
+function stepTo(next: Partial<Stop>): void {
+  const { selection, home, behind } = useSelection.getState();
+  useSelection.setState({ ...next, behind: [...behind.slice(-MAX_TRAIL), { selection, home }], ahead: [] });
 }
 
 /** Takes a small step that Back should skip, such as to the next row. */
@@ -102,17 +137,20 @@ export function replaceSelection(selection: Selection | null): void {
 }
 
 export function goBack(): void {
-  const { selection, behind, ahead } = useSelection.getState();
+  const { selection, home, behind, ahead } = useSelection.getState();
   const previous = behind.at(-1);
-  if (previous === undefined) return;
-  useSelection.setState({ selection: previous, behind: behind.slice(0, -1), ahead: [selection, ...ahead] });
+  if (previous)
+    useSelection.setState({
+      ...previous,
+      behind: behind.slice(0, -1),
+      ahead: [{ selection, home }, ...ahead],
+    });
 }
 
 export function goForward(): void {
-  const { selection, behind, ahead } = useSelection.getState();
+  const { selection, home, behind, ahead } = useSelection.getState();
   const [next, ...rest] = ahead;
-  if (next === undefined) return;
-  useSelection.setState({ selection: next, behind: [...behind, selection], ahead: rest });
+  if (next) useSelection.setState({ ...next, behind: [...behind, { selection, home }], ahead: rest });
 }
 
 /** If a session from the last run doesn't turn up, its pane closes or, as the only one, shows the overview. */

@@ -52,7 +52,13 @@ export function Dialog({ title, wide, actions, children }: DialogProps): ReactNo
         <h2>{title}</h2>
         <IconButton icon={X} label="Close" onClick={closeOverlay} />
       </div>
-      <div className="dialog-body" role="group" aria-label="Contents" tabIndex={actions ? undefined : 0}>
+      {/* Where there is nothing to decide, the arrow keys scroll at once. */}
+      <div
+        className="dialog-body"
+        role="group"
+        aria-label="Contents"
+        {...(!actions && { tabIndex: 0, "data-autofocus": true })}
+      >
         {children}
       </div>
       {actions && <div className="dialog-actions">{actions}</div>}

@@ -10,6 +10,7 @@ import { countScaleFor } from "../overview/chart-scale.ts";
 import { Choice } from "../ui/form.tsx";
 import { noonOf } from "../ui/format-time.ts";
 import { useNow } from "../ui/use-now.ts";
+import { useRovingFocus } from "../ui/use-roving-focus.ts";
 import { nameOf } from "./names.ts";
 import { useLastAnswer } from "./use-last-answer.ts";
 import { pick, type UsageScope, useUsage } from "./usage-state.ts";
@@ -50,6 +51,8 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
   const { of, format } = MEASURES[measure];
   const sumOf = (some: UsageRow[] = []): number => some.reduce((sum, row) => sum + of(row), 0);
   const top = countScaleFor(Math.max(1, ...names.map((name) => sumOf(rowsByName.get(name)))));
+  const withCalls = names.filter((name) => rowsByName.has(name));
+  const { current, setCurrent, onKeyDown } = useRovingFocus(withCalls.length);
 
   function bar(name: string, index: number): ReactNode {
     const own = rowsByName.get(name);
@@ -74,6 +77,8 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
         className="chart-day"
         aria-label={description}
         title={description}
+        tabIndex={name === withCalls[current] ? 0 : -1}
+        onFocus={() => setCurrent(withCalls.indexOf(name))}
         onClick={() => pick(period, name)}
       >
         <span className="usage-column" style={{ height: `${(100 * sumOf(own)) / top}%` }}>
@@ -104,7 +109,12 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
           <span data-status="failed">Failed loops</span>
         </p>
       </div>
-      <div className="chart usage-chart">
+      <div
+        className="chart usage-chart"
+        role="toolbar"
+        aria-label={`Usage by ${period}`}
+        onKeyDown={onKeyDown}
+      >
         <div className="chart-scales" aria-hidden>
           <b />
           <span data-mark={format(top).replace(".00", "")} />

@@ -1,11 +1,12 @@
 import "./usage.css";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { sentTokens } from "../../shared/model/sum-tokens.ts";
 import type { Usage } from "../../shared/model/usage.ts";
 import { costNote } from "../../shared/text/cost-text.ts";
 import { formatTokens } from "../../shared/text/format-count.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
+import { HomePage } from "../overview/HomePage.tsx";
 import { useCatalog } from "../store/catalog.ts";
 import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
@@ -37,16 +38,15 @@ const { machine: _machine, ...ONE_MACHINES_GROUPINGS } = GROUPINGS;
 
 export function UsageView(): ReactNode {
   const state = useUsage();
-  const { range, by, picks } = state;
+  const { range, by, picks, limit = FIRST_ROWS } = state;
   const scope = scopeOf(state, useNow(60_000));
   const revision = useUsageRevision();
-  const [limit, setLimit] = useState(FIRST_ROWS);
   const answer = useAnswer("usage", { ...scope, by: [by], ...orderOf(by, state), limit }, revision);
   const hasMachines = useCatalog(({ machines }) => machines.length > 0);
   const { value: usage, asked: shownBy = by } = useLastAnswer(answer, by);
 
   return (
-    <div className="overview usage">
+    <HomePage className="usage">
       <div className="usage-bar">
         <h1>Usage</h1>
         {picks.map((one) => (
@@ -88,7 +88,11 @@ export function UsageView(): ReactNode {
                 onChange={groupBy}
               />
             </div>
-            <UsageRows usage={usage} by={shownBy} onMore={() => setLimit(limit + MORE_ROWS)} />
+            <UsageRows
+              usage={usage}
+              by={shownBy}
+              onMore={() => useUsage.setState({ limit: limit + MORE_ROWS })}
+            />
           </section>
           <div className="usage-pair">
             <ThrownAway usage={usage} />
@@ -97,7 +101,7 @@ export function UsageView(): ReactNode {
         </>
       )}
       <Quotas revision={revision} />
-    </div>
+    </HomePage>
   );
 }
 

@@ -8,6 +8,7 @@ import { localDay } from "../../shared/text/local-day.ts";
 import { onEvent } from "../ipc/client.ts";
 import { coalesce } from "../ipc/coalesce.ts";
 import { viewersZone } from "../ipc/host.ts";
+import { type Home, useSelection, visitHome } from "../store/selection.ts";
 
 export const RANGES = { today: "Today", week: "7 days", month: "30 days", quarter: "90 days", all: "All" };
 export const GROUPINGS = {
@@ -25,7 +26,7 @@ const REST_MS = 2000;
 
 export type UsageScope = Omit<Input<"lostCaches">, "limit">;
 
-type UsageState = Pick<Input<"usage">, "sort" | "reverse"> & {
+type UsageState = Pick<Input<"usage">, "sort" | "reverse" | "limit"> & {
   range: keyof typeof RANGES;
   by: keyof typeof GROUPINGS;
   measure: "cost" | "tokens";
@@ -37,8 +38,18 @@ export const useUsage = create<UsageState>()(
   persist((): UsageState => ({ range: "month", by: "day", measure: "cost", picks: [] }), {
     name: "usage",
     version: 1,
+    partialize: (state) => ({ ...state, limit: undefined }),
   }),
 );
+
+/** How each visit was left, so that Back also takes back a click on a figure. */
+const visits = new WeakMap<Home, UsageState>();
+useSelection.subscribe(({ paneId, home }, before) => {
+  if (paneId !== before.paneId || home === before.home) return;
+  if (before.home.view === "usage") visits.set(before.home, useUsage.getState());
+  const left = visits.get(home);
+  if (left) useUsage.setState(left, true);
+});
 
 export type Sort = NonNullable<UsageState["sort"]>;
 
@@ -49,11 +60,12 @@ export function orderOf(by: UsageState["by"], state: UsageState): { sort: Sort; 
 }
 
 export function groupBy(by: UsageState["by"]): void {
-  useUsage.setState({ by, sort: undefined, reverse: undefined });
+  useUsage.setState({ by, sort: undefined, reverse: undefined, limit: undefined });
 }
 
 /** Shows the sessions behind a figure. */
 export function pick(dimension: Dimension, value: string | null): void {
+  visitHome("usage");
   const { picks, by } = useUsage.getState();
   useUsage.setState({
     picks: [...picks.filter((one) => one.dimension !== dimension), { dimension, value, by }],
@@ -62,6 +74,7 @@ export function pick(dimension: Dimension, value: string | null): void {
 }
 
 export function dropPick(dropped: UsageState["picks"][number]): void {
+  visitHome("usage");
   useUsage.setState(({ picks }) => ({ picks: picks.filter((one) => one !== dropped) }));
   groupBy(dropped.by);
 }

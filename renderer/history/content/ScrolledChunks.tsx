@@ -1,11 +1,10 @@
 import { type KeyboardEvent, type ReactNode, use, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { type Anchor, destinationOf } from "../scroll-anchor.ts";
+import { type Anchor, destinationOf, START } from "../scroll-anchor.ts";
 import { useVirtualRows } from "../use-virtual-rows.ts";
 import { Chunk, shownText } from "./Chunk.tsx";
 import { ItemContext } from "./item-context.ts";
 
 const ESTIMATED_CHUNK_PX = 2000;
-const START: Anchor = { row: 0, gapPx: 0 };
 
 /** How a search reaches the chunks that are not drawn. */
 export type LongText = { chunks: () => string[]; draw: (chunk: number) => void };

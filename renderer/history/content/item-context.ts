@@ -16,7 +16,9 @@ type ItemContextValue = {
   memory?: PartMemory;
 };
 
-export const ItemContext = createContext<ItemContextValue>({ words: [] });
+export const NO_WORDS: string[] = [];
+
+export const ItemContext = createContext<ItemContextValue>({ words: NO_WORDS });
 
 /** State that a part of an item has again when it is drawn again. */
 export function useRemembered<T extends PartState>(part: string): [T | undefined, (state: T) => void] {

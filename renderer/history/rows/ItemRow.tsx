@@ -8,15 +8,13 @@ import { useDetails } from "../../store/details.ts";
 import { useItem } from "../../store/page.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { problemText } from "../../ui/problem-text.ts";
-import { ItemContext, type PartMemory } from "../content/item-context.ts";
+import { ItemContext, NO_WORDS, type PartMemory } from "../content/item-context.ts";
 import { Output } from "../content/Output.tsx";
 import { useReading, useReadingState } from "../reading.ts";
 import { copyItem } from "./copy-item.ts";
 import { Message } from "./Message.tsx";
 import type { RowFacts } from "./row-facts.ts";
 import { Step } from "./Step.tsx";
-
-const NO_WORDS: string[] = [];
 
 export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
   const { sessionKey: key, rowKey, letters, status, isEvidence } = props;

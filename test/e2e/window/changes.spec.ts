@@ -49,6 +49,23 @@ test("a recent file leads to its edit, and a long session's changes are drawn as
   await expect(list).toContainText(/src\/f0\.ts.*Rename it all.*\+new e0/s);
   expect(await list.locator(".change").count()).toBeLessThan(40);
 
+  await test.step("a file stays named above its diffs, and Back finds the list as it was left", async () => {
+    await list.getByRole("button", { name: /^src\/ ?f0\.ts/ }).click();
+    await list.evaluate((element) => (element.scrollTop = 2000));
+    const pinned = page.locator(".changes-pinned");
+    await expect(pinned).toContainText("f1.ts");
+    await expect(list.locator("[aria-busy=true]")).toHaveCount(0);
+    const text = await list.locator(".change").nth(5).locator("[data-side=added]").innerText();
+    const change = list.locator(".change").filter({ has: page.getByText(text.trim(), { exact: true }) });
+    const box = await change.boundingBox();
+    await change.getByRole("button", { name: "Loop 1" }).click();
+    await expect(page.getByRole("log")).toContainText(text.trim());
+    await button(page, "Back").click();
+    await expect.poll(() => change.boundingBox()).toEqual(box);
+    await pinned.getByRole("button").click();
+    await expect(list.getByRole("button", { name: /f[01]\.ts/, expanded: false })).toHaveCount(2);
+  });
+
   await page.getByRole("combobox", { name: "Changes of" }).selectOption("1");
   await expect(list).toContainText(/^cart\.ts.*Fix rounding.*\+new a.*1234abc/s);
   await expectAccessible(page, "changes");

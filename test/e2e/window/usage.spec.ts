@@ -4,7 +4,7 @@ import { billed, billedLoop } from "../../support/logs/billed.ts";
 import { interrupt, log, user } from "../../support/logs/claude-code.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
-import { button, heading, openSession, row } from "./parts.ts";
+import { button, heading, openSession, row, shrinkToSmallest } from "./parts.ts";
 
 test("usage is grouped and sorted, takes a price, follows the logs, and leads to its sessions", async ({
   launch,
@@ -31,7 +31,7 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
       timestamp: new Date().toISOString(),
     })),
   );
-  const { page } = await launch([], { home });
+  const { app, page } = await launch([], { home });
   await openSession(page, "Task c");
   await expect(row(page, /^Help/)).toBeVisible();
   await expect(page.locator(".session-cost")).toHaveText("no price");
@@ -63,4 +63,23 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   await button(page, "Back").click();
   await button(page, "Cancelled").click();
   await expect(names).toHaveText([/shop/, /ledger/]);
+
+  await test.step("Back and Forward stop at each view and each clicked figure, as it was left", async () => {
+    await shrinkToSmallest(app, page);
+    const scrolledPx = () => page.locator(".usage").evaluate(({ scrollTop }) => scrollTop);
+    await names.getByRole("button").last().focus();
+    const leftAtPx = await scrolledPx();
+    expect(leftAtPx).toBeGreaterThan(0);
+    await page.keyboard.press("Enter");
+    await expect(names).toHaveText([/Task c/, /Help/]);
+    await button(page, "Now").click();
+    await expect(heading(page)).toHaveText("Now");
+    await button(page, "Back").click();
+    await expect(names).toHaveText([/Task c/, /Help/]);
+    await button(page, "Back").click();
+    await expect(names).toHaveText([/shop/, /ledger/]);
+    await expect.poll(scrolledPx).toBe(leftAtPx);
+    await button(page, "Forward").click({ clickCount: 2 });
+    await expect(heading(page)).toHaveText("Now");
+  });
 });

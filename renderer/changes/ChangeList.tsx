@@ -1,0 +1,107 @@
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { useStore } from "zustand";
+import type { SessionChanges } from "../../shared/model/changes.ts";
+import { formatCount } from "../../shared/text/format-count.ts";
+import { reclaimFocus } from "../app/pane-focus.ts";
+import { useCommand } from "../commands/registry.ts";
+import { ItemContext, NO_WORDS, type PartMemory } from "../history/content/item-context.ts";
+import { destinationOf, START } from "../history/scroll-anchor.ts";
+import { useVirtualRows } from "../history/use-virtual-rows.ts";
+import { Chip } from "../ui/Chip.tsx";
+import { ChangeRow } from "./ChangeRow.tsx";
+import { placeInChanges } from "./places.ts";
+import { fileAbove, type Part, rowsOf } from "./rows.ts";
+
+const ESTIMATED_ROW_PX = 150;
+const OVERSCAN_ROWS = 3;
+const PARTS = [
+  ["files", "file"],
+  ["commits", "commit"],
+  ["pullRequests", "pull request"],
+] as const;
+
+type Props = { sessionKey: string; loop: number | undefined; changes: SessionChanges };
+
+/** Draws the rows in view, and each of those fetches its own diff. */
+export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
+  const [place] = useState(() => placeInChanges(sessionKey, loop));
+  const folded = useStore(place, (state) => state.folded);
+  const only = useStore(place, (state) => state.only);
+  const diffs = useStore(place, (state) => state.diffs);
+  const rows = useMemo(() => rowsOf(changes, folded, only), [changes, folded, only]);
+  const keys = useMemo(() => rows.map(({ key }) => key), [rows]);
+  const [destination, setDestination] = useState(() => destinationOf(place.getState().anchor));
+  const scroller = useRef<HTMLDivElement>(null);
+  const view = useVirtualRows(scroller, keys, {
+    destination,
+    estimatedRowPx: ESTIMATED_ROW_PX,
+    overscanRows: OVERSCAN_ROWS,
+    onAnchor: (anchor) => place.setState({ anchor }),
+  });
+  useCommand("fold-all", () => place.setState({ folded: new Set(changes.files.map(({ path }) => path)) }));
+  useCommand("unfold-all", () => place.setState({ folded: new Set() }));
+  useEffect(() => reclaimFocus("centre"), []);
+
+  const toggle = (path: string): void =>
+    place.setState({ folded: folded.symmetricDifference(new Set([path])) });
+  const narrow = (part: Part): void => {
+    place.setState({ only: part === only ? undefined : part });
+    setDestination(destinationOf(START));
+  };
+  const parts = PARTS.filter(([part]) => changes[part].length > 0 || part === only);
+  const pinned = fileAbove(rows, view.topIndex);
+  return (
+    <>
+      {parts.length > 1 && (
+        <div className="changes-parts" role="group" aria-label="Show only">
+          {parts.map(([part, noun]) => (
+            <Chip key={part} pressed={part === only} onClick={() => narrow(part)}>
+              {formatCount(changes[part].length, noun)}
+            </Chip>
+          ))}
+        </div>
+      )}
+      <div
+        ref={scroller}
+        className="changes-list"
+        role="region"
+        aria-label="Changes"
+        tabIndex={0}
+        data-pane-focus
+        onScrollCapture={view.onScroll}
+        onClickCapture={({ target }) => view.holdClicked(target as Element)}
+      >
+        <div className="changes-pinned">
+          {pinned && (
+            <ChangeRow
+              row={pinned}
+              sessionKey={sessionKey}
+              onFold={(path) => {
+                toggle(path);
+                setDestination({ row: pinned.key, align: 0 });
+                scroller.current?.focus();
+              }}
+            />
+          )}
+        </div>
+        <div style={{ paddingTop: view.paddingTop, paddingBottom: view.paddingBottom }}>
+          {view.items.map(({ index }) => {
+            const row = rows[index];
+            if (!row) return null;
+            const memory: PartMemory = {
+              get: (part) => diffs.get(`${row.id}:${part}`),
+              set: (part, state) => diffs.set(`${row.id}:${part}`, state),
+            };
+            return (
+              <div key={row.id} data-index={index} data-row={row.key}>
+                <ItemContext value={{ words: NO_WORDS, memory }}>
+                  <ChangeRow row={row} sessionKey={sessionKey} onFold={toggle} />
+                </ItemContext>
+              </div>
+            );
+          })}
+        </div>
+      </div>
+    </>
+  );
+}
