@@ -7,7 +7,7 @@ import { useCommand } from "../commands/registry.ts";
 import { MissingMachines } from "../machines/MissingMachines.tsx";
 import { Overview } from "../overview/Overview.tsx";
 import { SessionPane } from "../session/SessionPane.tsx";
-import { useSession } from "../store/catalog.ts";
+import { useSession, useSourceLabel } from "../store/catalog.ts";
 import {
   closePane,
   PaneContext,
@@ -25,7 +25,8 @@ import { Usage } from "./reading-panes.tsx";
 export function CentrePane({ side }: { side: "Left" | "Right" | undefined }): ReactNode {
   const paneId = use(PaneContext);
   const key = useSelectedKey();
-  const project = useSession(key)?.project;
+  const session = useSession(key);
+  const source = useSourceLabel(session?.source ?? "");
   const home = useHome().view === "usage" ? <Usage /> : <Overview />;
   const hasFocus = useHasPaneFocus();
   useEffect(() => {
@@ -51,7 +52,7 @@ export function CentrePane({ side }: { side: "Left" | "Right" | undefined }): Re
       {side && (
         <div className="pane-tab">
           <span className="truncate">
-            {key === undefined ? "All sessions" : project && inert(pathEnd(project))}
+            {key === undefined ? "All sessions" : session?.project ? inert(pathEnd(session.project)) : source}
           </span>
           <IconButton icon={X} label={`Close the ${side.toLowerCase()} side`} onClick={close} />
         </div>

@@ -8,6 +8,7 @@ import { ShownTitle } from "../session/ShownTitle.tsx";
 import { useSession } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { Button } from "../ui/Button.tsx";
+import { pathLabels } from "../ui/path-labels.ts";
 import { CostFigure } from "./CostFigure.tsx";
 import { nameOf } from "./names.ts";
 import { GROUPINGS, orderOf, pick, type Sort, useUsage } from "./usage-state.ts";
@@ -23,6 +24,9 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
     ["cost", "Cost"],
   ];
   const rises = (sort === "name") !== reverse;
+  const projects = pathLabels(rows.flatMap(({ project }) => project ?? []));
+  const labelOf = (row: UsageRow): string =>
+    row.project ? inert(projects.get(row.project) ?? row.project) : nameOf(by, row[by]);
   const open = (row: UsageRow): void =>
     by === "session" ? select({ key: row.session ?? "" }) : pick(by, row[by] ?? null);
   return (
@@ -51,7 +55,7 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
                   {by === "session" ? (
                     <SessionName row={row} />
                   ) : (
-                    <span className="truncate">{nameOf(by, row[by])}</span>
+                    <span className="truncate">{labelOf(row)}</span>
                   )}
                 </button>
               </th>

@@ -79,6 +79,10 @@ test("everything can be done by keyboard", async ({ launch }) => {
   await expect(cursor).toBeFocused();
   await page.keyboard.press("c");
   await expect.poll(clipboard).toBe("npm test\n\nExit code 3\nFAIL parse");
+  await page.keyboard.press("Tab");
+  await expect(cursor.getByRole("button", { name: "Copy item" })).toBeFocused();
+  await page.keyboard.press("Tab");
+  await expect(cursor.getByRole("button", { name: "Raw lines" })).toBeFocused();
   await pressFor("r", '"tool_use_id":"b"');
   await page.keyboard.press("ArrowLeft");
   await expect(cursor.getByRole("button", { name: /^Bash/ })).toHaveAttribute("aria-expanded", "false");
