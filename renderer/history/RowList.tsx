@@ -122,7 +122,8 @@ function scrollBoxesTo(match: Range, row: HTMLElement): void {
     if (box.matches(".output-scroller")) box.scrollTop += gapOf(box, match) - box.clientHeight / 3;
     if (!box.matches(".numbered, table")) continue;
     const [outer, inner] = [box.getBoundingClientRect(), match.getBoundingClientRect()];
-    if (inner.left < outer.left || inner.right > outer.right)
+    const gutterPx = box.querySelector(".numbered-gutter")?.clientWidth ?? 0;
+    if (inner.left < outer.left + gutterPx || inner.right > outer.right)
       box.scrollLeft += inner.left - outer.left - outer.width / 3;
   }
 }
