@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { MAX_NESTING } from "../../shared/limits.ts";
 import type { Body } from "../../shared/model/item.ts";
 import { searchableText } from "../catalog/search/passages.ts";
@@ -16,17 +17,27 @@ const EXCERPTS = /^(?:title|firstPrompt|prompt|message|detail|subject|label|book
 /** What addresses something, what is one of our own words, and the bodies, which are masked as they are read. */
 const LEFT_ALONE = /^(?:key|id|\w+Keys?|\w+Id|kind|state|status|source|content|result|file|headings)$/;
 
+const MAX_REMEMBERED_CHARS = 2_000_000;
+const MAX_FACT_CHARS = 4000;
+
 /** The secrets of many sessions. One that any of them gives away is masked in all, also where it was cut. */
 export class KnownSecrets {
   readonly #distinctive = new Map<string, Secret>();
   readonly #excerpts = new Excerpts();
   readonly #pieces = new Pieces();
   #findRepeats: ((text: string) => Finding[]) | undefined;
+  /** Every question masks the same titles, paths and names again. Emptied whenever more is learnt. */
+  readonly #maskedFacts = new LRUCache<string, string>({
+    maxSize: MAX_REMEMBERED_CHARS,
+    maxEntrySize: MAX_FACT_CHARS,
+    sizeCalculation: (_, key) => key.length,
+  });
 
   /** Says whether the body holds any. */
   learn(body: Body): boolean {
     const texts = body.input === undefined ? [body.text] : [searchableText(body), jsonText(body.input)];
     const found = texts.flatMap((text) => findSecrets(text).map((finding) => ({ text, finding })));
+    if (found.length > 0) this.#maskedFacts.clear();
     for (const { text, finding } of found) {
       const { secret } = finding;
       this.#excerpts.add(text, finding);
@@ -75,13 +86,19 @@ export class KnownSecrets {
   maskFacts<T>(facts: T): T {
     return mapLeaves(facts, {
       skips: (name) => LEFT_ALONE.test(name),
-      leaf: (leaf, name) => {
-        if (typeof leaf !== "string") return leaf;
-        return EXCERPTS.test(name)
-          ? this.#excerpts.mask(leaf, (text, found) => this.maskText(text, found))
-          : this.maskText(leaf);
-      },
+      leaf: (leaf, name) => (typeof leaf === "string" ? this.#maskFact(leaf, EXCERPTS.test(name)) : leaf),
     });
+  }
+
+  #maskFact(fact: string, isExcerpt: boolean): string {
+    const key = `${Number(isExcerpt)}${fact}`;
+    const masked =
+      this.#maskedFacts.get(key) ??
+      (isExcerpt
+        ? this.#excerpts.mask(fact, (text, found) => this.maskText(text, found))
+        : this.maskText(fact));
+    this.#maskedFacts.set(key, masked);
+    return masked;
   }
 }
 

@@ -33,7 +33,8 @@ export class SecretPlaces {
   }
 
   note(session: Session, positions: number[]): void {
-    this.#unsaved[idOf(session)] = [stateOf(session), positions];
+    const id = idOf(session);
+    this.#stored[id] = this.#unsaved[id] = [stateOf(session), positions];
   }
 
   save(): void {

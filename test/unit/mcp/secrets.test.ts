@@ -150,3 +150,18 @@ test("searches read the same whatever the secrets are", async () => {
   expect(answers["7Z"].join().match(/number \d+/g)).toHaveLength(20);
   expect(answers["API_TOKEN"][0]).toContain("API_TOKEN=[masked]");
 });
+
+test("a secret is masked in a library that is read on several threads, and in what was answered before it was named", async () => {
+  const home = scratchDir();
+  const filler = [call("long"), result("long", "lorem ipsum\n".repeat(250_000))];
+  for (const id of ["a", "b", "c"])
+    writeSession(home, id, APP, user(`Use ${BARE} and ${PRINTED} for ${id}`), filler, answer("Used."));
+  writeSession(home, "d", APP, user("Show it"), filler, call("env"), result("env", `API_TOKEN=${BARE}`));
+  const { use } = await openMcp(home, APP);
+  expect(await use("list")).toContain(`Use [masked] and ${PRINTED} for b`);
+
+  writeSession(home, "naming", APP, ...NAMING);
+  expect(await use("list")).toContain("Use [masked] and [masked] for b");
+  const again = await openMcp(home, APP);
+  expect(await again.use("list")).toContain("Use [masked] and [masked] for b");
+});
