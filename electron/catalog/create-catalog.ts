@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { newestFirst } from "../../shared/model/session.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Unit } from "../stores/store.ts";
 import type { Catalog, CatalogOptions } from "./catalog.ts";
@@ -156,8 +155,6 @@ export function createCatalog({
     );
   }
 
-  const sessions = (): Session[] => table.listed().sort((a, b) => newestFirst(a.summary, b.summary));
-
   return {
     host,
     async setFolders(folders) {
@@ -186,8 +183,8 @@ export function createCatalog({
       );
     },
     get: (key) => table.get(key),
-    sessions,
-    summaries: () => sessions().map(({ summary }) => summary),
+    sessions: () => table.listed(),
+    summaries: () => table.listed().map(({ summary }) => summary),
     at,
     withId: (source, id) => table.withId(source, id),
     childrenOf: (session) => table.childrenOf(session),

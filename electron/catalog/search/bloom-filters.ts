@@ -117,30 +117,36 @@ export function probeOf(words: string[]): Probe {
   );
 }
 
-export function* chunksOf({
-  chunks,
-}: BloomFilters): Generator<{ at: number; range: ByteRange; filter: Uint8Array }> {
+/** `at` and `end` are positions in `chunks`. */
+type Chunk = { at: number; end: number; range: ByteRange };
+
+export function chunksOf({ chunks }: BloomFilters): Chunk[] {
   const view = new DataView(chunks.buffer, chunks.byteOffset, chunks.byteLength);
+  const found: Chunk[] = [];
   for (let at = 0, offsetBytes = 0; at + CHUNK_HEADER_BYTES <= chunks.length;) {
     const endBytes = view.getFloat64(at, true);
-    const next = at + CHUNK_HEADER_BYTES + view.getUint16(at + 8, true);
-    yield {
-      at,
-      range: { offsetBytes, lengthBytes: endBytes - offsetBytes },
-      filter: chunks.subarray(at + CHUNK_HEADER_BYTES, next),
-    };
-    [at, offsetBytes] = [next, endBytes];
+    const end = at + CHUNK_HEADER_BYTES + view.getUint16(at + 8, true);
+    found.push({ at, end, range: { offsetBytes, lengthBytes: endBytes - offsetBytes } });
+    at = end;
+    offsetBytes = endBytes;
   }
+  return found;
 }
 
 /** The ranges that may hold every word. */
 export function candidateRanges(filters: BloomFilters, probe: Probe): ByteRange[] {
+  const { chunks } = filters;
+  let [start, mask] = [0, 0];
+  const has = (bit: number): boolean =>
+    ((chunks[start + ((bit & mask) >>> 3)] ?? 0) & (1 << (bit & 7))) !== 0;
+  const hasGram = (hash: number): boolean => has(hash) && has(hash >>> 16);
+  const hasSpelling = (hashes: number[]): boolean => hashes.every(hasGram);
+  const hasWord = (spellings: number[][]): boolean => spellings.some(hasSpelling);
   const ranges: ByteRange[] = [];
-  for (const { range, filter } of chunksOf(filters)) {
-    const mask = filter.length * 8 - 1;
-    const has = (bit: number): boolean => ((filter[(bit & mask) >>> 3] ?? 0) & (1 << (bit & 7))) !== 0;
-    const mayHold = (hashes: number[]): boolean => hashes.every((hash) => has(hash) && has(hash >>> 16));
-    if (probe.every((spellings) => spellings.some(mayHold))) ranges.push(range);
+  for (const { at, end, range } of chunksOf(filters)) {
+    start = at + CHUNK_HEADER_BYTES;
+    mask = (end - start) * 8 - 1;
+    if (probe.every(hasWord)) ranges.push(range);
   }
   return ranges;
 }

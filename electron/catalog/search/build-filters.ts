@@ -54,7 +54,7 @@ const NO_LINES: LineFilters = { coveredBytes: 0, checksum: 0, chunks: [] };
 async function filtersOfLines({ path, stamp, earlier }: FilterJob, format: LineFormat): Promise<LineFilters> {
   using log = openLog(path);
   // The last chunk is built again, so that small appends don't leave a trail of tiny chunks.
-  const kept = earlier && coversStartOf(earlier, log, stamp.fileId) ? [...chunksOf(earlier)] : [];
+  const kept = earlier && coversStartOf(earlier, log, stamp.fileId) ? chunksOf(earlier) : [];
   const [first, last] = [kept.find(({ range }) => range.lengthBytes > 0), kept.at(-1)];
   const chunks = earlier && first && last ? [earlier.chunks.subarray(first.at, last.at)] : [];
   const builder = new ChunkBuilder();

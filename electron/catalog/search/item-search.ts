@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { SearchHit } from "../../../shared/model/search.ts";
-import { newestFirst, type SessionSummary } from "../../../shared/model/session.ts";
+import type { SessionSummary } from "../../../shared/model/session.ts";
 import { SOURCES } from "../../sources/registry.ts";
 import { readerOf } from "../../stores/open-store.ts";
 import type { Reading, Unit } from "../../stores/store.ts";
@@ -58,10 +58,7 @@ export class ItemSearch {
     const { refresher, table } = this.#parts;
     await refresher.discovered;
     const unread = [...refresher.unread.values()];
-    const admitted = table
-      .listed()
-      .filter(({ summary }) => this.#admits(summary))
-      .sort((a, b) => newestFirst(a.summary, b.summary));
+    const admitted = table.listed().filter(({ summary }) => this.#admits(summary));
     const read = [...new Set(admitted.map(({ unit }) => unit))].filter(({ id }) => !refresher.unread.has(id));
     await this.#through([...read, ...unread]);
     if (unread.length === 0 || this.#isOver) return this.#hits;

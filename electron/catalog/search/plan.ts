@@ -18,6 +18,8 @@ import {
 export type PlannedJob = SearchJob & { costBytes: number };
 
 type Word = { word: string; isIn: (text: string) => boolean; probe: Probe };
+/** What a line has to hold. With `byHeading`, the headings alone may hold every word. */
+type Needs = { words: string[]; probe: Probe; byHeading: boolean };
 
 /** Claude Code moves a result to a file of its own from some tens of kilobytes on. */
 const USUAL_OUTPUT_BYTES = 100_000;
@@ -26,7 +28,7 @@ const USUAL_OUTPUT_BYTES = 100_000;
 export class Planner {
   readonly #words: Word[];
   /** Most sessions have the same few headings. */
-  readonly #unheaded = new Map<string, Word[]>();
+  readonly #needs = new Map<string, Needs>();
 
   constructor(terms: string[]) {
     this.#words = wordsOf(terms).map((word) => ({ word, isIn: testerOf([word]), probe: probeOf([word]) }));
@@ -39,19 +41,9 @@ export class Planner {
     filters: BloomFilters | undefined,
   ): PlannedJob | null {
     const { headings, outputs, hasLooseText } = beyondLinesOfAll(record?.digests ?? []);
-    // A heading can supply a word that the item's line lacks.
-    const unheaded = this.#unheaded.get(headings) ?? this.#words.filter(({ isIn }) => !isIn(headings));
-    this.#unheaded.set(headings, unheaded);
-    const byHeading = unheaded.length === 0;
-    const needed = byHeading ? this.#words : unheaded;
-
+    const { words, probe, byHeading } = this.#needs.get(headings) ?? this.#findNeeds(headings);
     const isCurrent = filters?.version === stamp.version;
-    const candidates = filters
-      ? candidateRanges(
-          filters,
-          needed.flatMap(({ probe }) => probe),
-        )
-      : [];
+    const candidates = filters ? candidateRanges(filters, probe) : [];
     const isLog = (record?.isLog ?? true) && !stamp.isFolder && sessionId === undefined;
     const loose = isCurrent ? candidates.some((range) => range.lengthBytes === 0) : !isLog || hasLooseText;
     const inLines = candidates.filter((range) => range.lengthBytes > 0);
@@ -65,13 +57,27 @@ export class Planner {
     return {
       unit: { id, path, sessionId, stamp },
       sourceName: record?.sourceName ?? null,
-      words: needed.map(({ word }) => word),
+      words,
       ranges: isLog ? ranges : null,
       loose,
       byHeading,
       outputs,
       costBytes: (loose || byHeading ? stamp.sizeBytes : rangeBytes) + outputs.length * USUAL_OUTPUT_BYTES,
     };
+  }
+
+  /** A heading can supply a word that the item's line lacks. */
+  #findNeeds(headings: string): Needs {
+    const unheaded = this.#words.filter(({ isIn }) => !isIn(headings));
+    const byHeading = unheaded.length === 0;
+    const needed = byHeading ? this.#words : unheaded;
+    const needs = {
+      words: needed.map(({ word }) => word),
+      probe: needed.flatMap(({ probe }) => probe),
+      byHeading,
+    };
+    this.#needs.set(headings, needs);
+    return needs;
   }
 
   /** Whether a search that took the file for a log, before it had this record, may have missed a hit. */
@@ -90,9 +96,7 @@ function withUnindexedTail(
 ): ByteRange[] {
   // The last chunk may have ended in half a line.
   const tailBytes =
-    filters && stillCovers(filters, path, stamp)
-      ? ([...chunksOf(filters)].at(-1)?.range.offsetBytes ?? 0)
-      : 0;
+    filters && stillCovers(filters, path, stamp) ? (chunksOf(filters).at(-1)?.range.offsetBytes ?? 0) : 0;
   return [
     ...candidates.filter((range) => range.offsetBytes < tailBytes),
     { offsetBytes: tailBytes, lengthBytes: Infinity },

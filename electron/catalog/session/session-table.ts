@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { QUIET_LIMIT_MS } from "../../../shared/limits.ts";
-import type { Marks } from "../../../shared/model/session.ts";
+import { type Marks, newestFirst } from "../../../shared/model/session.ts";
 import type { Host } from "../../files/host.ts";
 import { sourceNamed } from "../../sources/registry.ts";
 import { isRelative, toolOf } from "../../sources/relative.ts";
@@ -39,6 +39,7 @@ export class SessionTable {
   readonly #repositories: Repositories;
   /** Those whose status can change without their file changing. */
   readonly #active = new Set<Candidate>();
+  #sorted: { revision: number; sessions: Session[] } | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -50,8 +51,14 @@ export class SessionTable {
     return this.#byKey.get(key);
   }
 
+  /** Newest first. */
   listed(): Session[] {
-    return [...this.#byKey.values()];
+    const { revision } = this.log;
+    if (this.#sorted?.revision !== revision) {
+      const sessions = [...this.#byKey.values()].sort((a, b) => newestFirst(a.summary, b.summary));
+      this.#sorted = { revision, sessions };
+    }
+    return [...this.#sorted.sessions];
   }
 
   at(path: string): Candidate[] {
