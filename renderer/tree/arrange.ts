@@ -35,6 +35,12 @@ const MEASURES: Record<Exclude<Order["sort"], "cost">, Measure> = {
   size: (session) => session.sizeBytes,
 };
 
+/** By a group's first member. */
+const lastSorted = new WeakMap<
+  SessionSummary,
+  Omit<Group, "label"> & { members: SessionSummary[]; measure: Measure }
+>();
+
 export function arrange(
   sessions: ReadonlyMap<string, SessionSummary>,
   filters: Filters,
@@ -43,13 +49,17 @@ export function arrange(
   wordFilter: WordFilter,
 ): Arrangement {
   const parents = parentsOf(sessions);
-  const matches = [...sessions.values()].filter(matcherFor(filters, days, wordFilter));
+  const matches = matcherFor(filters, days, wordFilter);
   const roots: SessionSummary[] = [];
   const leadsToMatch = new Set<string>();
-  const matchingKeys = new Set(parents.size > 0 ? matches.map((session) => session.key) : []);
-  for (const session of matches) {
-    const ancestors = ancestorsOf(session.key, parents);
-    const top = ancestors.findLastIndex((key) => matchingKeys.has(key));
+  const isMatch = (key: string): boolean => {
+    const session = sessions.get(key);
+    return session !== undefined && matches(session);
+  };
+  for (const session of sessions.values()) {
+    if (!matches(session)) continue;
+    const ancestors = session.parentKey === undefined ? [] : ancestorsOf(session.key, parents);
+    const top = ancestors.findLastIndex(isMatch);
     if (top < 0) roots.push(session);
     else for (const key of [session.key, ...ancestors.slice(0, top)]) leadsToMatch.add(key);
   }
@@ -80,16 +90,32 @@ function costWithSubAgents(
 }
 
 function group(sessions: SessionSummary[], measure: Measure, grouping: Order["grouping"]): Group[] {
-  sessions.sort((a, b) => measure(b) - measure(a) || (a.key < b.key ? -1 : 1));
   const byId = Map.groupBy(sessions, (session) => groupIdOf(session, grouping));
   const labels = pathLabels(grouping === "project" ? byId.keys() : []);
-  const groups = [...byId].map(([id, members]) => ({ id, label: labels.get(id) ?? id, sessions: members }));
+  const groups = [...byId]
+    .map(([id, members]) => ({ id, label: labels.get(id) ?? id, sessions: sorted(id, members, measure) }))
+    .sort(({ sessions: [a] }, { sessions: [b] }) => (a && b ? compare(a, b, measure) : 0));
   if (grouping === "day") {
     for (const day of groups) day.label = formatDate(noonOf(day.id));
     groups.sort((a, b) => (a.id < b.id ? 1 : -1));
   }
   for (const unnamed of groups) if (UUID.test(unnamed.id)) unnamed.label = `Agent ${unnamed.id}`;
   return groups;
+}
+
+/** A change seldom touches more than one group. The others get the list that they had, and so keep their folded runs. */
+function sorted(id: string, members: SessionSummary[], measure: Measure): SessionSummary[] {
+  const [first] = members;
+  const last = first && lastSorted.get(first);
+  const isSame = last?.id === id && last.measure === measure && last.members.length === members.length;
+  if (isSame && members.every((session, index) => session === last.members[index])) return last.sessions;
+  const sessions = members.toSorted((a, b) => compare(a, b, measure));
+  if (first) lastSorted.set(first, { id, members, measure, sessions });
+  return sessions;
+}
+
+function compare(a: SessionSummary, b: SessionSummary, measure: Measure): number {
+  return measure(b) - measure(a) || (a.key < b.key ? -1 : 1);
 }
 
 function groupIdOf(session: SessionSummary, grouping: Order["grouping"]): string {

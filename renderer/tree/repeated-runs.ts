@@ -10,12 +10,12 @@ export type Runs = { id: string; sessions: SessionSummary[] };
 
 // Kept, since the rows are listed again with every change and every click.
 const patterns = new WeakMap<SessionSummary, string>();
-const folded = new WeakMap<Group, (SessionSummary | Runs)[]>();
+const folded = new WeakMap<Group["sessions"], (SessionSummary | Runs)[]>();
 
 /** Puts sessions that began with one prompt, but for numbers, ids and dates, in the place of the first of them. */
 export function foldRuns(group: Group): (SessionSummary | Runs)[] {
-  const entries = folded.get(group) ?? fold(group);
-  folded.set(group, entries);
+  const entries = folded.get(group.sessions) ?? fold(group);
+  folded.set(group.sessions, entries);
   return entries;
 }
 

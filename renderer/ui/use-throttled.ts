@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 
 /** Follows a value at once, but at most once in each interval. */
 export function useThrottled<T>(value: T, intervalMs: number): T {
@@ -8,7 +9,8 @@ export function useThrottled<T>(value: T, intervalMs: number): T {
     if (value === shown) return undefined;
     const timer = setTimeout(() => {
       nextAt.current = performance.now() + intervalMs;
-      setShown(value);
+      // React would draw all views that are due in one long task, and input would wait for the last.
+      flushSync(() => setShown(value));
     }, nextAt.current - performance.now());
     return () => clearTimeout(timer);
   }, [value, shown, intervalMs]);

@@ -189,3 +189,27 @@ test("the word filter finds an untitled session by the suggestion that its row s
   expect(filter.testFor("rounding")(session)).toBe(true);
   expect(filter.testFor("rounding")({ ...session, title: "Add VAT" })).toBe(false);
 });
+
+test("after any changes the tree is arranged as if for the first time", async () => {
+  const change = fc.record({
+    key: fc.constantFrom("a", "b", "c", "d", "e", "f"),
+    repository: fc.constantFrom("/shop", "/ledger"),
+    updatedAt: fc.nat(3).map((days) => days * 86_400_000),
+    sizeBytes: fc.nat(3),
+    archived: fc.boolean(),
+  });
+  const order = fc.record({
+    sort: fc.constantFrom("recency", "size"),
+    grouping: fc.constantFrom("project", "agent", "day"),
+  });
+  await fc.assert(
+    fc.property(fc.array(fc.tuple(change, order), { minLength: 20, maxLength: 40 }), (steps) => {
+      const sessions = new Map();
+      for (const [facts, chosen] of steps) {
+        sessions.set(facts.key, { source: "pi", statuses: [], causes: [], ...facts });
+        const groupsOf = (all) => arrange(all, NO_FILTERS, chosen, undefined, new WordFilter()).groups;
+        expect(groupsOf(sessions)).toEqual(groupsOf(structuredClone(sessions)));
+      }
+    }),
+  );
+});
