@@ -3,6 +3,7 @@ import type { Body, Image, Item, ToolView } from "../../../shared/model/item.ts"
 import type { Page, PageRows } from "../../../shared/model/session.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { planIn } from "../../../shared/text/shown-markdown.ts";
+import { scriptHeadline } from "../../sources/transcript/script-headline.ts";
 import { viewOfCall } from "../../sources/transcript/tool-view.ts";
 import { type Content, isLineRef, type OutlineItem } from "../../stores/outline.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
@@ -25,7 +26,7 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   return {
     ...facts,
     text: typeof input === "string" ? input : indented(input),
-    headline: excerpt(headlineOf(view, body), 200),
+    headline: excerpt(headlineOf(label, view, body), 200),
     view,
     result: output && { text: output.text, images: output.images },
     childKey,
@@ -99,7 +100,7 @@ function clippedView(view: ToolView): ToolView {
   }
 }
 
-function headlineOf(view: ToolView, body: Body): string {
+function headlineOf(name: string | undefined, view: ToolView, body: Body): string {
   switch (view.kind) {
     case "shell":
       return view.command;
@@ -107,8 +108,10 @@ function headlineOf(view: ToolView, body: Body): string {
       return view.paths.join(", ");
     case "todo":
       return `${view.todos.filter((todo) => todo.state === "done").length} of ${view.todos.length} done`;
-    case "other":
-      return planIn(body.input)?.replace(/^#+ /, "") ?? searchableText(body);
+    case "other": {
+      const ofScript = name === "exec" && typeof body.input === "string" && scriptHeadline(body.input);
+      return ofScript || (planIn(body.input)?.replace(/^#+ /, "") ?? searchableText(body));
+    }
     default:
       return view.path;
   }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { call, event, item, log, meta, output, prompt, start } from "../../support/logs/codex.ts";
 import { openLines } from "../../support/logs/write-log.ts";
+import { openService } from "../../support/service.ts";
 
 const script = (id, input = "text(await tools.exec_command({cmd: 'make'}))") =>
   item("custom_tool_call", { call_id: id, name: "exec", input });
@@ -106,4 +107,24 @@ test("the list of tools is bookkeeping", async () => {
     item("additional_tools", { role: "developer", tools: [{ description: "Runs it." }] }),
   );
   expect(shown).toEqual((await open()).shown);
+});
+
+test.for([
+  ['const r = await tools.exec_command({cmd:"go test \\"./x\\"",workdir:"/a"}); text(r)', 'go test "./x"'],
+  [
+    'await Promise.all([tools.exec_command({"workdir": "/a", "cmd": `ls`}), tools.web__run({q: "x"})])',
+    "ls · web__run",
+  ],
+  ["await tools.exec_command({cmd: 'git show ' + sha})", "git show …"],
+  [
+    'const p = "*** Begin Patch\\n*** Update File: a.go\\n*** End Patch"; await tools.apply_patch(p)',
+    "apply_patch a.go",
+  ],
+  ["for (const cmd of all) await tools.exec_command({cmd}); text({cmd: 'ls'})", undefined],
+  ["text(1 + 1)", undefined],
+])("the script %s is headlined by what it asks for, or else by itself", async ([input, headline = input]) => {
+  const { path } = await open(script("b", input));
+  const { ask, keyAt } = await openService([path]);
+  const shown = await ask("wholeItem", { key: keyAt(path), address: { loop: 0, item: 2 } });
+  expect(shown.headline).toBe(headline);
 });
