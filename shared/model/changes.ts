@@ -48,6 +48,8 @@ export const Blame = ChangeCall.extend({
   prompt: z.string(),
   how: How,
   path: z.string().optional(),
+  /** The file is inferred to have been moved or copied from `path`. */
+  isMoved: z.boolean().optional(),
   sha: z.string().optional(),
   subject: z.string().optional(),
 });

@@ -10,3 +10,5 @@ export const NO_DIFF: Record<FileChange["how"], string> = {
   shell: "Changed by a shell command; the diff is not in the log",
   committed: "Committed; the diff is not in the log",
 };
+
+export const MOVED = "Inferred from its text: the file was moved or copied from there";

@@ -1,7 +1,7 @@
 import { displayTitle } from "../../../shared/model/session.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
-import { NO_DIFF } from "../../../shared/text/change-text.ts";
+import { MOVED, NO_DIFF } from "../../../shared/text/change-text.ts";
 import { currentHost } from "../../files/host.ts";
 import { blameTarget, sizeOf } from "../../service/blame-target.ts";
 import { type CommonOptions, connect } from "../connection.ts";
@@ -33,15 +33,18 @@ export async function blame(name: string, options: CommonOptions): Promise<numbe
   if (options.json) await printJson(entries.map((entry) => ({ ...entry, at: isoTime(entry.at) })));
   else
     await printLines(
-      entries.flatMap(({ key, loop, at, prompt, title, subAgent, parentKey, how, path, sha, subject }) => [
-        `${timeText(at)}  ${styled("bold", plain(title))}  ${plain(key)}`,
-        `  loop ${loop}  ${plain(prompt)}`,
-        ...[
-          sha ? `${sha} ${subject}` : path,
-          !sha && how !== "edited" && NO_DIFF[how],
-          subAgent && `By a sub-agent of ${parentKey ?? key}`,
-        ].flatMap((text) => (text ? `  ${styled("dim", plain(text))}` : [])),
-      ]),
+      entries.flatMap(
+        ({ key, loop, at, prompt, title, subAgent, parentKey, how, path, isMoved, sha, subject }) => [
+          `${timeText(at)}  ${styled("bold", plain(title))}  ${plain(key)}`,
+          `  loop ${loop}  ${plain(prompt)}`,
+          ...[
+            sha ? `${sha} ${subject}` : path,
+            isMoved && MOVED,
+            !sha && how !== "edited" && NO_DIFF[how],
+            subAgent && `By a sub-agent of ${parentKey ?? key}`,
+          ].flatMap((text) => (text ? `  ${styled("dim", plain(text))}` : [])),
+        ],
+      ),
     );
   if (entries.length === 0) {
     if (!file)

@@ -34,11 +34,17 @@ export async function blameFile(catalog: Catalog, { line, ...target }: Input<"bl
   const { own, moved } = await touchesOfFile(catalog, target);
   const touches = own.sort(latestFirst);
   const byLoop = Map.groupBy(touches, ({ loop }) => loop);
-  let blamed = line
+  const blamed = line
     ? await writerOf(catalog, touches, line)
     : [...byLoop.values()].flatMap((all) => all[0] ?? []);
-  if (line && moved && blamed.length === 0) blamed = await writerOf(catalog, await moved(), line);
-  return blamed.map((one) => ({ ...addressOf(one), prompt: one.loop.prompt, how: one.how, path: one.path }));
+  if (blamed.length > 0 || !line || !moved) return blamed.map(blameOf);
+  return (await writerOf(catalog, await moved(), line)).map((one) =>
+    Object.assign(blameOf(one), { isMoved: true }),
+  );
+}
+
+function blameOf(touch: TouchedFile): Blame {
+  return { ...addressOf(touch), prompt: touch.loop.prompt, how: touch.how, path: touch.path };
 }
 
 /** `moved` finds the edits that the file had in another folder. */

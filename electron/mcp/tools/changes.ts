@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { FileChange } from "../../../shared/model/changes.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
-import { NO_DIFF } from "../../../shared/text/change-text.ts";
+import { MOVED, NO_DIFF } from "../../../shared/text/change-text.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
 import type { History } from "../../service/masked-service.ts";
 import { key, placeOf, position } from "../arguments.ts";
@@ -91,8 +91,10 @@ export const blame = tool({
     const found = commits.length > 0 ? commits : await ask("blameFile", blameTarget(target));
     const headingOf = await headings(history);
     const isOfMany = new Set(found.map((entry) => entry.path)).size > 1;
-    return found.map(({ key, loop, item, at, prompt, how, path, sha, subject }) => {
-      const what = sha ? `${sha} ${subject}` : joined(isOfMany && path, how !== "edited" && NO_DIFF[how]);
+    return found.map(({ key, loop, item, at, prompt, how, path, isMoved, sha, subject }) => {
+      const what = sha
+        ? `${sha} ${subject}`
+        : joined((isOfMany || isMoved) && path, isMoved && MOVED, how !== "edited" && NO_DIFF[how]);
       return {
         under: headingOf(key),
         text: `${joined(stepText(loop, item), timeText(at), what)}\n  ${prompt}`,

@@ -422,6 +422,10 @@ test("a line is followed to the folder that its file was moved from, but not to 
   ];
   writeAgent(home, "one", lines, { cwd });
   const blame = (target) => loopscope(["blame", target, "--json"], { home, cwd }).json();
-  expect(blame("new/tax.go:3")).toMatchObject([{ path: expect.stringMatching(/old\/tax\.go$/) }]);
+  expect(blame("new/tax.go:3")).toMatchObject([
+    { path: expect.stringMatching(/old\/tax\.go$/), isMoved: true },
+  ]);
+  expect(blame("old/tax.go")[0]).not.toHaveProperty("isMoved");
+  expect(loopscope(["blame", "new/tax.go:3"], { home, cwd }).stdout).toContain("Inferred from its text");
   expect(blame("other/tax.go:3")).toEqual([]);
 });
