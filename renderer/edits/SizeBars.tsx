@@ -28,8 +28,8 @@ export function SizeBars(props: Props): ReactNode {
       <p className="muted">
         {sizes && sizes.afterTokens >= sizes.beforeTokens && <b>This summary makes it no smaller. </b>}
         <span className="compact-sizes-note">
-          These count the messages alone. The context sizes in the history come from the model, and include
-          the agent’s instructions and tools, which stay.
+          Where the log has the model’s own counts, both sizes start from them and include the agent’s
+          instructions and tools, which stay. Otherwise they are estimates of the messages alone.
         </span>
       </p>
     </div>
