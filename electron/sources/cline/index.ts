@@ -54,7 +54,11 @@ export const cline: Source = {
 };
 
 export const clineRelatives = [ROO, KILO].map((label) =>
-  readOnlyRelative(cline, { label, wrote: ({ header }) => header.own?.fork === label, isUntried: true }),
+  readOnlyRelative(cline, {
+    label,
+    wrote: ({ header }) => header.own?.fork === label,
+    isUntried: label === KILO,
+  }),
 );
 
 function readOutline(path: string): Outline | undefined {

@@ -1,5 +1,7 @@
+import type { Image } from "../../../../shared/model/item.ts";
 import { asCount } from "../../../files/as-count.ts";
 import { asObject, asString, type JsonObject, parseJsonOrUndefined } from "../../../files/json-value.ts";
+import { imageOf } from "../../transcript/blocks.ts";
 import type { CallEnd, Transcript } from "../../transcript/transcript.ts";
 import { viewOf } from "./views.ts";
 
@@ -7,6 +9,7 @@ import { viewOf } from "./views.ts";
 type OpenCall = {
   callId: string;
   output: string[];
+  image?: Image;
   isPartial: boolean;
   hasRun: boolean;
   hasFailed?: boolean;
@@ -14,7 +17,9 @@ type OpenCall = {
 };
 
 const RESULT =
-  /^\[(?!attempt_completion|ask_followup_question|plan_mode_respond)\w+(?: [^]{0,2000}?)?\] Result:\s*/m;
+  /^\[(?!attempt_completion|ask_followup_question|plan_mode_respond)\w+(?: [^]{0,2000}?)?\] Result:\s*/gm;
+/** Roo's words for an edit that it could not make, and for a file that it could not read. */
+const FAILURE = /^(The tool execution failed|Error:|(.+\n\n)?<error_details>|<file><path>.*<\/path><error>)/;
 /** What the tool adds to a request for the model's sake. */
 const INJECTED = /^(<environment_details>|# (task_progress|TODO LIST) [A-Z]{4})/m;
 /** The tools whose `content` is what they found, and not what they were given. */
@@ -65,9 +70,20 @@ export class Calls {
     return true;
   }
 
+  /** A browser's result is JSON, with a screenshot in it. */
+  addPage(result: string, at: number | undefined): void {
+    const { currentUrl, logs, screenshot } = asObject(parseJsonOrUndefined(result));
+    this.addOutput([currentUrl, logs].filter(asString).join("\n"), at, { isLast: true });
+    const call = this.#open.at(-1);
+    if (call && screenshot) call.image = imageOf({ image_url: screenshot });
+  }
+
   /** The model is asked again, so the calls have returned. */
   finish(request: string, at?: number): void {
-    const [, ...results] = (request.split(INJECTED, 1)[0] ?? "").split(RESULT);
+    const answers = request.split(INJECTED, 1)[0] ?? "";
+    const [, ...results] = answers.split(RESULT);
+    // Roo answers some calls twice, under the same heading.
+    if (this.#open.length === 1 && new Set(answers.match(RESULT)).size === 1) results.splice(1);
     if (this.#open.length === 0 && results.length === this.#brokenOff.length)
       for (const [index, call] of this.#brokenOff.entries()) {
         const result = results[index]?.trim();
@@ -85,15 +101,15 @@ export class Calls {
     this.#open = [];
   }
 
-  /** The task was interrupted, or the log ends here. */
-  breakOff(state: "cancelled" | "pending"): void {
+  /** The task was interrupted, or its loop ends here. */
+  breakOff(state: "cancelled" | "pending" | "returned"): void {
     for (const call of this.#open)
       this.#end(call, call.hasRun ? { state: "returned", endedAt: call.endedAt } : { state });
     if (this.#open.length > 0) this.#brokenOff = this.#open;
     this.#open = [];
   }
 
-  #end({ callId, output, hasFailed }: OpenCall, end: CallEnd, result?: string): void {
+  #end({ callId, output, image, hasFailed }: OpenCall, end: CallEnd, result?: string): void {
     // The request has only the start and end of a long output, so what was printed comes first.
     const text =
       output.length > 0 && end.state !== "refused"
@@ -101,7 +117,8 @@ export class Calls {
         : result;
     const known = end.state === "returned" && !text ? "unrecorded" : end.state;
     const state = hasFailed && known !== "refused" ? "error" : known;
-    this.#transcript.endCall(callId, { ...end, state, result: text ? { text } : undefined });
+    const body = text ? { text, ...(image && { images: [image] }) } : undefined;
+    this.#transcript.endCall(callId, { ...end, state, result: body });
   }
 }
 
@@ -122,7 +139,7 @@ function describe(kind: string, text: string): { name: string; input: JsonObject
 function outcomeOf(result: string): Pick<CallEnd, "state" | "byRule" | "exitCode"> {
   if (/^(The user denied this|Skipping tool)/.test(result)) return { state: "refused" };
   if (/^Access to .{1,500} is blocked by/.test(result)) return { state: "refused", byRule: true };
-  if (/^(The tool execution failed|Error:)/.test(result)) return { state: "error" };
+  if (FAILURE.test(result)) return { state: "error" };
   if (!result.startsWith("Command ")) return { state: "ok" };
   const exitCode = asCount(
     /exit code:? (-?\d+)/i.exec(result.slice(0, 500).split("Output:", 1)[0] ?? "")?.[1],

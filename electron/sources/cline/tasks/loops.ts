@@ -20,9 +20,12 @@ import { Calls } from "./calls.ts";
 type Message = { kind: string; text: string; at?: number; raw: JsonObject };
 
 const CALL = /^(tool|command|use_mcp_server|browser_action(_launch)?|use_subagents)$/;
-const OUTPUT =
-  /^(command_output|mcp_server_response|browser_action_result|subtask_result|codebase_search_result)$/;
+const OUTPUT = /^(command_output|mcp_server_response|subtask_result|codebase_search_result)$/;
 const CALL_ERROR = /^(diff_error|(cline|roo|kilocode)ignore_error)$/;
+/** Roo notes a call's failure as an error, with what it was doing on the first line. */
+const ERROR_OF_CALL = /^Error [\w ]{1,60}:\n/;
+/** Roo notes a failed model call only in the countdown to its retry. A wait for its own rate limit has no error. */
+const RETRIED_ERROR = /^(?!Rate limiting for)([^]+?)(?:\n\nRetry attempt \d|\n<retry_timer>|\n$)/;
 const HIDDEN =
   /^(checkpoint_\w+|task_progress|api_req_(finished|rate_limit\w+)|mcp_server_request_started|load_mcp_documentation|browser_session_status|resume_completed_task|hook\w*|user_edit_todos|too_many_tools_warning)$/;
 /** Each adds up model calls that the task paid for and does not list. */
@@ -47,6 +50,10 @@ export class Loops {
   readonly #isRoo: boolean;
   /** The failure of the latest model call, which stands unless a retry works. */
   #failure: Ending | undefined;
+  /** The same for a call that is being retried, until the model says anything. */
+  #retried: Ending | undefined;
+  /** The latest model call was cancelled or broke off, which is noted above what it cut short. */
+  #wasCut = false;
 
   constructor(transcript: Transcript, isRoo: boolean) {
     this.#transcript = transcript;
@@ -62,7 +69,7 @@ export class Loops {
     if (kind === "user_feedback" || (!last && /^(task|text)$/.test(kind))) return this.#prompt(message);
     const loop = last ?? this.#open(message, "");
     const label = NOTICES.get(kind);
-    if (label) this.#add(message, { kind: "notice", label });
+    if (label) this.#add(message, { kind: "notice", label }, noticeOf(message));
     else if (SUMS.has(kind)) this.#sum(message);
     else if (kind === "resume_task") this.#resume(loop);
     else if (kind === "condense_context") this.#compaction(message);
@@ -70,14 +77,21 @@ export class Loops {
   }
 
   end(): void {
-    const ending = this.#transcript.lastLoop?.ending;
-    this.#calls.breakOff(ending?.kind === "cancelled" ? "cancelled" : "pending");
+    const kind = this.#transcript.lastLoop?.ending?.kind;
+    // An answer can offer a command that shows the result, and nothing reports on that one.
+    this.#calls.breakOff(kind === "cancelled" ? kind : kind === "completed" ? "returned" : "pending");
   }
 
   /** Returns whether the message shows the agent at work. */
   #work(message: Message, loop: OutlineLoop): boolean {
     const { kind, text, at, raw } = message;
     const partial = raw.partial === true || undefined;
+    if (kind === "browser_action_result") {
+      this.#calls.addPage(text, at);
+      return loop.ending === null;
+    }
+    if (kind === "error" && ERROR_OF_CALL.test(text))
+      if (this.#calls.addOutput(text, at, { hasFailed: true, isLast: true })) return true;
     if (OUTPUT.test(kind) || CALL_ERROR.test(kind)) {
       const facts = { hasFailed: CALL_ERROR.test(kind), isLast: kind !== "command_output" };
       if (!this.#calls.addOutput(text, at, facts) && text)
@@ -97,24 +111,28 @@ export class Loops {
       case "image":
       case "reasoning":
         if (text.trim() || kind === "image") {
-          // The cancel is noted on the model call, above the text that it cut short.
-          const isCut = partial ?? ((kind === "text" && loop.ending?.kind === "cancelled") || undefined);
+          this.#retried = undefined;
+          const isCut = partial ?? ((kind === "text" && this.#wasCut) || undefined);
           this.#add(message, { kind: kind === "reasoning" ? "thinking" : "reply", partial: isCut });
         }
         return true;
       case "completion_result":
       case "followup":
-      case "plan_mode_respond":
-        this.#failure = undefined;
-        if (text) this.#add(message, { kind: "reply", partial }, answerOf(message));
-        if (!partial) loop.ending = { kind: "completed" };
+      case "plan_mode_respond": {
+        const isCut = partial ?? (this.#wasCut || undefined);
+        if (!this.#wasCut) this.#failure = this.#retried = undefined;
+        if (text) this.#add(message, { kind: "reply", partial: isCut }, answerOf(message));
+        if (!isCut) loop.ending = { kind: "completed" };
         return text !== "";
+      }
       case "api_req_failed":
       case "payment_required_prompt":
         this.#fail(message, loop, text);
         return true;
-      case "error_retry":
       case "api_req_retry_delayed":
+        this.#countdown(message, loop);
+        return true;
+      case "error_retry":
       case "api_req_retried":
         // After the last attempt comes one more note, that they all failed.
         if (asObject(parseJsonOrUndefined(text)).failed) return true;
@@ -145,7 +163,8 @@ export class Loops {
   }
 
   #open({ at }: Message, prompt: string): OutlineLoop {
-    this.#failure = undefined;
+    this.#failure = this.#retried = undefined;
+    this.#wasCut = false;
     return this.#transcript.openLoop({
       id: String(at ?? this.#transcript.outline.loops.length),
       prompt,
@@ -155,14 +174,24 @@ export class Loops {
 
   /** The tool asks this whenever a task is reopened, and its CLI also when it leaves one. */
   #resume(loop: OutlineLoop): void {
-    loop.ending ??= this.#failure ?? { kind: "unknown" };
+    loop.ending ??= this.#retried ?? this.#failure ?? { kind: "unknown" };
     this.#calls.breakOff("cancelled");
   }
 
   /** A retry has no message of its own for its model call, so a tool call is the sign that it worked. */
   #recover(loop: OutlineLoop): void {
+    if (this.#wasCut) return;
     if (loop.ending === this.#failure) loop.ending = null;
-    this.#failure = undefined;
+    this.#failure = this.#retried = undefined;
+  }
+
+  #countdown(message: Message, loop: OutlineLoop): void {
+    const error = RETRIED_ERROR.exec(message.text)?.[1];
+    const item = this.#add(message, { kind: "notice", label: "Retry" });
+    if (error) this.#retried = { kind: errorKind(error), detail: errorDetail(error), item };
+    // A resume deletes the model call that was being retried, and with it the results of the calls before.
+    if (!this.#wasCut) this.#calls.finish("");
+    if (loop.ending === this.#failure) loop.ending = null;
   }
 
   #request(message: Message, loop: OutlineLoop): void {
@@ -177,7 +206,9 @@ export class Loops {
       model: call.model ?? /^<model>([^<\n]+)<\/model>$/m.exec(request)?.[1],
       contextTokens: totalOf(call.tokens),
     });
-    this.#failure = undefined;
+    this.#failure = this.#retried = undefined;
+    // Cline's retry goes on under the call that failed, and Roo's under a new one.
+    this.#wasCut = this.#isRoo ? Boolean(info.cancelReason) : info.cancelReason === "user_cancelled";
     loop.ending = info.cancelReason === "user_cancelled" ? { kind: "cancelled" } : null;
     if (info.cancelReason && !loop.ending)
       this.#fail(
@@ -255,6 +286,12 @@ function answerOf({ kind, text }: Message): string {
     (one) => `- ${asString(asObject(one).answer ?? one) ?? ""}`,
   );
   return [asString(question ?? response) ?? text, offered.join("\n")].filter(Boolean).join("\n\n");
+}
+
+/** The person's edit is JSON, with its diff. */
+function noticeOf({ kind, text }: Message): string {
+  const { path, diff } = asObject(kind === "user_feedback_diff" && parseJsonOrUndefined(text));
+  return [path, diff].filter(asString).join("\n") || text;
 }
 
 function retryOf(text: string): string {

@@ -1,32 +1,60 @@
-import { asArray, asString } from "../../../files/json-value.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  type JsonObject,
+  parseJsonOrUndefined,
+} from "../../../files/json-value.ts";
 import type { Outline } from "../../../stores/outline.ts";
 import { Transcript } from "../../transcript/transcript.ts";
 import { ROO } from "../layout.ts";
 import type { SavedTask } from "../saved.ts";
 import { Loops } from "./loops.ts";
 
+const ONLY_IN_ROO = /"apiProtocol":|# Current Mode\\n<slug>/;
+const WORKSPACE = /^# Current Work(?:ing|space) Directory \((.+)\) Files$/m;
+
 export function outlineOfTask({ id, extension, entry, messages }: SavedTask): Outline {
   // Away from its extension's folder, a task of Roo or Kilo shows by what only they write.
   const isLikeRoo = messages.some(
     ({ say, text }) =>
-      say === "checkpoint_saved" || (say === "api_req_started" && asString(text)?.includes('"apiProtocol":')),
+      say === "checkpoint_saved" || (say === "api_req_started" && ONLY_IN_ROO.test(asString(text) ?? "")),
   );
   const fork = extension ?? (isLikeRoo ? ROO : null);
   const transcript = new Transcript(id);
   const loops = new Loops(transcript, fork !== null);
-  for (const message of messages) loops.add(message);
+  for (const message of withoutDrafts(messages)) loops.add(message);
   loops.end();
 
   const { outline } = transcript;
   const parentId = asString(entry.parentTaskId);
   Object.assign(outline.header, {
     agent: asString(entry.mode) ?? null,
-    project: asString(entry.workspace) || null,
+    project: asString(entry.workspace) || projectIn(messages),
     parent: parentId ? { id: parentId } : undefined,
     own: { isTask: true, fork },
   });
   linkSubTasks(outline, asArray(entry.childIds));
   return outline;
+}
+
+/** Roo leaves a text marked as partial when anything comes in while it streams, and then writes it again whole. */
+function withoutDrafts(messages: JsonObject[]): JsonObject[] {
+  const shown = messages.filter(({ say }) => say !== "checkpoint_saved");
+  return shown.flatMap((message, index) => {
+    const next = shown[index + 1];
+    if (message.partial !== true || !next) return message;
+    if (message.say === "reasoning" && next.say === "text") return { ...message, partial: false };
+    const isDraft = message.say === "text" && next.say === "text";
+    return isDraft && asString(next.text)?.startsWith(asString(message.text) ?? "") ? [] : message;
+  });
+}
+
+/** The first request names it, where that was kept. */
+function projectIn(messages: JsonObject[]): string | null {
+  const first = asString(messages.find(({ say }) => say === "api_req_started")?.text) ?? "";
+  const request = asString(asObject(parseJsonOrUndefined(first)).request) ?? "";
+  return WORKSPACE.exec(request.slice(request.lastIndexOf("<environment_details>")))?.[1] ?? null;
 }
 
 /** Only their order links calls to sub-tasks, so none is linked if a call started nothing. */
