@@ -9,6 +9,7 @@ import { readOnly } from "../editing.ts";
 import { resumeCommand } from "../resume-command.ts";
 import type { AgentContext, SessionPlace, Source } from "../source.ts";
 import { withLastWrite } from "../transcript/last-write.ts";
+import { diffsOf } from "./database/edits.ts";
 import { chatLister, describeChat } from "./database/listing.ts";
 import { outlineOfChat } from "./database/outline.ts";
 import { loadChat, TABLES } from "./database/rows.ts";
@@ -45,7 +46,8 @@ export const cursor: Source = {
   database: {
     fileName: DATABASE_NAME,
     tables: TABLES,
-    claims: (tables) => tables.has("cursorDiskKV"),
+    // Before the composer, as in other editors, it has only `ItemTable`, and is sound.
+    claims: (tables) => tables.has("cursorDiskKV") || tables.has("ItemTable"),
     lister: chatLister,
     describe: describeChat,
     read: (database, id) => outlineOfChat(loadChat(database, id), "database"),
@@ -55,6 +57,7 @@ export const cursor: Source = {
     paths: ({ path, header }) => [cliMetaFile(path, header.project) ?? []].flat(),
     apply: withSideFacts,
   },
+  diffs: diffsOf,
   context: contextOf,
   resume: ({ header }) => (header.own?.isCli ? resumeCommand(["cursor-agent", "--resume"], header.id) : null),
   forking: {

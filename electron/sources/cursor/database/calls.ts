@@ -3,6 +3,7 @@ import { asObject, asString, asText, isObject, type JsonObject } from "../../../
 import { asTime } from "../../../files/timestamp.ts";
 import type { Call, CallEnd } from "../../transcript/transcript.ts";
 import { viewOfCursorTool } from "../tool-views.ts";
+import { viewOfEdit } from "./edits.ts";
 import { unpacked } from "./saved-chat.ts";
 
 /** A call and its result are one bubble. */
@@ -10,7 +11,7 @@ export function readCall(bubble: JsonObject): { call: Call; end: CallEnd } {
   const data = asObject(bubble.toolFormerData);
   const name = asString(data.name) ?? "tool";
   const input = inputOf(data);
-  const view = viewOfCursorTool(name, input);
+  const view = viewOfEdit(viewOfCursorTool(name, input), bubble);
   const result = asObject(unpacked(data.result));
   const exitCode = asCount(result.exitCodeV2 ?? result.exitCode);
   const text = outputOf(data, view.kind === "shell");
@@ -39,7 +40,10 @@ function inputOf({ rawArgs, params }: JsonObject): unknown {
   const isFilled = isObject(sent)
     ? Object.keys(sent).length > 0
     : asString(sent)?.startsWith("*** Begin Patch");
-  return isFilled ? sent : (unpacked(params) ?? sent);
+  if (!isFilled) return unpacked(params) ?? sent;
+  if (!isObject(sent)) return sent;
+  const { toolCallId: _own, ...input } = sent;
+  return input;
 }
 
 function outputOf({ result, error }: JsonObject, isShell: boolean): string | undefined {

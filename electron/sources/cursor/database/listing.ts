@@ -40,6 +40,7 @@ export function chatLister(): Lister {
   let latelyChanged: string[] = [];
 
   return (database, depth, inView, maxNew) => {
+    if (!database.tables.has("cursorDiskKV")) return [];
     const isAll = depth === "thorough" || known.size <= FEW_CHATS;
     const written = isAll ? [] : ownersSince(database, lastRow);
     const suspects = new Set([...inView, ...latelyChanged, ...written]);

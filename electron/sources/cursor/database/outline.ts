@@ -3,15 +3,16 @@ import { asObject, asString, asText, type JsonObject } from "../../../files/json
 import { asTime } from "../../../files/timestamp.ts";
 import type { Ending, Outline, OutlineItem, OutlineLoop } from "../../../stores/outline.ts";
 import { errorDetail } from "../../transcript/error-detail.ts";
+import { errorKind } from "../../transcript/error-kind.ts";
 import { asBranch } from "../../transcript/git-facts.ts";
 import { touch, Transcript } from "../../transcript/transcript.ts";
 import { readCall } from "./calls.ts";
 import { type SavedChat, unpacked } from "./saved-chat.ts";
 
 const FROM_USER = 1;
-/** By an error's code. */
+/** By an error's code, or by its words where the code is a number. */
 const KINDS: [RegExp, Ending["kind"]][] = [
-  [/USER_ABORTED/, "cancelled"],
+  [/USER_ABORTED|^User aborted/, "cancelled"],
   [/RATE_LIMIT|USAGE_LIMIT/, "rate-limit"],
   [/TOO_LONG/, "context-overflow"],
 ];
@@ -53,7 +54,7 @@ export function outlineOfChat(
     startedAt: asTime(chat.createdAt),
     updatedAt: Math.max(...times.map((time) => asTime(time) ?? 0)) || undefined,
     parent: parentId ? { id: parentId, callId: asString(toolCallId) } : undefined,
-    // What the rows mean is known only from other readers' notes.
+    // Cursor states how only the last loop ended, and not reliably.
     statusNote: "inferred",
     own: { medium },
   };
@@ -116,7 +117,9 @@ function addOutput(transcript: Transcript, loop: OutlineLoop, bubble: JsonObject
     transcript.endCall(call.callId, end);
     touch(loop, end.endedAt);
   }
-  touch(loop, asTime(asObject(bubble.timingInfo).clientEndTime));
+  // Earlier versions date no message, only the request.
+  const { clientRpcSendTime, clientEndTime } = asObject(bubble.timingInfo);
+  for (const time of [clientRpcSendTime, clientEndTime]) touch(loop, asTime(time));
   const ms = asCount(bubble.turnDurationMs);
   if (ms && loop.startedAt !== undefined) touch(loop, loop.startedAt + ms);
   if (bubble.errorDetails) loop.ending = failureOf(transcript, bubble, at);
@@ -128,10 +131,10 @@ function addOutput(transcript: Transcript, loop: OutlineLoop, bubble: JsonObject
 function failureOf(transcript: Transcript, bubble: JsonObject, at?: number): Ending {
   const { message, error } = asObject(bubble.errorDetails);
   const { error: code, details } = asObject(unpacked(error));
-  const kind = KINDS.find(([codes]) => codes.test(asText(code)))?.[1] ?? "provider-error";
-  if (kind === "cancelled") return { kind };
   const { title, detail } = asObject(details);
   const text = [title, detail].filter(asString).join("\n\n") || (asString(message ?? code) ?? "");
+  const kind = KINDS.find(([words]) => words.test(asString(code) ?? text))?.[1] ?? errorKind(text);
+  if (kind === "cancelled") return { kind };
   const item = transcript.add({
     kind: "notice",
     label: "Error",
@@ -142,11 +145,19 @@ function failureOf(transcript: Transcript, bubble: JsonObject, at?: number): End
   return { kind, detail: errorDetail(text), item };
 }
 
-/** The chat's own `status` speaks only of its last loop, and can say "aborted" during a run. */
-function endingOf({ ending, items }: OutlineLoop, chat?: JsonObject): Ending | null {
+/** The chat's own `status` speaks only of its last loop, and can say "aborted" during a run or after a good one. */
+function endingOf({ ending, items, turns }: OutlineLoop, chat?: JsonObject): Ending | null {
   if (chat?.unfinishedRunAt || chat?.status === "generating") return null;
   if (ending) return ending;
   const last = items.findLast(({ kind }) => WORK.has(kind));
+  // Tokens come with the end of the last reply, so a cancelled one has none.
+  const counted = turns.findLast(({ tokens }) => tokens?.output);
+  if (
+    last?.kind === "reply" &&
+    counted &&
+    items.slice(counted.item).find(({ kind }) => kind === "reply") === last
+  )
+    return { kind: "completed" };
   if (last?.tool?.state === "cancelled" || chat?.status === "aborted") return { kind: "cancelled" };
   if (last?.kind === "reply" || chat?.status === "completed") return { kind: "completed" };
   return chat ? null : { kind: "unknown" };

@@ -9,6 +9,7 @@ import {
 } from "../../../files/json-value.ts";
 import { asTime } from "../../../files/timestamp.ts";
 import type { Database } from "../../../stores/read-only-sqlite.ts";
+import { withEdit } from "./edits.ts";
 import { projectOfChat } from "./projects.ts";
 import { bubbleFactsOf, chatFactsOf, type SavedChat } from "./saved-chat.ts";
 
@@ -31,7 +32,7 @@ export function loadChat(database: Database, id: string): SavedChat {
   const headers = asArray(chat.fullConversationHeadersOnly);
   const bubbles =
     headers.length > 0
-      ? inOrder(headers, bubblesOf(database, id))
+      ? inOrder(headers, bubblesOf(database, id)).map((bubble) => withEdit(database, bubble))
       : asArray(chat.conversation).filter(isObject).map(bubbleFactsOf);
   const isDraft = Array.isArray(chat.fullConversationHeadersOnly) && headers.length === 0;
   if (bubbles.length === 0 && !isDraft && (asNumber(chat._v) ?? 0) > NEWEST_KNOWN_VERSION)

@@ -37,7 +37,7 @@ export function bubbleFactsOf(bubble: JsonObject): JsonObject {
     ...pick(bubble, BUBBLE_FIELDS),
     thinking: isObject(thinking) ? thinking.text : thinking,
     modelInfo: pick(bubble.modelInfo, ["modelName"]),
-    timingInfo: pick(bubble.timingInfo, ["clientEndTime"]),
+    timingInfo: pick(bubble.timingInfo, ["clientRpcSendTime", "clientEndTime"]),
     errorDetails: pick(bubble.errorDetails, ["message", "error"]),
     conversationSummary: asObject(unpacked(summary)).summary ?? asString(summary),
     // Without a name it is no call, though it may say "error".
