@@ -41,12 +41,17 @@ export function notificationOf({ content }: JsonObject): string {
   return (asString(content) ?? "").replace(/<\/?system_notification>/g, "").trim();
 }
 
-function promptBody({ content, attachments }: JsonObject): Body {
-  const attached = asArray(attachments).map(asObject);
+/** The first versions log a prompt with the time that they add for the model. */
+export function typedIn({ content }: JsonObject): string {
+  return (asString(content) ?? "").replace(/\n\n<current_datetime>[^<]{1,50}<\/current_datetime>$/, "");
+}
+
+function promptBody(data: JsonObject): Body {
+  const attached = asArray(data.attachments).map(asObject);
   const images = attached
     .filter(({ mimeType }) => asString(mimeType)?.startsWith("image/"))
     .flatMap((one) => imageOf({ ...one, type: "image" }) ?? []);
-  const body = bodyOfTexts(content, ...attached.map((one) => one.path ?? one.filePath ?? one.url));
+  const body = bodyOfTexts(typedIn(data), ...attached.map((one) => one.path ?? one.filePath ?? one.url));
   return images.length > 0 ? { ...body, images } : body;
 }
 

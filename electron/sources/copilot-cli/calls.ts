@@ -81,7 +81,7 @@ export class Calls {
     this.#pending.clear();
   }
 
-  /** The next loop does not wait for them. */
+  /** What follows does not wait for them. */
   forgetPending(): void {
     this.#pending.clear();
   }

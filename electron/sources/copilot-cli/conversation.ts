@@ -9,7 +9,7 @@ import { errorDetail } from "../transcript/error-detail.ts";
 import { errorKind } from "../transcript/error-kind.ts";
 import { totalOf } from "../transcript/tokens-apart.ts";
 import { touch, Transcript } from "../transcript/transcript.ts";
-import { FIRST_CALL, notificationOf, REPLY, THINKING } from "./bodies.ts";
+import { FIRST_CALL, notificationOf, REPLY, THINKING, typedIn } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { type ShutdownTotals, usageOf } from "./model-calls.ts";
 
@@ -39,6 +39,7 @@ export class Conversation {
   readonly #totals: ShutdownTotals;
   /** The model call under way. */
   #call: { at?: number; turn?: Turn; isRecorded?: boolean; wasFiltered?: boolean } = {};
+  #followsResult = false;
   /** A notice after a finished loop. It opens the next one if the model answers it. */
   #trigger: { notice: OutlineItem; text: string } | undefined;
 
@@ -123,7 +124,7 @@ export class Conversation {
 
   #userMessage(event: Event): void {
     const { data, at, line } = event;
-    const text = asString(data.content) ?? "";
+    const text = typedIn(data);
     const source = asString(data.source) ?? "user";
     if (source.startsWith("skill-") || (source === "system" && REMINDER.test(text))) return;
     if (data.isAutopilotContinuation) return void this.#notice(event, "Autopilot");
@@ -178,6 +179,9 @@ export class Conversation {
   #reply(event: Event): void {
     const { data, id, at, line } = event;
     const loop = this.#goOn(event);
+    // The model is asked again only when every call has ended, even one whose result was never logged.
+    if (this.#followsResult) this.calls.forgetPending();
+    this.#followsResult = false;
     const { model = this.model, tokens } = usageOf(data);
     if (!this.#call.isRecorded) {
       const turn = { item: loop.items.length, id, at: this.#call.at ?? at, endedAt: at, model, tokens };
@@ -206,6 +210,7 @@ export class Conversation {
     // A resume makes up a failure for each call that a kill left open.
     if (data.interactionId === "resume") return;
     this.calls.end(data, refTo(line), at);
+    this.#followsResult = true;
     const loop = this.openLoop;
     if (loop) touch(loop, at);
   }

@@ -214,3 +214,14 @@ test("a reminder to the model is left out", async () => {
     ["prompt: Go", "notice: The build has ended", "reply: Done."],
   ]);
 });
+
+test("a first version's prompt shows without its time, and a call with no result holds no answer open", async () => {
+  const { loops, shown, endings } = await open(
+    user("Go\n\n<current_datetime>2025-12-02T05:11:16.447Z</current_datetime>"),
+    call("lost"),
+    call("c1"),
+    result("c1"),
+    reply("Done."),
+  );
+  expect([loops[0].prompt, shown[0][0], endings]).toEqual(["Go", "prompt: Go", ["completed"]]);
+});
