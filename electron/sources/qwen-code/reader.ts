@@ -14,6 +14,8 @@ import { endingOfSubagent, pendingCallsOf, type Step, Turns } from "./turns.ts";
 
 /** A prompt's id has this mark, or in early versions only hex digits. Summaries and other side work have their own. */
 const OWN_PROMPT_ID = /^(?!compress-).*#{8}|^[\da-f]*$/;
+/** A command that asks the model sends its text at once. Nobody types a prompt that soon after one. */
+const MAX_COMMAND_DELAY_MS = 1000;
 
 /** Lines form a tree. Each belongs to its parent's loop, and the file's last one is where Qwen is. */
 export class QwenReader implements LineReader {
@@ -32,6 +34,8 @@ export class QwenReader implements LineReader {
   #subagentModel: string | undefined;
   /** Qwen's own message after a finished loop. It opens the next one if the model is asked about it. */
   #trigger: { address: ItemAddress; text: string; at?: number } | undefined;
+  /** The latest slash command, while it has printed nothing, and its last line. */
+  #command: { address: ItemAddress; text: string; lineId?: unknown; at?: number } | undefined;
 
   constructor(path: string) {
     this.#path = path;
@@ -127,11 +131,19 @@ export class QwenReader implements LineReader {
     const { subtype } = line.value;
     const steering = subtype === "mid_turn_user_message";
     if (subtype && !steering) {
-      const address = { loop: this.#position.loop, item: this.#branches.itemsAt(this.#position).length };
-      if (this.#loop?.ending !== null) this.#trigger ??= { address, text: textOf(line.value), at };
+      if (this.#loop?.ending !== null)
+        this.#trigger ??= { address: this.#nextAddress, text: textOf(line.value), at };
       return this.#notice(line, subtype === "cron" ? "Scheduled prompt" : "Notification", at);
     }
     const joined = steering || isPiece ? this.#loop : undefined;
+    const command = joined ? undefined : this.#command;
+    const isSoon = at !== undefined && at - (command?.at ?? 0) < MAX_COMMAND_DELAY_MS;
+    if (command && isSoon && command.lineId === line.value.parentUuid) {
+      // This is the command's template, and the command is what was typed.
+      this.#trigger = command;
+      delete this.#loopAtWork(line.value, at).items[0]?.label;
+      return;
+    }
     const loop = joined ?? this.#open(line.value, textOf(line.value), at);
     loop.items.push({
       kind: "prompt",
@@ -160,15 +172,22 @@ export class QwenReader implements LineReader {
         this.#transcript.outline.header.title = asString(payload.customTitle)?.trim() || null;
         return;
       case "slash_command":
-        if (!payload.hiddenInvocation && textOf(line.value))
-          this.#notice(line, payload.phase === "result" ? "Command output" : "Command", at);
-        return;
+        return this.#slashCommand(line, payload, at);
       case "rewind":
         return this.#notice(line, "Rewound to here", at);
       default:
         if (!HIDDEN_SUBTYPES.has(subtype))
           this.#transcript.addUnknown(`system:${asString(subtype) ?? "untyped"}`, line, at, this.#loop);
     }
+  }
+
+  #slashCommand(line: JsonLine, { phase, hiddenInvocation, sentToModel }: JsonObject, at?: number): void {
+    const text = hiddenInvocation ? "" : textOf(line.value);
+    if (phase !== "result")
+      this.#command = text && sentToModel !== false ? { address: this.#nextAddress, text } : undefined;
+    else if (text) this.#command = undefined;
+    if (this.#command) Object.assign(this.#command, { lineId: line.value.uuid, at });
+    if (text) this.#notice(line, phase === "result" ? "Command output" : "Command", at);
   }
 
   #takeStops(): void {
@@ -198,6 +217,10 @@ export class QwenReader implements LineReader {
       addHeartbeat(loop, at);
       touch(loop, at);
     }
+  }
+
+  get #nextAddress(): ItemAddress {
+    return { loop: this.#position.loop, item: this.#branches.itemsAt(this.#position).length };
   }
 
   get #loop(): OutlineLoop | undefined {

@@ -16,7 +16,7 @@ import {
   system,
   user,
 } from "../../support/logs/qwen-code.ts";
-import { openLines } from "../../support/logs/write-log.ts";
+import { openLines, timeAt } from "../../support/logs/write-log.ts";
 
 const untold = { usageMetadata: undefined };
 const refusal = {
@@ -153,4 +153,24 @@ test("its folders are found on each system", () => {
     "/home/a/q/tmp",
   ]);
   expect(folders("win32", {}, "C:\\Users\\a")[0]).toBe("C:\\Users\\a\\.qwen\\projects");
+});
+
+test.each([
+  ["sends its template at once", {}, 3.1, "/plan figs"],
+  ["is followed later by a prompt", {}, 9, "Make a plan"],
+  ["says that it asks no model", { sentToModel: false }, 3.1, "Make a plan"],
+])("a slash command that %s", async (_, facts, seconds, prompt) => {
+  const { loops, shown } = await openLines(
+    log(
+      user("Hi"),
+      answer("Hello"),
+      system("slash_command", { phase: "invocation", rawCommand: "/plan figs", ...facts }),
+      system("slash_command", { phase: "result", rawCommand: "/plan figs", outputHistoryItems: [] }),
+      user("Make a plan", { timestamp: timeAt(seconds) }),
+      answer("Planned"),
+    ),
+  );
+  expect([loops[1].prompt, shown[1]]).toEqual([prompt, [`prompt: ${prompt}`, "reply: Planned"]]);
+  expect(loops[1].items[0].label).toBeUndefined();
+  expect(shown.flat().filter((item) => item.includes("/plan"))).toHaveLength(1);
 });
