@@ -85,3 +85,31 @@ test("a starred early sub-agent is the same session in its kept copy", async () 
   const { catalog } = await openService([folder], { home });
   expect(catalog.get(key).summary).toMatchObject({ starred: true, keptCopy: true });
 });
+
+test.each([
+  [["GOAL"], "call-0", "completed"],
+  [["MAX_TURNS"], "call-0", "limit"],
+  [["GOAL", "GOAL"], undefined, "open"],
+])(
+  "an early sub-agent takes its call and ending from its parent's report of %j",
+  async (reasons, callId, ending) => {
+    const folder = scratchDir();
+    const toolCalls = reasons.map((reason, at) => {
+      const output = `Subagent 'scout' finished.\nTermination Reason: ${reason}`;
+      return {
+        id: `call-${at}`,
+        timestamp: timeAt(900),
+        result: [{ functionResponse: { response: { output } } }],
+      };
+    });
+    const messages = [{ type: "gemini", timestamp: timeAt(1200), toolCalls }];
+    writeLog(join(folder, "chats/session-2026-01-05T09-10-s.json"), { sessionId: "s", messages });
+    const { header, endings } = await openLogAt(writeChat(folder, "gemini", [11]));
+    expect([header.parent, endings]).toEqual([{ id: "s", callId }, [ending]]);
+  },
+);
+
+test("a prompt shows without what an editor adds after it", async () => {
+  const added = "\nCurrent File Path:\n```css\n/code/a.css\n```\n\n PRIOR CHAT HISTORY: Hello";
+  expect((await openChat("gemini", `Tidy it${added}`, "Done.")).shown[0][0]).toBe("prompt: Tidy it");
+});

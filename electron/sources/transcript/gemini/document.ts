@@ -5,7 +5,7 @@ import { LOG_NAME } from "../../../stores/file-reader.ts";
 import type { Outline } from "../../../stores/outline.ts";
 import type { AgentContext } from "../../source.ts";
 import { Chat } from "./chat.ts";
-import { nameOfParent } from "./early-sub-agents.ts";
+import { parentOf } from "./early-sub-agents.ts";
 
 // The first layout of both tools: one document, with a header's fields and `messages`.
 
@@ -31,11 +31,13 @@ export function readChatDocument(path: string): Outline[] {
   const document = readJsonObject(path);
   if (typeof document.sessionId !== "string") return [];
   const chat = new Chat(path);
-  // Later versions of Gemini say what kind a chat is.
-  const parentName = document.kind === undefined ? nameOfParent(path, document) : undefined;
-  chat.begin(parentName ? { ...document, kind: "subagent" } : document);
-  chat.transcript.outline.header.own = { isDocument: true, ...(parentName && { parentName }) };
-  return [chat.transcript.outline];
+  const parent = parentOf(path, document);
+  chat.begin(parent ? { ...document, kind: "subagent" } : document);
+  const { outline, lastLoop } = chat.transcript;
+  outline.header.own = { isDocument: true, ...(parent && { parentName: parent.name }) };
+  if (outline.header.parent) outline.header.parent.callId = parent?.report?.callId;
+  if (lastLoop) lastLoop.ending = parent?.report?.ending ?? lastLoop.ending;
+  return [outline];
 }
 
 export function contextOfDocument(path: string): AgentContext {

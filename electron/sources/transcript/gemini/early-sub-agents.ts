@@ -7,17 +7,33 @@ import {
   parseJsonOrUndefined,
 } from "../../../files/json-value.ts";
 import { asTime } from "../../../files/timestamp.ts";
+import type { Ending } from "../../../stores/outline.ts";
 import { namesIn, sideFileReader } from "../../../stores/side-file.ts";
 import type { SessionPlace } from "../../source.ts";
+import { resultBody } from "./calls.ts";
+import { callsOf } from "./messages.ts";
+import { partsOf } from "./parts.ts";
 
 // Early versions write a sub-agent beside its parent and under its id, as they do the chat after a `/clear`.
 
 /** The minute in which a chat began, and the start of its id. */
 const NAME = /^session-\d{4}-\d\d-\d\dT\d\d-\d\d(-[^.]+\.json)/;
 
-const readSpan = sideFileReader((text) => {
-  const { sessionId, messages } = asObject(parseJsonOrUndefined(text));
-  return { sessionId, endedAt: asTime(asObject(asArray(messages).at(-1)).timestamp) };
+const REPORT = /^Subagent '.+' finished\.\nTermination Reason: (\w+)/;
+const ENDINGS = new Map<unknown, Ending>([
+  ["GOAL", { kind: "completed" }],
+  ["ABORTED", { kind: "cancelled" }],
+  ["MAX_TURNS", { kind: "limit", detail: "it used up its turns" }],
+  ["TIMEOUT", { kind: "limit", detail: "it ran out of time" }],
+]);
+
+/** A call's result that says how a sub-agent ended. Qwen logs none. */
+type Report = { callId?: string; at: number; ending?: Ending };
+
+const readChat = sideFileReader((text) => {
+  const chat = asObject(parseJsonOrUndefined(text));
+  const calls = asArray(chat.messages).flatMap((message) => callsOf(asObject(message)));
+  return { sessionId: chat.sessionId, endedAt: endOf(chat), reports: calls.flatMap(reportIn) };
 });
 
 /** A sub-agent that has an id of its own is named by it. */
@@ -26,19 +42,32 @@ export function isNamedLikeSession(path: string): boolean {
 }
 
 /** An earlier file of the same session that went on after this one began. A chat that was cleared never does. */
-export function nameOfParent(path: string, { sessionId, startTime }: JsonObject): string | undefined {
+export function parentOf(path: string, chat: JsonObject): { name: string; report?: Report } | undefined {
   const [folder, own] = [dirname(path), basename(path)];
-  const [ending, startedAt] = [NAME.exec(own)?.[1], asTime(startTime)];
-  if (ending === undefined || startedAt === undefined) return undefined;
-  const earlier = namesIn(folder)?.filter((name) => name < own && NAME.exec(name)?.[1] === ending);
-  return earlier?.sort().find((name) => {
-    const other = readSpan(join(folder, name));
-    return other?.sessionId === sessionId && (other?.endedAt ?? 0) > startedAt;
-  });
+  const [suffix, startedAt] = [NAME.exec(own)?.[1], asTime(chat.startTime)];
+  if (suffix === undefined || startedAt === undefined || chat.kind === "main") return undefined;
+  const earlier = namesIn(folder)?.filter((name) => name < own && NAME.exec(name)?.[1] === suffix);
+  for (const name of earlier?.sort() ?? []) {
+    const other = readChat(join(folder, name));
+    if (!other || other.sessionId !== chat.sessionId || other.endedAt <= startedAt) continue;
+    const [next, after] = other.reports.filter(({ at }) => at >= startedAt);
+    // Calls that ran side by side end together, and nothing tells whose is whose.
+    return { name, report: next?.at === after?.at || (next?.at ?? 0) < endOf(chat) ? undefined : next };
+  }
+  return undefined;
 }
 
 /** Without it, a copy of the sub-agent would not show as one. */
 export function parentFiles({ path, header }: SessionPlace): string[] {
   const name = asString(header.own?.parentName);
   return name ? [join(dirname(path), name)] : [];
+}
+
+function endOf({ messages }: JsonObject): number {
+  return asTime(asObject(asArray(messages).at(-1)).timestamp) ?? 0;
+}
+
+function reportIn({ id, timestamp, result }: JsonObject): Report[] {
+  const [reason, at] = [REPORT.exec(resultBody(partsOf(result)).text)?.[1], asTime(timestamp)];
+  return reason && at ? [{ callId: asString(id), at, ending: ENDINGS.get(reason) }] : [];
 }

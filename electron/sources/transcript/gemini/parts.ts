@@ -8,6 +8,8 @@ import { blocksOf } from "../blocks.ts";
 
 const REMINDERS = /^(?:\s*<system-reminder>[^]*?<\/system-reminder>)+\s*/;
 const [FILES_START, FILES_END] = ["\n--- Content from referenced files ---", "--- End of content ---"];
+/** What Gemini Code Assist adds in an editor: the open file, the selection, and the chat so far. */
+const FROM_EDITOR = /\nCurrent File Path:\n```[\w+#-]*\n.+\n```\n/;
 
 /** A message's content: a string, one part, or a list of either. */
 export function partsOf(content: unknown): JsonObject[] {
@@ -20,9 +22,9 @@ export function textOfParts(parts: JsonObject[]): string {
   return texts.filter((text) => text !== "" && !text.startsWith("<hook_context>")).join("\n\n");
 }
 
-/** Early versions log a prompt as it was sent: after their reminders, and before the text of each `@file`. */
+/** Early versions log a prompt as it was sent: after their reminders, and before the text of each `@file` or the editor's. */
 export function typedIn(sent: string): string {
-  const filesAt = sent.endsWith(FILES_END) ? sent.indexOf(FILES_START) : -1;
+  const filesAt = sent.endsWith(FILES_END) ? sent.indexOf(FILES_START) : sent.search(FROM_EDITOR);
   return (filesAt === -1 ? sent : sent.slice(0, filesAt).trimEnd()).replace(REMINDERS, "");
 }
 
