@@ -24,12 +24,12 @@ test("an edit shows what it changed, and not the sketch that the model gave", as
       { beforeContentId: `composer.content.${before}`, afterContentId: `composer.content.${after}` },
     );
   const chunks = [{ diffString: "  one\n- two\n+   2", oldStart: 4, newStart: 4 }];
-  const catalog = await catalogOf(({ chat, put }) => {
-    put("composer.content.e0", "");
-    put("composer.content.a1", lines);
-    put("composer.content.a2", lines.replace("line 6", "six"));
+  const catalog = await catalogOf((database) => {
+    database.put("composer.content.e0", "");
+    database.put("composer.content.a1", lines);
+    database.put("composer.content.a2", lines.replace("line 6", "six"));
     const sketched = tool("edit_file", { target_file: "a", code_edit: "// ...\n2" }, { diff: { chunks } });
-    chat("a", [prompt("Go"), sketched, edit("a1", "a2"), edit("e0", "a1"), edit("a1", "ff")]);
+    database.chat("a", [prompt("Go"), sketched, edit("a1", "a2"), edit("e0", "a1"), edit("a1", "ff")]);
   });
   using reader = new DiffReader(catalog);
   const diffOf = (item: number) => reader.read({ key: "cursor:a", loop: 0, item, file: 0 });
@@ -44,13 +44,15 @@ test("a chat whose messages have no times, and whose status is stale, goes by it
   const timingInfo = { clientStartTime: 31, clientRpcSendTime: START_MS, clientEndTime: START_MS + 22_000 };
   const answer = reply("Done", { timingInfo, tokenCount: { inputTokens: 9, outputTokens: 2 } });
   const bubbles = [prompt("Go"), answer].map((bubble) => ({ ...bubble, createdAt: undefined }));
-  const catalog = await catalogOf(({ chat }) => chat("a", bubbles, { status: "aborted" }));
+  const catalog = await catalogOf((database) => database.chat("a", bubbles, { status: "aborted" }));
   expect(catalog.get("cursor:a").summary).toMatchObject({ uptimeSecs: 22, status: "completed" });
 });
 
 test("an error whose code is a number is sorted by its words", async () => {
   const errorDetails = { error: { error: 51, details: { title: "You've hit your usage limit" } } };
-  const catalog = await catalogOf(({ chat }) => chat("a", [prompt("Go"), reply("", { errorDetails })]));
+  const catalog = await catalogOf((database) =>
+    database.chat("a", [prompt("Go"), reply("", { errorDetails })]),
+  );
   expect(catalog.get("cursor:a").summary.causes).toEqual(["rate-limit"]);
 });
 
