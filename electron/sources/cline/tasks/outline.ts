@@ -41,7 +41,7 @@ export function outlineOfTask({ id, extension, entry, messages }: SavedTask): Ou
 /** Roo leaves a text marked as partial when anything comes in while it streams, and then writes it again whole. */
 function withoutDrafts(messages: JsonObject[]): JsonObject[] {
   const shown = messages.filter(({ say }) => say !== "checkpoint_saved");
-  return shown.flatMap((message, index) => {
+  return shown.flatMap<JsonObject>((message, index) => {
     const next = shown[index + 1];
     if (message.partial !== true || !next) return message;
     if (message.say === "reasoning" && next.say === "text") return { ...message, partial: false };
