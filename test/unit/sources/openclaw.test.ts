@@ -30,6 +30,8 @@ test.each([
   `[Queued messages while agent was busy]\n\n---\nQueued #1 (from A)\n${facts("Sender")}Water the figs`,
   `${facts("Sender")}Note: The previous agent run was aborted by the user. Resume carefully.\n\nWater the figs`,
   `[Inter-session message] sourceTool=sessions_send isUser=false\nThis content was routed by OpenClaw from elsewhere.\n${TIME}Water the figs`,
+  "[Telegram A (@a) id:7 +2m 2026-01-18T11:21Z] Water the figs\n[message_id: 12]",
+  "[WhatsApp +100 2026-02-03 11:21 UTC] Water the figs",
   "[cron:12-ab Morning round] Water the figs\nCurrent time: Monday, 8:00 AM\n\nReturn your summary as plain text.",
   `${TIME}[Subagent Context] You are a subagent.\n\n[Subagent Task]\n\nWater the figs\n\nBegin. Execute the assigned task to completion.`,
 ])("a prompt shows only its own words: %j", async (prompt) => {
@@ -37,16 +39,20 @@ test.each([
   expect([loops[0].prompt, shown[0]]).toEqual(["Water the figs", ["prompt: Water the figs"]]);
 });
 
-test.each(["System: be brief\n\nWater the figs", "[note] The input (untrusted, mind) is:\n\nfigs\n"])(
-  "a prompt that only looks wrapped stays whole: %j",
-  async (prompt) => {
-    expect((await openLines(log(user(prompt)))).shown[0]).toEqual([`prompt: ${prompt}`]);
-  },
-);
+test.each([
+  "System: be brief\n\nWater the figs",
+  "[ERROR 2026-02-03 11:21] No figs",
+  "[note] The input (untrusted, mind) is:\n\nfigs\n",
+])("a prompt that only looks wrapped stays whole: %j", async (prompt) => {
+  expect((await openLines(log(user(prompt)))).shown[0]).toEqual([`prompt: ${prompt}`]);
+});
 
 test.each([
   "A new session was started via /new or /reset. Greet the user.",
   "[OpenClaw heartbeat poll]",
+  "System: [2026-01-30T14:54:56Z] A command ended\n\n[OpenClaw heartbeat poll]",
+  "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\nOpenClaw runtime context (internal):\nA task ended.",
+  '[Queued announce messages while agent was busy]\n\nA background task "Figs" just failed.',
   `${TIME}A background task "Figs" just completed successfully.`,
   "Water the figs\n\nThe previous attempt did not produce a user-visible answer. Continue.",
 ])("what OpenClaw asks by itself is not the person's: %j", async (prompt) => {

@@ -10,12 +10,13 @@ const AROUND_PROMPT = [
   /^\[Queued messages while agent was busy\]\n+/m,
   /^---\nQueued #\d+(?: \(from .{1,100}\))?\n/gm,
   /^To send an image back, (?:prefer|use) the message tool.*\n/m,
-  /^System(?: \(untrusted\))?: \[\d{4}-\d\d-\d\d .*\n(?:System\b.*\n){0,999}\n*/m,
+  /^System(?: \(untrusted\))?: \[\d{4}-\d\d-\d\d[T ].*\n(?:System\b.*\n){0,999}\n*/m,
   /^(?:System: .*\n){1,999}\n(?=.{1,60} \(untrusted)/,
   /^.{1,60} \(untrusted[^)\n]{0,80}\):\n```json\n(?:(?!```).*\n){0,999}```$\n*/gm,
   /^.{1,60} \(untrusted, chronological[^)\n]{0,80}\):\n(?:.+\n){1,999}\n/gm,
   /^Note: The previous agent run was aborted by the user\..*\n+/m,
   /^\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,20}\] /,
+  /^\[(?:BlueBubbles|Discord|Google Chat|iMessage|Matrix|Signal|Slack|Teams|Telegram|WebChat|WhatsApp|Zalo) [^\]\n]{0,200}\d{4}-\d\d-\d\d[T ]\d\d:\d\d[^\]\n]{0,20}\] /gm,
   /^\[Subagent Context\].*?\[Subagent Task\]:?\s*/s,
   /\n\nBegin\. Execute the assigned task to completion\.$/,
   /\n\[message_id: [^\]\n]{1,100}\]$/gm,
@@ -23,7 +24,7 @@ const AROUND_PROMPT = [
 const SCHEDULED_JOB = /^\[cron:[\w-]+ [^\]\n]{0,200}\] /;
 const AFTER_JOB = "\nCurrent time: ";
 const OWN_PROMPT =
-  /^(?:A new session was started via \/new or \/reset\.|Read HEARTBEAT\.md if it exists|\[OpenClaw heartbeat poll\]|\[System\] Your previous turn was interrupted|A (?:background|subagent) task ".{0,200}" just |OpenClaw runtime context \(internal\)|Agent-to-agent announce step\.|Pre-compaction memory flush\.)/;
+  /^(?:A new session was started via \/new or \/reset\.|Read HEARTBEAT\.md if it exists|\[OpenClaw heartbeat poll\]|\[Queued announce messages while agent was busy\]|\[System\] Your previous turn was interrupted|A (?:background|subagent) task ".{0,200}" just |(?:<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\n)?OpenClaw runtime context \(internal\)|Agent-to-agent announce step\.|Pre-compaction memory flush\.)/;
 /** After a reply without words, it sends the prompt again with this added. */
 const RETRY =
   /\n\nThe previous (?:attempt|assistant turn .{0,30}) did not produce a user-visible answer\..{0,200}$/;
