@@ -28,8 +28,9 @@ test("an edit shows what it changed, and not the sketch that the model gave", as
     database.put("composer.content.e0", "");
     database.put("composer.content.a1", lines);
     database.put("composer.content.a2", lines.replace("line 6", "six"));
+    const made = tool("edit_file", { target_file: "b" }, { diff: { chunks: [{ diffString: "+ one\n  " }] } });
     const sketched = tool("edit_file", { target_file: "a", code_edit: "// ...\n2" }, { diff: { chunks } });
-    database.chat("a", [prompt("Go"), sketched, edit("a1", "a2"), edit("e0", "a1"), edit("a1", "ff")]);
+    database.chat("a", [prompt("Go"), sketched, edit("a1", "a2"), edit("e0", "a1"), edit("a1", "ff"), made]);
   });
   using reader = new DiffReader(catalog);
   const diffOf = (item: number) => reader.read({ key: "cursor:a", loop: 0, item, file: 0 });
@@ -38,6 +39,7 @@ test("an edit shows what it changed, and not the sketch that the model gave", as
     " line 3, line 4, line 5,-line 6,+six, line 7, line 8, line 9",
   );
   expect([(await diffOf(3)).kind, await diffOf(4)]).toEqual(["written", undefined]);
+  expect(await diffOf(5)).toMatchObject({ kind: "written", hunks: [{ lines: ["+one"] }] });
 });
 
 test("a chat whose messages have no times, and whose status is stale, goes by its requests", async () => {

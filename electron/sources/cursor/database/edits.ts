@@ -2,7 +2,7 @@ import type { ToolFacts, ToolView } from "../../../../shared/model/item.ts";
 import { asCount } from "../../../files/as-count.ts";
 import { asArray, asObject, asString, asText, type JsonObject } from "../../../files/json-value.ts";
 import type { Database } from "../../../stores/read-only-sqlite.ts";
-import type { FileDiff } from "../../transcript/file-diff.ts";
+import { type FileDiff, wholeFile } from "../../transcript/file-diff.ts";
 import { unpacked } from "./saved-chat.ts";
 
 // What an edit changed. The call itself has at most a sketch of the new text.
@@ -41,7 +41,14 @@ export function diffsOf({ toolFormerData }: JsonObject, { writes: [path] = [] }:
         .split("\n")
         .map((line) => (line[0] ?? " ") + line.slice(2)),
     }));
-  return path === undefined || hunks.length === 0 ? [] : [{ path, kind: "updated", hunks }];
+  const [first] = hunks;
+  if (path === undefined || !first) return [];
+  // To Cursor, a file that was empty or not there has one blank line.
+  const wasEmpty =
+    hunks.length === 1 && /^[- ]$/.test(first.lines.filter((line) => line[0] !== "+").join("\n"));
+  if (!wasEmpty) return [{ path, kind: "updated", hunks }];
+  const written = first.lines.filter((line) => line !== "-").map((line) => line.slice(1));
+  return [wholeFile(path, "written", written.join("\n"))];
 }
 
 function contentOf(database: Database, key: string): string | undefined {
