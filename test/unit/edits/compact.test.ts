@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { estimateTokens } from "../../../electron/account/estimate-tokens.ts";
-import { age, editingPlace } from "../../support/editing.ts";
+import { age, editingPlace, type Sample } from "../../support/editing.ts";
 import * as claude from "../../support/logs/claude-code.ts";
 import * as pi from "../../support/logs/pi.ts";
 import { jsonLines } from "../../support/scratch.ts";
@@ -31,6 +31,8 @@ test.each(["crabtalk", "crabtalk 0.0.20", "phi-core", "claude-code", "pi"] as co
         ? { beforeTokens: 929, afterTokens: 423 + messagesAfter }
         : { beforeTokens: messagesBefore, afterTokens: messagesAfter },
     );
+    const again = await first.handlers.measureCompact({ key, summary: "In short." });
+    expect(again.beforeTokens).toBe(sizes.afterTokens);
     expect(first.summary()).toMatchObject({ loopCount, undoable: "compact" });
     expect((await first.state()).notices).toEqual([]);
 
@@ -43,14 +45,23 @@ test.each(["crabtalk", "crabtalk 0.0.20", "phi-core", "claude-code", "pi"] as co
   },
 );
 
+const counted = (id, sent, usage = {}) =>
+  claude.assistant(claude.text("Done."), {
+    id,
+    stop_reason: "end_turn",
+    usage: { input_tokens: 10, cache_read_input_tokens: sent - 10, output_tokens: 50, ...usage },
+  });
+
+async function sizesOf(sample: Sample, lines: object[]) {
+  const place = editingPlace(sample);
+  writeFileSync(place.path, jsonLines(...lines));
+  age(place.path);
+  await using app = await place.launch();
+  return await app.handlers.measureCompact({ key: app.key, summary: "In short." });
+}
+
 test("the sizes start from the model's count, and keep the instructions and tools that a summary leaves", async () => {
   const place = editingPlace("claude-code");
-  const counted = (id, sent) =>
-    claude.assistant(claude.text("Done."), {
-      id,
-      stop_reason: "end_turn",
-      usage: { input_tokens: 10, cache_read_input_tokens: sent - 10, output_tokens: 50 },
-    });
   const lines = [
     claude.user("Fix ".repeat(1000)),
     counted("a", 21_000),
@@ -66,6 +77,83 @@ test("the sizes start from the model's count, and keep the instructions and tool
   const afterTokens = 20_000 + estimateTokens(JSON.parse(await app.context()));
   expect(sizes).toEqual({ beforeTokens: 90_050, afterTokens });
   expect(await measure()).toEqual({ beforeTokens: afterTokens, afterTokens });
+});
+
+const tokensOfText = (count: number) => "abc ".repeat(count);
+const step = { type: "message", input_tokens: 20_001 };
+
+test.each([
+  [
+    "a prompt that was too long",
+    [
+      claude.user("Go"),
+      counted("a", 20_001),
+      claude.user(tokensOfText(5000)),
+      claude.apiError("Prompt is too long"),
+    ],
+    25_051,
+  ],
+  [
+    "a result that came after the last call",
+    [
+      claude.user("Go"),
+      claude.call("t", "Bash", {}, { usage: { input_tokens: 20_001, output_tokens: 50 } }),
+      claude.result("t", tokensOfText(5000)),
+    ],
+    25_051,
+  ],
+  [
+    "a log that lacks its beginning",
+    [
+      claude.user("Go"),
+      counted("a", 110_000),
+      claude.compaction(tokensOfText(1000)),
+      claude.user("More"),
+      counted("b", 21_001),
+    ],
+    21_051,
+  ],
+  [
+    "a first prompt that was withdrawn",
+    [claude.user(tokensOfText(5000)), claude.user("Go", { parentUuid: null }), counted("a", 20_001)],
+    20_051,
+  ],
+  [
+    "a first reply in two steps",
+    [claude.user("Go"), counted("a", 40_002, { iterations: [step, step] })],
+    20_051,
+  ],
+  [
+    "a rewind",
+    [
+      claude.user("Go"),
+      counted("a", 20_001),
+      claude.user("More"),
+      counted("b", 90_000),
+      claude.user("Else", { parentUuid: "u1" }),
+    ],
+    20_052,
+  ],
+])("the sizes hold with %s", async (_, lines, beforeTokens) => {
+  const { afterTokens: summaryTokens } = await sizesOf("claude-code", claude.log(claude.user("Go")));
+  expect(await sizesOf("claude-code", claude.log(...lines))).toEqual({
+    beforeTokens,
+    afterTokens: 20_000 + summaryTokens,
+  });
+});
+
+test("what pi loads only to show it has no size", async () => {
+  const log = (hidden: string) =>
+    pi.log(
+      pi.user("Plan it"),
+      pi.answer("Planned."),
+      pi.user("Do it"),
+      pi.call("t"),
+      pi.message("toolResult", { toolCallId: "t", content: [pi.text("done")], details: { diff: hidden } }),
+      pi.answer("Done."),
+      pi.message("bashExecution", { command: "ls", output: hidden, excludeFromContext: true }),
+    );
+  expect(await sizesOf("pi", log(tokensOfText(5000)))).toEqual(await sizesOf("pi", log("")));
 });
 
 test("a marker has the shape of its file", async () => {
