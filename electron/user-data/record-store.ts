@@ -70,6 +70,11 @@ export class RecordStore {
     return this.#databaseProblem ?? this.#format1.obstacle;
   }
 
+  /** A change can be stored, and would start no migration. */
+  get isInUse(): boolean {
+    return !this.obstacle && this.#format1.isMigrated;
+  }
+
   /** Picks up what other processes have stored. */
   refresh(): void {
     this.#catchUp();

@@ -20,7 +20,7 @@ import { fileProblem } from "../files/file-errors.ts";
 import type { Host } from "../files/host.ts";
 import { lock } from "../files/lock.ts";
 import { stampOf } from "../files/stamp.ts";
-import { newRecord, RecordStore } from "./record-store.ts";
+import { newRecord, type RecordChange, RecordStore } from "./record-store.ts";
 import type { Parts, SessionRecord } from "./records.ts";
 import { StoredFile } from "./stored-file.ts";
 
@@ -171,6 +171,22 @@ export class UserData {
     return session.origin.kind === "copy"
       ? identity
       : updatedIdentity(identity, identityOf(session, this.#host));
+  }
+
+  /** A file that was saved anew is another file. Unless that is noted, it would pass for a copy once it moves. */
+  async noteReplacedFiles(catalog: Catalog): Promise<void> {
+    if (!this.records.isInUse) return;
+    const changes = this.records.all().flatMap((record): RecordChange[] => {
+      // A star notes it when it updates its copy.
+      const session = record.star ? undefined : this.sessionOf(record, catalog);
+      if (session?.origin.kind !== "agent") return [];
+      const { path, fileId } = this.identityOf(session);
+      const isBehind = ({ identity, intent }: SessionRecord): boolean =>
+        !intent && identity.path === path && fileId !== undefined && identity.fileId !== fileId;
+      if (!isBehind(record)) return [];
+      return [{ record, change: (now) => (isBehind(now) ? { identity: { ...now.identity, fileId } } : {}) }];
+    });
+    if (changes.length > 0) await this.records.save(changes);
   }
 
   /** Replaces these parts of a record, and returns it as it is then. */
