@@ -67,6 +67,10 @@ async function restoreTitle(
       if (!(error instanceof FileInUse)) throw error;
     }
   }
+  if (edited.target.header.title === formerTitle && formerName === undefined) {
+    await saveHistory(edited, history);
+    return placeOf(edited);
+  }
   const outcome = await writeTitle(edited, {
     title: formerTitle,
     fileName: formerName,
@@ -81,10 +85,13 @@ async function undoCompaction(first: EditedSession, edit: Compaction): Promise<U
   const fate = fateOf(first, edit);
   if (fate === "built on") return refuseForGood(first, edit);
   const summary = edit.summary ?? (fate === "ours" ? lastSummaryIn(first) : undefined);
-  if (fate === "dropped") {
+  if (fate !== "ours") {
     await saveHistory(first, withUndone(first.record, edit, summary));
-    const message = `The compaction is gone already: ${session.source.label} went on without it.`;
-    return { ...placeOf(first), message, summary };
+    const why =
+      fate === "lost"
+        ? "the session's file no longer holds it"
+        : `${session.source.label} went on without it`;
+    return { ...placeOf(first), message: `The compaction is gone already: ${why}.`, summary };
   }
 
   // A later title can point at the compaction's lines, so the titles come out first and are then written again.

@@ -1,8 +1,10 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { editing } from "../../../electron/sources/pi/editing.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { age, editingPlace, SAMPLES } from "../../support/editing.ts";
+import * as pi from "../../support/logs/pi.ts";
 import { jsonLines } from "../../support/scratch.ts";
 
 const TITLED = ["crabtalk", "claude-code", "pi"] as const;
@@ -150,4 +152,58 @@ test("a slow tool holds up no other session, and a title that it failed to write
   expect(await app.handlers.rename({ key, title: "Slow" })).toMatchObject({ editId });
   expect((await app.handlers.editState({ key })).notices).toEqual([]);
   expect(place.files()[place.name]).toContain("Slow");
+});
+
+test.each(["claude-code", "pi"] as const)(
+  "once a backup of %s is put back, undo writes nothing and gives the summaries back",
+  async (sample) => {
+    const place = editingPlace(sample);
+    await using app = await place.launch();
+    await app.rename("Mine");
+    await app.compact("First.");
+    await app.compact("Second.");
+    writeFileSync(place.path, place.original[place.name]);
+    age(place.path);
+    await app.catalog.refresh(place.path);
+    expect((await app.state()).notices).toEqual([
+      expect.stringContaining("no longer has your title"),
+      expect.stringContaining("no longer holds your compaction"),
+    ]);
+    expect(await app.undo()).toMatchObject({ summary: "Second.", message: expect.stringContaining("gone") });
+    expect(await app.undo()).toMatchObject({ summary: "First." });
+    await app.undo();
+    expect(place.files()).toEqual(place.original);
+  },
+);
+
+test("a compaction is gone once the agent goes back to before an earlier one", async () => {
+  const place = editingPlace("pi");
+  await using app = await place.launch();
+  await app.compact("First.");
+  await app.compact("Second.");
+  appendFileSync(place.path, jsonLines(pi.user("Another way", { id: "late", parentId: "e1" })));
+  age(place.path);
+  expect(await app.undo()).toMatchObject({
+    summary: "Second.",
+    message: expect.stringContaining("without it"),
+  });
+});
+
+test("marks and undo follow a file that was saved anew, and later moved", async () => {
+  const place = editingPlace("claude-code");
+  await using first = await place.launch();
+  await first.rename("Mine");
+  await first.call("tag", { changes: [{ key: first.key, add: ["ops"], remove: [] }] });
+  writeFileSync(`${place.path}.new`, readFileSync(place.path));
+  renameSync(`${place.path}.new`, place.path);
+  age(place.path);
+  await using _second = await place.launch();
+
+  const moved = join(place.dir, "elsewhere", place.name);
+  mkdirSync(join(place.dir, "elsewhere"));
+  renameSync(place.path, moved);
+  await using app = await place.launch();
+  expect(app.summary().tags).toEqual(["ops"]);
+  await app.undo();
+  expect(readFileSync(moved, "utf8")).toBe(place.original[place.name]);
 });
