@@ -26,6 +26,8 @@ export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
   if (text.length < 4 || isHarmless(text)) return false;
   if (isSentence(text) && !(tie !== "beside" && /^\w.*\d.{0,4}$/.test(text))) return false;
   if (!quote && isSyntax(named, text, tie)) return false;
+  // A generated parser has a table from each token's symbol to its name.
+  if (text.includes("_") && named.name.endsWith(text)) return false;
   // A design token's value is a colour.
   if (named.kind === "token" && /^#[\da-f]{6}$/i.test(text)) return false;
   if (!named.sure) return isSecretUnderVagueName(named, value, tie);

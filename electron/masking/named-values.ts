@@ -67,6 +67,8 @@ const AFTER_SETTER = /(?<=\b(?:(?:setx|SETX)(?: \/[mM])?|setenv|set -[gUlx]{1,3}
 const IN_BRACES = /(?<=;(?:pwd|password)=)\{[^}\n]{1,200}\}(?![^\s;"'\\])/iy;
 /** A plan of Terraform gives the old value and then the new. */
 const CHANGED_TO = /" -> (?=")/y;
+/** In `ok ? "tests-pass" : "tests-fail"`, neither string names the other. */
+const IN_CONDITIONAL = /(?<=\s\? ["'`][^"'`\n]{1,80})["'`] : /y;
 const COOKIE = /[ ]?([\w.%-]{1,80})="?([^\s;"'\\]{0,4096})(?:"?;)?/y;
 
 /** The last line of a JSON string ends at its quote. */
@@ -95,6 +97,7 @@ export function* findNamedValues(text: string): Generator<Finding> {
 }
 
 function valuesAfter(text: string, nameEnd: number, named: Named): Finding[] {
+  if (matchAt(IN_CONDITIONAL, text, nameEnd)) return [];
   const setting = settingOnLine(text, named.start, named);
   if (setting) return [found(named, setting.start, setting.text)];
   for (const [pattern, tie] of JOINTS) {
@@ -167,7 +170,7 @@ function listAt(text: string, at: number, named: Named, opening: string): Findin
   for (let value = readValue(text, at); value;) {
     const tie = (isBlock && findings.length === 0) || !named.sure ? "assigned" : "beside";
     const isEndOfBase64 = isBlock && findings.length > 0 && /^[\w+/]+={1,2}$/.test(value.text);
-    const isPair = /^[\w.-]+=[^=]/.test(value.text);
+    const isPair = /^[\w.\\-]+=[^=]/.test(value.text);
     if (!isEndOfBase64 && (isPair || !isSecret(named, value, tie))) break;
     if (value.text.length < JUDGED_CHARS && !matchAt(LIST_ITEM_END, text, value.start + value.text.length))
       break;

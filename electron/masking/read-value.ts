@@ -11,7 +11,9 @@ const SCHEME =
 
 const piece = (char: RegExp): RegExp => new RegExp(`(?:${char.source}){1,${JUDGED_CHARS}}`, "y");
 /** Without quotes, a value ends at a space, or where the next pair, command, tag, link or escaped line starts. */
-const BARE = piece(/(?![&;,][\w .-]{1,30}=|&&|&amp;|<\/|\]\]>|\)\]\(|\\[nrtu"'\\\s]|,\w{1,30}:)[^\s"'`]/);
+const BARE = piece(
+  /(?![&;,][\w .-]{1,30}=|&&|&amp;|<\/|\]\]>|\)\]\(|\]\(https?:|\\[nrtu"'\\\s]|,\w{1,30}:)[^\s"'`]/,
+);
 const QUOTED: Record<string, RegExp> = {
   '"': piece(/[^"\\\n]|\\[^\nn]/),
   "'": piece(/[^'\\\n]|\\[^\nn']|\\n(?=[^\s'"\\=]{1,30}'(?!\w))|\\'(?=[^\s,;)])|''/),

@@ -8,7 +8,7 @@ const setOf = (words: string): Set<string> => new Set(words.split(" "));
 /** A value made of these alone is a stand-in, a type or a setting. */
 const STAND_IN_WORDS = setOf(
   "a an the my your our some test testing fake dummy mock example sample placeholder redacted masked hidden " +
-    "removed omitted change changeme replace me here goes insert with todo tbd foo bar baz abc xyz value " +
+    "removed omitted change changeme replace me here goes insert with todo tbd foo bar baz abc x xyz value " +
     "api access auth bearer basic refresh client private key token secret pass password passwd pwd pw user " +
     "username name id true false null nil none undefined empty unset not set yes no on off enabled disabled " +
     "required optional string str text int integer number bool boolean bytes any unknown object varchar " +
@@ -19,7 +19,7 @@ const SENTENCE_WORDS =
 
 /** No generated password starts like this by chance. */
 const UNMISTAKABLE =
-  /\$\{[A-Za-z_][\w.]{2,}[:}]|^\$\{?[A-Z_][A-Z\d_]*\}?$|^\$env:|^\$\([a-z]{2,}(?: |$)|^\{\{[\w. ]+\}\}$|REDACTED|\[masked|\*{4}|[xX]{5}|\[\^?(?:a-z|A-Z|0-9|\\[dwW]\\)|^\(\?:[[(]|^ENC\[|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:~|\.{0,2})\/[a-z._-]{3,}\//;
+  /\$\{[A-Za-z_][\w.]{2,}[:}]|^\$\{?[A-Z_][A-Z\d_]*\}?$|^\$env:|^\{(?:env|file):[\w~./-]+\}$|^\$\([a-z]{2,}(?: |$)|^\{\{[\w. ]+\}\}$|REDACTED|\[masked|\*{4}|[xX]{5}|\[\^?(?:a-z|A-Z|0-9|\\[dwW]\\)|^\(\?:[[(]|^ENC\[|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:~|\.{0,2})\/[a-z._-]{3,}\//;
 /** Variables, templates, format verbs, and what has been hidden already. */
 const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%^&*])|^\$(?:env:|[{(])|\$\{|\{\{|[#%]\{(?:[@\w.]*[}[(]|[@a-z_.]*(?: |$))|^%\w+%$|^%[-+#.\d]*[a-z]\W*$|%[sqv](?:$|[ /:])|^%\(\w+\)|^\{[A-Za-z_.[\]]*\d?\]?(?:!r)?\}|^<[a-zA-Z][\w .:/|()-]*>?$|^\+\w{1,40}\+$|^<<|^\(?\.[*+]|^\[[\w .:-]*\]?$|^@\w+@$|^__\w+__$|\*{3}|•|[xX]{5}|\.\.\.|REDACTED|\[masked|^!(?:Ref|Sub|Get|vault|secret)|^ENC\[/;

@@ -2,6 +2,7 @@ import { lines } from "./forms.ts";
 
 /** Forms as particular tools, languages and people write them. */
 export const FORMS_IN_THE_WILD = lines`
+Open [http://localhost/in?token=§](http://localhost/in?token=§) now
 RABBITMQ_DEFAULT_PASS: ¶
       - "MINIO_ROOT_PASSWORD=«minioadmin»"
 NEO4J_AUTH=«neo4j/¶»

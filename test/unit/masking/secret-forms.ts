@@ -296,6 +296,12 @@ q=key%3D«sk-ant-api03-§»
 };
 
 export const PLAIN_FORMS = lines`
+try a single-pass parseToHTML here
+[sym_line_comment_token1] = "_line_comment_token1",
+"apiKey": "{env:SHOP_API_KEY}"
+class="\${ok ? 'row-pass' : 'row-fail'}"
+API_KEY_HEADER=X-API-Key
+Mail\Password=⏎Mail\Port=2525
 Error: secret "shop-tls-2024" not found
 { borderToken: "#d8a1e9" }
 name_token = r'(?:[%s]+|%s)'
