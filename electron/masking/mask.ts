@@ -1,10 +1,11 @@
 // The way in to masking: `maskText` for a string, `maskFields` for a document.
 import type { MaskedSecrets } from "../../shared/model/masking.ts";
+import { SOURCES } from "../sources/registry.ts";
 import { findSecrets } from "./find-secrets.ts";
 import type { Finding, Secret } from "./finding.ts";
 import { listMasked } from "./list-masked.ts";
 import { findNamedValues } from "./named-values.ts";
-import { repeatFinder } from "./repeats.ts";
+import { cutStartFinder, repeatFinder } from "./repeats.ts";
 import { hasNameStem } from "./secret-names.ts";
 import { isDistinctive } from "./secret-values.ts";
 
@@ -17,6 +18,8 @@ export const MASK = "[masked]";
 const MAX_REMEMBERED_CHARS = 16_000;
 /** These sum up a call by the values of its input, without their names. */
 const SUMMARY_FIELDS = new Set(["headline", "message"]);
+/** These were cut to length before anything was masked. */
+const CUT_FIELDS = new Set([...SUMMARY_FIELDS, "title"]);
 
 /** A text with each secret replaced by `[masked]`, and every other character as it was. */
 export function maskText(text: string): { text: string; masked: MaskedSecrets[] } {
@@ -39,10 +42,12 @@ export function maskFields(value: object, context: Iterable<object> = []): Maske
   const secrets = distinctSecrets(known.flatMap((field) => field.findings));
   const repeatsAnywhere = repeatsOf(secrets.filter((secret) => isDistinctive(secret.value)));
   const repeatsInSummary = repeatsOf(distinctSecrets(known.flatMap(leftInHeadline)));
+  const cutStarts = cutStartFinder(secrets);
 
   const masked = fields.flatMap(({ owner, name, text, findings }) => {
     const inSummary = SUMMARY_FIELDS.has(name) ? repeatsInSummary(text) : [];
-    const all = merged([...findings, ...repeatsAnywhere(text), ...inSummary]);
+    const atCuts = CUT_FIELDS.has(name) ? cutStarts(text) : [];
+    const all = merged([...findings, ...repeatsAnywhere(text), ...inSummary, ...atCuts]);
     if (all.length > 0) owner[name] = replaced(text, all);
     return all;
   });
@@ -72,7 +77,7 @@ function once(find: Find): Find {
 
 /** Judges a field such as `{ password: "…" }` as it would be judged in JSON text. */
 export function findByFieldName(name: string, text: string): Finding[] {
-  if (!hasNameStem(name)) return [];
+  if (!hasNameStem(name) || isSessionKey(name, text)) return [];
   const lead = `"${name}": "`;
   return findSecrets(`${lead}${JSON.stringify(text).slice(1)}`, [findNamedValues]).flatMap(
     ({ start, secret }) => {
@@ -80,6 +85,10 @@ export function findByFieldName(name: string, text: string): Finding[] {
       return at < 0 ? [] : [{ start: at, end: at + secret.value.length, secret }];
     },
   );
+}
+
+function isSessionKey(name: string, text: string): boolean {
+  return (name === "key" || name === "childKey") && SOURCES.some((one) => text.startsWith(`${one.name}:`));
 }
 
 /** The secrets of a call's input that stand in its headline with nothing to mark them. */

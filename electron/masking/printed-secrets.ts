@@ -1,19 +1,25 @@
 // `echo $DB_PASSWORD` has the name in its command and the bare value in its output. Neither gives it away alone.
-import { viewOfCall } from "../sources/transcript/tool-view.ts";
+import type { ToolView } from "../../shared/model/item.ts";
+import { asObject, asString, parseJsonOrUndefined } from "../files/json-value.ts";
+import { stringsOf } from "../sources/transcript/shell-steps.ts";
+import { isShellTool, viewOfCall } from "../sources/transcript/tool-view.ts";
 import type { BodyLoader } from "../stores/body-loader.ts";
-import { isLineRef, type OutlineItem } from "../stores/outline.ts";
+import { type Content, isLineRef, type OutlineItem } from "../stores/outline.ts";
 import { type SecretName, secretName } from "./secret-names.ts";
 import { looksChosen, looksRandom } from "./secret-values.ts";
 
 const MAX_RESULT_BYTES = 10_000;
 const MAX_COMMAND_CHARS = 2000;
+const MAX_SCRIPT_CHARS = 20_000;
 /** Room for a few values, and what a tool prints around them. */
 const MAX_LINES = 16;
 const PRINTS_NAME =
   /\b(?:echo|printf|printenv|Write-Output|(?:config|env)[ :]get|configure get|output -raw|jq -r|grep(?=[^\n]{0,200}\| ?(?:cut|awk|sed)))\s[^\n|;&>]{1,200}/g;
-const PRINTS_FILE = /\b(?:cat|head|Get-Content) [^\n|;&<>]{1,300}/g;
+const PRINTS_FILE = /\b(?:cat|head|tail|sed -n|nl|Get-Content) [^\n|;&<>]{1,300}/g;
 const PRINTS_STORED =
   /\b(?:auth token|print-(?:access|identity)-token|get secrets? |secrets versions access|get-secret-value|secret show|op read|pass show|find-(?:generic|internet)-password|kv get|get-login-password)/;
+const HEREDOC_FILE = /^(?=.*<<).*?(?:>|\btee )\s?["']?([^\s"'<>]+)/m;
+const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)\n((?:[-+ @].*\n)*)/gm;
 const STORED: SecretName = { name: "secret", kind: "secret", sure: true };
 /** A word that has a line to itself, but for the line's number or a heading. */
 const BARE_VALUE = /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: )?["']?([^\s"']{8,})["']?\s*$/;
@@ -22,44 +28,78 @@ const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+[=:][^=]|\.[a-z]{1,4}$/
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** The bare values that a call read or wrote under a secret's name, each as a setting with that name. */
-export function printedSecretsOf(
-  { tool, label = "", content, result }: OutlineItem,
-  bodies: BodyLoader,
-): string {
-  const hasShortResult =
-    result !== undefined && (!isLineRef(result) || result.lengthBytes <= MAX_RESULT_BYTES);
-  if (!tool || !(hasShortResult || tool.writes?.some(nameOfFile))) return "";
-  const view = viewOfCall(label, bodies.body(content));
-  const output = (): string => (hasShortResult ? bodies.body(result).text : "");
+export function printedSecretsOf(item: OutlineItem, bodies: BodyLoader): string[] {
+  const { tool, label = "", content, result } = item;
+  if (!tool || !(isShort(result ?? content) || tool.writes?.some(nameOfFile))) return [];
+  const body = bodies.body(content);
+  const output = (): string => shortOutputOf(item, bodies);
+  if (!isShellTool(label) || typeof body.input !== "string") return shownBy(viewOfCall(label, body), output);
+  // Codex's scripts have their commands and patches in strings.
+  const strings = stringsOf(body.input.slice(0, MAX_SCRIPT_CHARS)).join("\n");
+  return [...printedBy(strings, output), ...patchedBy(strings)];
+}
+
+/** The same for a command and its output, whoever ran it. */
+export function printedBy(command: string, output: () => string): string[] {
+  const start = command.slice(0, MAX_COMMAND_CHARS);
+  const heredocFile = start.includes("<<") && HEREDOC_FILE.exec(start)?.[1];
+  return [
+    ...bareSettings(namePrintedBy(start), output, /\bgit /.test(command)),
+    ...(heredocFile ? bareSettings(nameOfFile(heredocFile), () => start) : []),
+  ];
+}
+
+export function isShort(content: Content | undefined): content is Content {
+  return content !== undefined && (!isLineRef(content) || content.lengthBytes <= MAX_RESULT_BYTES);
+}
+
+/** What a call printed, out of any JSON in which a script passed it on. Empty if it is long. */
+export function shortOutputOf({ result }: OutlineItem, bodies: BodyLoader): string {
+  const text = isShort(result) ? bodies.body(result).text : "";
+  return text.replace(/^\{.*\}$/gm, (line) => asString(asObject(parseJsonOrUndefined(line)).output) ?? line);
+}
+
+/** Those of the values that could be a secret of this kind, as settings. */
+export function settings({ name, kind }: SecretName, values: string[]): string[] {
+  return values
+    .filter((value) => !SOMETHING_ELSE.test(value))
+    .filter((value) => looksRandom(value) || (kind !== "token" && looksChosen(value)))
+    .map((value) => `${name}="${value}"`);
+}
+
+function shownBy(view: ToolView, output: () => string): string[] {
   switch (view.kind) {
     case "write":
-      return settings(nameOfFile(view.path), () => view.text);
-    case "read":
-      return settings(nameOfFile(view.path), output);
-    case "shell":
-      return settings(
-        namePrintedBy(view.command.slice(0, MAX_COMMAND_CHARS)),
-        output,
-        /\bgit /.test(view.command),
+      return bareSettings(nameOfFile(view.path), () => view.text);
+    case "edit":
+      return bareSettings(nameOfFile(view.path), () =>
+        view.edits.flatMap(({ before, after }) => [before, after]).join("\n"),
       );
+    case "patch":
+      return patchedBy(view.patch);
+    case "read":
+      return bareSettings(nameOfFile(view.path), output);
+    case "shell":
+      return printedBy(view.command, output);
     default:
-      return "";
+      return [];
   }
 }
 
-function settings(named: SecretName | undefined, text: () => string, mayShowCommits = false): string {
-  const lines = named
-    ? text()
-        .trim()
-        .split("\n", MAX_LINES + 1)
-    : [];
-  if (!named || lines.length > MAX_LINES) return "";
-  return lines
-    .flatMap((line) => BARE_VALUE.exec(line)?.[1] ?? [])
-    .filter((value) => !SOMETHING_ELSE.test(value) && !(mayShowCommits && COMMIT.test(value)))
-    .filter((value) => looksRandom(value) || (named.kind !== "token" && looksChosen(value)))
-    .map((value) => `${named.name}="${value}"`)
-    .join("\n");
+function patchedBy(patch: string): string[] {
+  return Array.from(patch.matchAll(PATCHED_FILE)).flatMap(([, path = "", lines = ""]) =>
+    bareSettings(nameOfFile(path), () => lines.replace(/^./gm, "")),
+  );
+}
+
+function bareSettings(named: SecretName | undefined, text: () => string, mayShowCommits = false): string[] {
+  if (!named) return [];
+  const lines = text()
+    .trim()
+    .split("\n", MAX_LINES + 1);
+  if (lines.length > MAX_LINES) return [];
+  const values = lines.flatMap((line) => BARE_VALUE.exec(line)?.[1] ?? []);
+  return settings(named, mayShowCommits ? values.filter((value) => !COMMIT.test(value)) : values);
 }
 
 function namePrintedBy(command: string): SecretName | undefined {

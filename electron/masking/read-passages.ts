@@ -6,7 +6,7 @@ import { readerOf } from "../stores/open-store.ts";
 import type { Outline } from "../stores/outline.ts";
 import type { Unit } from "../stores/store.ts";
 import { KnownSecrets } from "./known-secrets.ts";
-import { namingTextOf } from "./naming-text.ts";
+import { namingTexts } from "./naming-text.ts";
 
 /** Which passages of one session hold a secret, when its unit was at this version. */
 export type FoundPlaces = { unitId: string; version: string; sessionId: string; positions: number[] };
@@ -19,11 +19,12 @@ export function learnFromPassages(
   positions?: number[],
 ): number[] {
   const passages = [...passagesOf([outline])];
+  const namingTextOf = namingTexts(outline, bodies);
   return (positions ?? [...passages.keys()]).filter((position) => {
     const passage = passages[position];
     if (!passage) return false;
     const { item, content } = passage;
-    const isNamed = content === item.content && secrets.learn({ text: namingTextOf(item, bodies) });
+    const isNamed = content === item.content && secrets.learn({ text: namingTextOf(item) });
     return secrets.learn(bodies.body(content)) || isNamed;
   });
 }

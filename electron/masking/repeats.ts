@@ -10,6 +10,7 @@ const TELLING_CHARS = 48;
 /** A shorter secret counts only as a whole word. */
 const UNMISTAKABLE_CHARS = 12;
 const MIN_CUT_CHARS = 6;
+const MIN_EXCERPT_CHARS = 3;
 
 type Anchored = { secret: Secret; offset: number };
 
@@ -47,6 +48,23 @@ export function repeatFinder(secrets: Iterable<Secret>): (text: string) => Findi
     }
     return findings;
   };
+}
+
+/** Finds what an excerpt has left of a secret before its "…", where that is too little to be told as a repeat. */
+export function cutStartFinder(secrets: Secret[]): (excerpt: string) => Finding[] {
+  const byStart = new Map<string, Secret>();
+  for (const secret of secrets)
+    for (let chars = MIN_EXCERPT_CHARS; chars <= UNMISTAKABLE_CHARS; chars++)
+      byStart.set(secret.value.slice(0, chars), secret);
+
+  return (excerpt) =>
+    Array.from(excerpt.matchAll(/…/g)).flatMap(({ index: end }) => {
+      for (let start = Math.max(0, end - UNMISTAKABLE_CHARS); start < end; start++) {
+        const secret = byStart.get(excerpt.slice(start, end));
+        if (secret) return { start, end, secret };
+      }
+      return [];
+    });
 }
 
 function repeatAt(text: string, start: number, secret: Secret): Finding | null {

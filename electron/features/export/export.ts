@@ -4,9 +4,10 @@ import type { Input, Output } from "../../../shared/ipc/contract.ts";
 import { countMasked, type MaskedSecrets } from "../../../shared/model/masking.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
-import { namingTextOf } from "../../masking/naming-text.ts";
+import { namingTexts } from "../../masking/naming-text.ts";
 import { maskFields } from "../../masking/mask.ts";
 import { maskingContext } from "../../masking/masking-context.ts";
+import { allItems } from "../../stores/outline.ts";
 import { ThreadPool } from "../../threads/thread-pool.ts";
 import { workerFile } from "../../threads/worker-rpc.ts";
 import { documentOf, type ExportDocument } from "./document.ts";
@@ -82,8 +83,8 @@ function maskDocument(
 ): MaskedSecrets[] {
   if (loop !== undefined) return maskFields(document, maskingContext(session));
   using bodies = session.openBodies();
-  const items = session.outline.loops.flatMap((one) => one.items);
-  return maskFields(document, [items.map((item) => namingTextOf(item, bodies))]);
+  const { outline } = session;
+  return maskFields(document, [allItems(outline).map(namingTexts(outline, bodies))]);
 }
 
 function baseName(title: string): string {

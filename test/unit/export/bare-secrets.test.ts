@@ -1,0 +1,102 @@
+// Secrets that only the step around them names, in the shapes in which agents log such steps.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { answer, call, result, user } from "../../support/logs/claude-code.ts";
+import * as codex from "../../support/logs/codex.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
+import { sessionOf } from "../inspect/claude-session.ts";
+import { madeUp } from "../masking/forms.ts";
+import { openMcp, writeSession } from "../mcp/client.ts";
+
+const SECRET = "hazel2027";
+const json = JSON.stringify;
+const script = (input, text) => [
+  codex.item("custom_tool_call", { call_id: "s", name: "exec", input }),
+  codex.item("custom_tool_call_output", {
+    call_id: "s",
+    output: ["Script completed\nOutput:\n", text].map((text) => ({ type: "input_text", text })),
+  }),
+];
+const running = (cmd) => `const r = await tools.exec_command({ cmd: ${json(cmd)} });\ntext(r);`;
+const tool = (name, input, output, id = name) => [codex.call(id, name, input), codex.output(id, output)];
+const PATCH = `*** Begin Patch\n*** Add File: config/master.key\n+${SECRET}\n*** End Patch`;
+const PROMPTED = tool("exec_command", { cmd: "ssh box" }, "Output:\nann@box's password: ");
+const QUESTION = { questions: [{ question: "What is the database password?" }] };
+
+const IN_CODEX = {
+  "a script's output": script(running('echo "$DB_PASSWORD"'), `${SECRET}\n`),
+  "a script's output in JSON": script(running("cat master.key"), json({ exit_code: 0, output: SECRET })),
+  "a script's patch": script(`text(await tools.apply_patch(${json(PATCH)}));`, "{}"),
+  "a patch": tool("apply_patch", { input: PATCH }, "Success"),
+  "a file that sed shows": tool("exec_command", { cmd: "sed -n '1,9p' master.key" }, SECRET),
+  "what is typed at a prompt": [...PROMPTED, ...tool("write_stdin", { chars: `${SECRET}\n` }, "")],
+  "what a script types": [...PROMPTED, ...script(`tools.write_stdin({ chars: "${SECRET}\\n" })`, "")],
+  "an answer": tool("request_user_input", QUESTION, json({ answers: { db: { answers: [SECRET] } } })),
+};
+const IN_CLAUDE_CODE = {
+  "an answer": [
+    call("c", "AskUserQuestion", QUESTION),
+    result("c", `Answered: "Which?"="${SECRET}". Go on.`),
+  ],
+  "a prompt that answers a reply": [answer("I need the database password."), user(`It's ${SECRET}`)],
+  "the output of the person's own command": [
+    user("<bash-input>echo $DB_PASSWORD</bash-input>"),
+    user(`<bash-stdout>${SECRET}</bash-stdout>`),
+  ],
+  "an edit": [call("c", "Edit", { file_path: "/app/master.key", old_string: "a", new_string: SECRET })],
+  "a here-document": [call("c", "Bash", { command: `cat > master.key <<EOF\n${SECRET}\nEOF` })],
+};
+
+async function expectMasked(home, key) {
+  const { ask } = await openService([home]);
+  const { use } = await openMcp(home, home, { seesAll: true });
+  const { text } = await ask("export", { key, format: "json", mask: true });
+  for (const shown of [text, await ask("handoff", { key }), await use("handoff", { key })]) {
+    expect(shown).toContain("Used [masked] there");
+    expect(shown).not.toContain(SECRET);
+  }
+}
+
+test.each(Object.entries(IN_CODEX))("a bare value is masked in Codex: %s", async (_name, lines) => {
+  const home = scratchDir();
+  const [start, prompt, reply] = [codex.start("a"), codex.prompt("go"), codex.reply(`Used ${SECRET} there`)];
+  const log = codex.log(codex.meta(), start, prompt, lines, reply, codex.complete("a"));
+  writeLog(join(home, ".codex", codex.rolloutName()), ...log);
+  await expectMasked(home, `codex:${codex.THREAD}`);
+});
+
+test.each(Object.entries(IN_CLAUDE_CODE))(
+  "a bare value is masked in Claude Code: %s",
+  async (_name, lines) => {
+    const home = scratchDir();
+    writeSession(home, "s", "/app", user("go"), lines, answer(`Used ${SECRET} there`));
+    await expectMasked(home, "claude-code:s");
+  },
+);
+
+test.each([
+  ["Which branch?", "release2027"],
+  ["The password check is done.", "release2027"],
+  ["Which hash for the password?", "use argon2id"],
+  ["Should the password go to vault2027 or to the file?", "vault2027"],
+  ["Which commit leaked the token?", madeUp("commit", 40, "0123456789abcdef")],
+])("what answers %s is no secret", async (question, answered) => {
+  const ask = await sessionOf(user("go"), answer(question), user(answered));
+  expect(await ask("secretsToMask")).toEqual([]);
+});
+
+test.each([3, 5])("a headline that is cut %i characters into a secret keeps none", async (chars) => {
+  const command = `${"x".repeat(191 - chars)}; echo "${SECRET}" | docker login --password-stdin`;
+  const ask = await sessionOf(user("go"), call("c", "Bash", { command }));
+  const { text } = await ask("export", { format: "html", mask: true });
+  expect(text).toContain('echo "[masked]…');
+});
+
+test("a session's key is no secret", async () => {
+  const home = scratchDir();
+  const id = madeUp("id", 24);
+  writeSession(home, id, "/app", user("go"));
+  const { ask } = await openService([home]);
+  expect(await ask("secretsToMask", { key: `claude-code:${id}` })).toEqual([]);
+});
