@@ -67,6 +67,7 @@ function sentence(
         return `You refused ${item.tool?.maybeRefused ? "or cancelled " : ""}${nameOf(item)}`;
       return `Cancelled ${moment(item, loop.endedAt)}${quoted}`;
     case "unknown":
+      if (quoted && loop.ending?.item !== undefined) return `Stopped${quoted}`;
       return `Stopped ${moment(item)}${quoted || ", and the log does not say why"}`;
     case "provider-error": {
       const status = httpStatusOf(detail);

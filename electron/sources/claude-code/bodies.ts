@@ -17,8 +17,10 @@ export function bodiesOf(value: JsonObject): Body[] {
       return [userBody(blocks), ...blocks.map((block) => bodyOfBlocks(blocksOf(block.content)))];
     case "progress":
       return blocksOf(asObject(asObject(asObject(value.data).message).message).content).map(relayedBody);
-    case "attachment":
-      return [userBody(blocksOf(asObject(value.attachment).prompt))];
+    case "attachment": {
+      const { prompt, message, toolName } = asObject(value.attachment);
+      return [userBody(blocksOf(prompt ?? message ?? toolName))];
+    }
     default:
       return systemTexts(value).map((text) => ({ text }));
   }

@@ -17,6 +17,9 @@ const TURNED_DOWN = "The user doesn't want to";
 const WITH_REASON = /^[^\n]{0,400}(the user said|provided the following reason)/;
 const DENIED_BY_RULE =
   /^(Permission (to use .* has been|for this action (was|has been)) denied|PreToolUse:\S+ hook |<tool_use_error>Blocked: )/s;
+/** With nobody to ask, as in print mode, a call that needs permission is refused. */
+const NOT_GRANTED =
+  /^(Claude requested permissions to |This command requires approval|This \w+ command contains multiple operations)/;
 const PLAN_TOOL = "ExitPlanMode";
 const APPROVED_PLAN = "Implement the following plan:";
 const TASK_STATES = new Map<unknown, ToolFacts["state"]>([
@@ -143,7 +146,12 @@ function failureOf(text: string, line: JsonObject): CallEnd {
     const isKnown = line.toolCallEnded !== undefined || line.toolDenialBeforeRun === false;
     return { state: "cancelled", maybeRefused: isKnown ? undefined : true };
   }
-  if (line.toolDenialBeforeRun === true || DENIED_BY_RULE.test(text))
-    return { state: "refused", byRule: line.toolDenialByPerson === true ? undefined : true };
+  const { decision, source } = asObject(line.permissionDecision);
+  const isMarked =
+    line.toolDenialBeforeRun === true || line.toolDenialKind === "permission-rule" || decision === "reject";
+  if (isMarked || DENIED_BY_RULE.test(text) || NOT_GRANTED.test(text)) {
+    const isByPerson = line.toolDenialByPerson === true || source === "user_reject";
+    return { state: "refused", byRule: isByPerson ? undefined : true };
+  }
   return { state: "error", exitCode: exit ? Number(exit[1]) : undefined };
 }

@@ -1,5 +1,5 @@
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, asText, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
 import { blocksOf, textsOf } from "../transcript/blocks.ts";
@@ -7,7 +7,7 @@ import { type Position, ROOT } from "../transcript/branches.ts";
 import { shortDetail } from "../transcript/error-detail.ts";
 import { asBranch } from "../transcript/git-facts.ts";
 import { Transcript, wasStopped } from "../transcript/transcript.ts";
-import { type Outline, type OutlineItem, refTo } from "../../stores/outline.ts";
+import { type Ending, type Outline, type OutlineItem, refTo } from "../../stores/outline.ts";
 import { blockedPrompt } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { preservedIds } from "./line-types.ts";
@@ -15,7 +15,11 @@ import { Loops, type Opener } from "./loops.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { noticeOfSystemLine } from "./notices.ts";
 import { addReplyBlocks, endingOfError, endingOfReply, SYNTHETIC } from "./replies.ts";
-import { classifyUserBlocks } from "./user-text.ts";
+import { SCHEDULED_TASK, senderOf } from "./senders.ts";
+import { classifyUserBlocks, gistOfReport, sentBy } from "./user-text.ts";
+
+const HOOK_FEEDBACK = /^\w+ hook feedback:/;
+const TOOL_HOOK = /^(Pre|Post)Tool/;
 
 /** One agent's conversation lines, in file order. */
 export class Conversation {
@@ -27,6 +31,8 @@ export class Conversation {
   /** A compaction marker whose summary is still to come. */
   #boundary: OutlineItem | undefined;
   #leafId: string | null = null;
+  /** The line that says a schedule fired. Older versions mark its prompt in no other way. */
+  #firedId: unknown;
 
   constructor(id: string, outputsFolder: string) {
     this.transcript = new Transcript(id);
@@ -92,6 +98,8 @@ export class Conversation {
       hasResult = true;
       const kind = this.calls.result(line, block, index + 1, at);
       if (kind !== "made-up") this.#loops.result(kind === "stopped", at);
+      if (line.value.toolEndsTurn === true && kind === "returned")
+        this.#loops.halt({ kind: "completed" }, at);
     }
     if (!hasResult || blocks.length > 1) this.#userText(line, blocks, hasResult, at);
     return hasResult;
@@ -100,7 +108,9 @@ export class Conversation {
   #userText(line: JsonLine, blocks: JsonObject[], hasResult: boolean, at?: number): void {
     const { value } = line;
     const content = refTo(line);
-    const classified = classifyUserBlocks(blocks);
+    const wasFired = this.#firedId !== undefined && value.parentUuid === this.#firedId;
+    const sender = hasResult ? undefined : wasFired ? SCHEDULED_TASK : senderOf(value);
+    const classified = sentBy(sender, classifyUserBlocks(blocks));
     const { kind, text } = classified;
     if (kind === "trigger") for (const whole of textsOf(blocks)) this.calls.report(whole, at);
     if (kind === "interrupt") {
@@ -114,8 +124,8 @@ export class Conversation {
       if (this.#boundary) this.#boundary.content = content;
       else this.#loops.compact({ at, content });
       this.#boundary = undefined;
-    } else if (value.isMeta === true) {
-      return;
+    } else if (value.isMeta === true && !(sender && kind === "trigger")) {
+      if (HOOK_FEEDBACK.test(text)) this.transcript.add({ kind: "notice", label: "Hook", at, content });
     } else if (kind === "output" || hasResult) {
       const label = hasResult ? "Sent with the result" : "Output";
       if (text) this.transcript.add({ kind: "notice", label, at, content });
@@ -123,8 +133,17 @@ export class Conversation {
       this.#loops.answer(idOf(line), at);
       this.#refuse(line, text, at);
     } else if (classified.kind === "trigger") {
-      const notice: OutlineItem = { kind: "notice", label: classified.label, at, content };
-      this.#loops.trigger(this.#opener(line, text, at), notice, classified.isTyped);
+      const { label, isTyped } = classified;
+      const notice: OutlineItem = { kind: "notice", label, at, content };
+      // An injected line that is not marked as a prompt can reach an agent in the middle of its work.
+      const isAside = value.isMeta === true && !value.promptSource && !wasFired;
+      if (isAside && this.transcript.lastLoop?.ending === null) this.transcript.add(notice);
+      else
+        this.#loops.trigger(
+          this.#opener(line, isTyped ? text : gistOfReport(label, text), at),
+          notice,
+          isTyped,
+        );
     } else {
       this.calls.prompted(text);
       this.#loops.prompt(this.#opener(line, text, at), { kind: "prompt", at, content });
@@ -163,6 +182,8 @@ export class Conversation {
       this.#refuse(line, reason.slice(reason.lastIndexOf("]: ") + 1).replace(/^: /, ""), at);
     } else if (value.subtype === "turn_duration" || value.subtype === "stop_hook_summary") {
       this.#loops.endMarker(at, value.subtype === "turn_duration" ? asCount(value.durationMs) : undefined);
+    } else if (value.subtype === "scheduled_task_fire") {
+      this.#firedId = value.uuid;
     } else if (value.subtype === "compact_boundary") {
       if (asObject(value.compactMetadata).trigger === "auto") this.calls.autoCompacted();
       const kept = preservedIds(value).flatMap((uuid) => this.#lines.get(uuid) ?? []);
@@ -182,14 +203,36 @@ export class Conversation {
       this.#loops.decide({ kind: "limit", detail }, at);
     } else if (attachment.type === "queued_command") {
       const blocks = blocksOf(attachment.prompt);
-      const classified = classifyUserBlocks(blocks);
+      const classified = sentBy(senderOf(attachment), classifyUserBlocks(blocks));
       for (const whole of textsOf(blocks)) this.calls.report(whole, at);
       const content = refTo(line);
       if (classified.kind === "trigger")
         this.transcript.add({ kind: "notice", label: classified.label, at, content });
       else if (classified.kind === "prompt")
         this.transcript.add({ kind: "prompt", steering: true, at, content });
+    } else if (
+      attachment.type === "hook_stopped_continuation" &&
+      TOOL_HOOK.test(asText(attachment.hookEvent))
+    ) {
+      const detail = ["a hook ended the run", asString(attachment.message)].filter(Boolean).join(": ");
+      this.#loops.halt(this.#stopByHook(line, detail, at), at);
+    } else if (attachment.type === "hook_deferred_tool") {
+      this.#loops.decide(
+        this.#stopByHook(line, "a hook put off a call until the session is resumed", at),
+        at,
+      );
     }
+  }
+
+  /** Not `cancelled`: the person may not know that the agent has stopped. */
+  #stopByHook(line: JsonLine, detail: string, at?: number): Ending {
+    const item = this.transcript.add({
+      kind: "notice",
+      label: "Stopped by a hook",
+      at,
+      content: refTo(line),
+    });
+    return { kind: "unknown", detail: shortDetail(detail), item };
   }
 
   #refuse(line: JsonLine, reason: string, at?: number): void {

@@ -23,6 +23,8 @@ export class Loops {
   #hasReply = false;
   /** The log has said outright that the loop is over, so that a stray interrupt changes nothing. */
   #isSettled = false;
+  /** The ending that the results of the last turn's other calls leave as it is. */
+  #halt: Ending | null = null;
 
   constructor(transcript: Transcript) {
     this.#transcript = transcript;
@@ -62,7 +64,7 @@ export class Loops {
     }
     const loop =
       this.#transcript.lastLoop ?? this.prompt({ id, parentId: undefined, under: this.tip, text: "", at });
-    this.#unanswered = null;
+    this.#unanswered = this.#halt = null;
     this.#hasReply = true;
     touch(loop, at);
     return loop;
@@ -78,9 +80,15 @@ export class Loops {
     this.#unanswered = this.#trigger = null;
   }
 
+  /** A call or its hook has ended the loop, with no reply to follow. */
+  halt(ending: Ending, at?: number): void {
+    this.#halt = ending;
+    this.decide(ending, at, true);
+  }
+
   result(isCancelled: boolean, at?: number): void {
     const staysCancelled = isCancelled || this.#transcript.lastLoop?.ending?.kind === "cancelled";
-    this.decide(staysCancelled ? { kind: "cancelled" } : null, at);
+    this.decide(staysCancelled ? { kind: "cancelled" } : this.#halt, at);
   }
 
   interrupt(at?: number): void {
@@ -131,6 +139,7 @@ export class Loops {
     const facts = { id: opener.id, prompt: opener.text, startedAt: opener.at };
     const { loop, inside } = this.#branches.open(facts, opener.under);
     this.tip = inside;
+    this.#halt = null;
     this.#hasReply = this.#isSettled = false;
     return loop;
   }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { asString, type JsonObject } from "../../files/json-value.ts";
 import { withoutHostInstructions } from "../transcript/host-instructions.ts";
+import { ANOTHER_AGENT, BACKGROUND_TASK } from "./senders.ts";
 import { teammatesText } from "./teammates.ts";
 
 // Most user lines are not typed by a person. These tell them apart by how their text starts, since people
@@ -14,13 +15,21 @@ const UPLOADS = /^<uploaded_files>.*?<\/uploaded_files>\s*(?=\S)/s;
 const OUTPUT = /^<(local-command-[\w-]+|bash-stdout|bash-stderr)>/;
 const OUTPUT_TAGS = /<\/?(local-command-[\w-]+|bash-stdout|bash-stderr)>/g;
 const REMINDER = ["<system-reminder>", "</system-reminder>"] as const;
+/** What Claude Code tells the model about a message, before the message itself. */
+const BANNER =
+  /^(?:Another Claude session sent a message[\w ]{0,30}:\n(?=<[\w-]+-message[\s>])|\[MESSAGE FROM NON-USER SOURCE[^\n]*\n)/;
+/** A sub-agent's last report follows this line, indented. */
+const HAND_BACK = /^\[Subagent hand-back\][^\n]*\n/;
+const MARKUP = /^#{1,6} |\*\*/gm;
 const COMMAND = { label: "Command", isTyped: true };
 const TRIGGERS = new Map([
   ["command-name", COMMAND],
   ["command-message", COMMAND],
   ["bash-input", { label: "Shell command", isTyped: true }],
-  ["task-notification", { label: "Background task", isTyped: false }],
+  ["task-notification", { label: BACKGROUND_TASK, isTyped: false }],
   ["teammate-message", { label: "Teammate", isTyped: false }],
+  ["agent-message", { label: ANOTHER_AGENT, isTyped: false }],
+  ["cross-session-message", { label: ANOTHER_AGENT, isTyped: false }],
   ["ci-monitor-event", { label: "CI monitor", isTyped: false }],
 ]);
 
@@ -31,7 +40,7 @@ export type UserText =
 
 /** What a text is, and the part of it that is worth showing. */
 export function classifyUserText(whole: string): UserText {
-  const text = withoutHostInstructions(withoutInjected(whole)).replace(UPLOADS, "");
+  const text = withoutHostInstructions(withoutInjected(whole)).replace(UPLOADS, "").replace(BANNER, "");
   if (text.startsWith(INTERRUPT_MARKER)) return { kind: "interrupt", text };
   if (text.startsWith("Operation stopped by hook")) return { kind: "hook-refusal", text };
   if (/^\/compact(\s|$)/.test(text)) return { kind: "trigger", text, ...COMMAND };
@@ -56,6 +65,18 @@ export function classifyUserBlocks(blocks: JsonObject[]): UserText {
     parts[0];
   if (leading) return { ...leading, text: parts.map((part) => part.text).join("\n\n") };
   return { kind: blocks.some(isAttached) ? "prompt" : "output", text: "" };
+}
+
+/** The same for a message whose fields name a `sender` other than the person. */
+export function sentBy(sender: string | undefined, said: UserText): UserText {
+  const seemsTyped = said.kind === "prompt" || (said.kind === "trigger" && said.isTyped);
+  return sender && seemsTyped ? { kind: "trigger", text: said.text, label: sender, isTyped: false } : said;
+}
+
+/** What stands for a report where there is only one line. A task's own summary comes before its result. */
+export function gistOfReport(label: string, text: string): string {
+  const [gist = ""] = label === BACKGROUND_TASK ? text.split("\n\n", 1) : [text];
+  return gist.replace(MARKUP, "");
 }
 
 /** Which background task a notification is about, and how it ended. */
@@ -93,16 +114,23 @@ function withoutInjected(whole: string): string {
 function triggerText(tag: string, text: string): string {
   switch (tag) {
     case "task-notification":
-      return `${element(text, "summary")}\n\n${element(text, "result")}`;
+      return `${element(text, "summary")}\n\n${element(text, "result") || element(text, "event")}`;
     case "bash-input":
       return `! ${element(text, tag)}`;
     case "teammate-message":
       return teammatesText(element(text, tag));
+    case "agent-message":
+      return withoutHandBack(element(text, tag));
+    case "cross-session-message":
     case "ci-monitor-event":
       return element(text, tag);
     default:
       return `${element(text, "command-name") || element(text, "command-message")} ${element(text, "command-args")}`;
   }
+}
+
+function withoutHandBack(message: string): string {
+  return HAND_BACK.test(message) ? message.replace(HAND_BACK, "").replace(/^ {2}/gm, "") : message;
 }
 
 function element(text: string, tag: string): string {

@@ -227,3 +227,22 @@ test("a plan that is logged as refused may have been approved for a fresh contex
     "You refused `ExitPlanMode`",
   );
 });
+
+const rejectedBy = (source) => ({ permissionDecision: { decision: "reject", source } });
+
+test.for([
+  ["touch needs approval", rejectedBy("config"), ["refused", true]],
+  ["Not that", { toolDenialKind: "permission-rule", ...rejectedBy("user_reject") }, ["refused", undefined]],
+  ["Not that", { toolDenialKind: "permission-rule" }, ["refused", true]],
+  ["This command requires approval", {}, ["refused", true]],
+  ["Claude requested permissions to use Bash, but you haven't granted it yet.", {}, ["refused", true]],
+  ["Exit code 1\nThis command requires approval", {}, ["error", undefined]],
+] as const)(
+  "a call without permission was refused, and did not fail: %s",
+  async ([words, fields, expected]) => {
+    const [{ state, byRule }] = toolsOf(
+      await openLines(log(user("go"), call("a"), failure("a", words, fields))),
+    );
+    expect([state, byRule]).toEqual(expected);
+  },
+);

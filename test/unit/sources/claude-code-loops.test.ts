@@ -20,6 +20,8 @@ import { openLines, PIXEL, START_MS } from "../../support/logs/write-log.ts";
 
 const open = (...lines) => openLines(log(...lines));
 const refused = result("t", "The user doesn't want to proceed with this tool use.", { is_error: true });
+const hookStop = (hookEvent) =>
+  attachment("hook_stopped_continuation", { hookEvent, message: "over budget" });
 
 describe("how a loop ends", () => {
   test.for([
@@ -37,6 +39,15 @@ describe("how a loop ends", () => {
     ["a reply cut in mid-stream", [assistant(text("Once"), {}, { isAbortedMidStream: true })], "cancelled"],
     ["a refused call and another result", [call("t"), call("t2"), refused, result("t2")], "cancelled"],
     ["work after a refused call", [call("t"), refused, answer("ok")], "completed"],
+    ["a call that ends the turn", [call("t"), result("t", "ok", {}, { toolEndsTurn: true })], "completed"],
+    ["a hook's stop", [call("t"), result("t"), hookStop("PostToolUse"), system("turn_duration")], "unknown"],
+    [
+      "a hook's stop and another result",
+      [call("t"), call("u"), result("t"), hookStop("PreToolUse"), result("u")],
+      "unknown",
+    ],
+    ["work after a hook's stop", [call("t"), hookStop("PreToolUse"), call("u"), result("u")], "open"],
+    ["a hook's stop after the answer", [answer("ok"), hookStop("Stop")], "completed"],
     ["a rate limit", [apiError("Slow down", { error: "rate_limit" })], "rate-limit"],
     ["an overlong prompt", [apiError("Prompt is too long")], "context-overflow"],
     ["a plan's limit in words", [apiError("5-hour limit reached ∙ resets 3pm")], "rate-limit"],
@@ -344,4 +355,83 @@ test("an unknown line is counted, and ends nothing", async () => {
   expect(unknownTypes).toEqual({ telepathy: 1 });
   expect(shown).toEqual([["prompt: go", "reply: ok"]]);
   expect(endings).toEqual(["completed"]);
+});
+
+describe("hooks", () => {
+  test.for([
+    [[result("t"), hookStop("PostToolUse")], "a hook ended the run: over budget", "over budget"],
+    [
+      [attachment("hook_deferred_tool", { toolName: "Bash" })],
+      "a hook put off a call until the session is resumed",
+      "Bash",
+    ],
+  ] as const)("one that stops the agent is the cause: %#", async ([lines, why, evidence]) => {
+    const [{ cause, items }] = (await open(user("go"), call("t"), ...lines)).loops;
+    expect(cause.message).toBe(`Stopped: ${why}`);
+    expect(items[cause.item]).toMatchObject({ label: "Stopped by a hook", text: evidence });
+  });
+
+  test("one that sends the agent back to work is shown, in the same loop", async () => {
+    const feedback = "Stop hook feedback:\nrun the tests";
+    const { shown } = await open(user("go"), answer("done"), user(feedback, { isMeta: true }), answer("ran"));
+    expect(shown).toEqual([["prompt: go", "reply: done", `notice: ${feedback}`, "reply: ran"]]);
+  });
+});
+
+describe("what the person did not send", () => {
+  const injected = { isMeta: true, promptSource: "system" };
+  const peer = { ...injected, origin: { kind: "peer" } };
+  const framed = (tag, words) =>
+    `Another Claude session sent a message:\n<${tag} from="ann">\n${words}\n</${tag}>\n\nHow to treat it.`;
+
+  test.for([
+    ["Scheduled task", [user("check CI", { ...injected, turnOrigin: "scheduled" })]],
+    ["Scheduled task", [user("check CI", { ...injected, scheduledTaskId: "a1" })]],
+    ["Scheduled task", [system("scheduled_task_fire"), user("check CI", { isMeta: true })]],
+    ["Another agent", [user(framed("cross-session-message", "check CI"), peer)]],
+    ["Another agent", [user(framed("agent-message", "[Subagent hand-back] It follows:\n  check CI"), peer)]],
+    ["Another agent", [user("check CI", { isMeta: true, origin: { kind: "coordinator" } })]],
+    ["Teammate", [user(framed("teammate-message", "check CI"))]],
+    ["Channel", [user("check CI", { origin: { kind: "channel" } })]],
+    ["Automatic message", [user("[MESSAGE FROM NON-USER SOURCE - NOT USER INPUT]\ncheck CI", injected)]],
+  ] as const)(
+    "opens a loop under the name %s, and leaves the one before as it ended",
+    async ([label, lines]) => {
+      const { loops, endings } = await open(
+        user("go"),
+        apiError("API Error: 500"),
+        ...lines,
+        answer("green"),
+      );
+      expect(endings).toEqual(["provider-error", "completed"]);
+      expect(loops[1].items[0]).toMatchObject({ kind: "prompt", label, text: "check CI" });
+    },
+  );
+
+  test.for([
+    attachment("queued_command", { prompt: "hurry", origin: { kind: "peer" } }),
+    attachment("queued_command", { prompt: '<agent-message from="ann">hurry</agent-message>' }),
+    user("hurry", { isMeta: true, origin: { kind: "coordinator" } }),
+  ])("is a notice in the middle of a loop: %#", async (line) => {
+    const { loops } = await open(user("go"), call("t"), result("t"), line, answer("ok"));
+    expect(loops).toHaveLength(1);
+    expect(loops[0].items[2]).toMatchObject({ kind: "notice", label: "Another agent", text: "hurry" });
+  });
+
+  test.for([
+    [
+      "<summary>Review ended</summary><result>## Verdict</result>",
+      "Review ended",
+      "Review ended\n\n## Verdict",
+    ],
+    ["<summary>Monitor event</summary><event>3 failed</event>", "Monitor event", "Monitor event\n\n3 failed"],
+  ])("a task's summary stands for its report: %#", async ([inner, prompt, text]) => {
+    const { loops } = await open(user(`<task-notification>${inner}</task-notification>`), answer("ok"));
+    expect(loops[0]).toMatchObject({ prompt, items: [{ text }, {}] });
+  });
+
+  test("an agent's message has no Markdown in its one line", async () => {
+    const { loops } = await open(user(framed("agent-message", "## Verdict\n**Fine**"), peer), answer("ok"));
+    expect(loops[0].prompt).toBe("Verdict Fine");
+  });
 });

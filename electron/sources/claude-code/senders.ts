@@ -1,0 +1,23 @@
+import { asObject, type JsonObject } from "../../files/json-value.ts";
+
+export const ANOTHER_AGENT = "Another agent";
+export const BACKGROUND_TASK = "Background task";
+export const SCHEDULED_TASK = "Scheduled task";
+
+const SENDERS = new Map<unknown, string>([
+  ["peer", ANOTHER_AGENT],
+  ["coordinator", ANOTHER_AGENT],
+  ["observer", ANOTHER_AGENT],
+  ["channel", "Channel"],
+  ["task-notification", BACKGROUND_TASK],
+]);
+
+/** Who sent a user line or a queued message, where its fields say that the person did not. */
+export function senderOf(message: JsonObject): string | undefined {
+  const { kind, subkind } = asObject(message.origin);
+  if (message.scheduledTaskId || message.turnOrigin === "scheduled" || subkind === "scheduled-trigger")
+    return SCHEDULED_TASK;
+  const isAutomatic =
+    message.isMeta === true && (message.promptSource === "system" || kind === "auto-continuation");
+  return SENDERS.get(kind) ?? (isAutomatic ? "Automatic message" : undefined);
+}
