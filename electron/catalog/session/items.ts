@@ -3,6 +3,8 @@ import type { Body, Image, Item, ToolView } from "../../../shared/model/item.ts"
 import type { Page, PageRows } from "../../../shared/model/session.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { planIn } from "../../../shared/text/shown-markdown.ts";
+import { asObject } from "../../files/json-value.ts";
+import { followUpHeadline } from "../../sources/transcript/follow-up-headline.ts";
 import { scriptHeadline } from "../../sources/transcript/script-headline.ts";
 import { viewOfCall } from "../../sources/transcript/tool-view.ts";
 import { type Content, isLineRef, type OutlineItem } from "../../stores/outline.ts";
@@ -23,10 +25,11 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   const view = viewOfCall(item.label ?? "", body);
   const [childKey, ...more] = session.childKeysOf(item);
   const output = result && bodies.body(result);
+  const followUp = followUpHeadline(item, asObject(body.input), session.outline.loops, bodies);
   return {
     ...facts,
     text: typeof input === "string" ? input : indented(input),
-    headline: excerpt(headlineOf(label, view, body), 200),
+    headline: excerpt(followUp || headlineOf(label, view, body), 200),
     view,
     result: output && { text: output.text, images: output.images },
     childKey,

@@ -8,6 +8,7 @@ import {
 } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks, textsOf } from "../transcript/blocks.ts";
 import { withoutHostInstructions } from "../transcript/host-instructions.ts";
+import { cueIn } from "./cues.ts";
 import { CALL_TYPES, OUTPUT_TYPES, unwrap } from "./line-types.ts";
 
 const INJECTED =
@@ -15,7 +16,7 @@ const INJECTED =
 const IMAGE_TAG = /^<\/?image\b[^>]*>$/;
 /** Codex's desktop app has the model report its git actions in such lines, which are not for the person. */
 const GIT_DIRECTIVE = /^::git-[a-z-]+\{.*\}\s*$/;
-const REQUEST_HEADING = "## My request for Codex:";
+const PREAMBLE = /^\s*(?=#|<in-app-browser-context)[^]*?## My request(?: for Codex)?:/;
 
 /** One body a line. A generated image is its call's second. */
 export function bodiesOf(value: JsonObject): Body[] {
@@ -28,7 +29,7 @@ export function bodiesOf(value: JsonObject): Body[] {
   if (OUTPUT_TYPES.has(payload.type)) return [outputOf(payload).body];
   if (payload.type === "reasoning") return [{ text: thoughtOf(payload) }];
   const prompt = promptOf(payload);
-  if (prompt) return [prompt];
+  if (prompt) return [{ ...prompt, text: cueIn(prompt.text)?.text ?? prompt.text }];
   const body =
     payload.content === undefined
       ? { text: asString(payload.message ?? asObject(payload.error).message) ?? "" }
@@ -85,7 +86,6 @@ export function thoughtOf(reasoning: JsonObject): string {
 function promptBody(blocks: JsonObject[]): Body {
   const body = bodyOfBlocks(blocks.filter((block) => !IMAGE_TAG.test(asString(block.text) ?? "")));
   // An editor's preamble is a run of headings, and the person's own words follow the last one.
-  const heading = /^\s*#/.test(body.text) ? body.text.indexOf(REQUEST_HEADING) : -1;
-  const text = body.text.slice(heading === -1 ? 0 : heading + REQUEST_HEADING.length).trim();
+  const text = body.text.replace(PREAMBLE, "").trim();
   return { ...body, text: withoutHostInstructions(text) };
 }

@@ -14,6 +14,10 @@ const PATCHING_MS = 1000;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const STILL_RUNNING = /^Process running with session ID (\d+)$/m;
 const WALL_TIME = /^Wall time: ([\d.]+) seconds$/m;
+/** Codex's answers to a call that it could not carry out. They have no other mark of an error. */
+const NOT_CARRIED_OUT =
+  /^(unsupported (custom tool )?call: |failed to parse function arguments|unable to locate image at |\w+ is unavailable in \w+ mode)/;
+const AGAINST_POLICY = /^(patch rejected|approval policy is \w+; reject command)/;
 
 type Verdict = Partial<Pick<ToolFacts, "state" | "exitCode" | "byRule">>;
 
@@ -120,9 +124,9 @@ function verdictOfOutput(head: string, wrapper: JsonObject): Verdict {
   const hasFailed = /^\w+ (verification )?failed/.test(head);
   if (/^[\w ]{0,40}rejected by user/.test(head) || (hasFailed && head.includes("rejected by user")))
     return { state: "refused" };
-  if (head.startsWith("patch rejected") || (hasFailed && head.includes("Rejected(")))
+  if (AGAINST_POLICY.test(head) || (hasFailed && head.includes("Rejected(")))
     return { state: "refused", byRule: true };
-  return hasFailed || wrapper.success === false ? { state: "error" } : {};
+  return hasFailed || NOT_CARRIED_OUT.test(head) || wrapper.success === false ? { state: "error" } : {};
 }
 
 function verdictOfCode(exitCode: number | undefined): Verdict {

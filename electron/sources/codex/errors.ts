@@ -11,6 +11,11 @@ export function endingOfError(error: JsonObject, item?: number): Ending {
   return { kind: kindOf(error.codex_error_info) ?? errorKind(text), detail: errorDetail(text), item };
 }
 
+export function endingOfAbort(reason: unknown): Ending {
+  if (reason === "budget_limited") return { kind: "limit", detail: "the token budget" };
+  return { kind: "cancelled", detail: reason === "interrupted" ? undefined : asString(reason)?.slice(0, 60) };
+}
+
 /** The info is a name, or an object whose one key is the name. */
 function kindOf(info: unknown): CauseKind | undefined {
   const [name, fields] = typeof info === "string" ? [info] : (Object.entries(asObject(info))[0] ?? []);

@@ -1,10 +1,11 @@
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
 import { asCount } from "../../files/as-count.ts";
 import { Branches, type Position, ROOT } from "../transcript/branches.ts";
 import { touch, type Transcript } from "../transcript/transcript.ts";
 import { type Ending, type OutlineItem, type OutlineLoop, refTo } from "../../stores/outline.ts";
-import { endingOfError } from "./errors.ts";
+import { endingOfAbort, endingOfError } from "./errors.ts";
 
 /** What Codex calls a turn. Early versions record none, and then each prompt makes one. */
 type Task = {
@@ -14,6 +15,8 @@ type Task = {
   windowTokens?: number;
   /** Only once there is a prompt or work: a manual compaction is a task too. */
   loop?: OutlineLoop;
+  /** What stands for the prompt, if none comes. */
+  cue?: { lineNumber: number; text: string; item: OutlineItem };
   endsWithReply?: boolean;
   isOver?: boolean;
   /** It starts under the reviewer's turn id, and ends under the thread's own. */
@@ -79,9 +82,17 @@ export class Loops {
     touch(loop, item.at);
   }
 
+  /** Codex can start a turn by itself. It also repeats such a cue in turns that the person starts. */
+  cue(line: JsonLine, text: string, item: Omit<OutlineItem, "kind">): void {
+    const task = this.#task;
+    if (!task || task.loop || task.isOver) return;
+    task.cue ??= { lineNumber: line.number, text: excerpt(text), item: { kind: "prompt", ...item } };
+  }
+
   /** A message from another agent can be all that starts a turn. */
   message(line: JsonLine, item: OutlineItem): void {
     const task = this.#task;
+    this.#openCued();
     if (task && !task.loop && !task.isOver) this.#open(task, line, "", item.at);
     this.#transcript.add(item);
   }
@@ -89,6 +100,7 @@ export class Loops {
   /** The loop that a piece of the model's work belongs to. */
   work(line: JsonLine, item: JsonObject, at?: number): OutlineLoop {
     const task = (this.#task ??= { id: undefined, isRecorded: false });
+    this.#openCued();
     const loop = task.loop ?? this.#open(task, line, "", at);
     if (task.isOver) return loop;
     task.endsWithReply = item.type === "message";
@@ -103,12 +115,14 @@ export class Loops {
   }
 
   error(line: JsonLine, event: JsonObject, at?: number): void {
+    this.#openCued();
     const ending = this.#reportError(line, event, this.current, at);
     if (this.#task?.loop && !this.#task.isOver) this.#task.loop.ending = ending;
     this.touch(at);
   }
 
   complete(line: JsonLine, event: JsonObject, at?: number): void {
+    if (event.error) this.#openCued();
     const task = this.#taskOf(event);
     const before = task?.failure ?? task?.loop?.ending;
     if (task?.isOver) return;
@@ -123,9 +137,9 @@ export class Loops {
   }
 
   abort(event: JsonObject, at?: number): void {
+    this.#openCued();
     const task = this.#taskOf(event);
-    const detail = event.reason === "interrupted" ? undefined : asString(event.reason)?.slice(0, 60);
-    if (!task?.isOver) this.#end(task, { kind: "cancelled", detail }, at);
+    if (!task?.isOver) this.#end(task, endingOfAbort(event.reason), at);
   }
 
   compact(marker: Omit<OutlineItem, "kind">): void {
@@ -140,7 +154,14 @@ export class Loops {
     this.#branches.markPathTo(this.#tip);
   }
 
-  #open(task: Task, line: JsonLine, prompt: string, at?: number): OutlineLoop {
+  #openCued(): void {
+    const task = this.#task;
+    if (!task?.cue || task.loop || task.isOver) return;
+    const { lineNumber, text, item } = task.cue;
+    this.#open(task, { number: lineNumber }, text, item.at).items.push(item);
+  }
+
+  #open(task: Task, line: Pick<JsonLine, "number">, prompt: string, at?: number): OutlineLoop {
     const id = task.id ?? `line-${line.number}`;
     const facts = { id, prompt, startedAt: task.startedAt ?? at, contextWindowTokens: task.windowTokens };
     const { loop, inside } = this.#branches.open(facts, this.#tip);

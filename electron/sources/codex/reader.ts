@@ -9,6 +9,7 @@ import type { LineReader } from "../../stores/store.ts";
 import { isInjected, promptOf, thoughtOf } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { CopiedHistory } from "./copied-history.ts";
+import { cueIn, GOAL_LABEL, objectiveOf } from "./cues.ts";
 import { idOfFile } from "./layout.ts";
 import {
   CALL_TYPES,
@@ -91,7 +92,7 @@ export class CodexReader implements LineReader {
     const transcript = this.#transcript;
     const content = refTo(line);
     if (item.type === "message") {
-      if (item.role === "user") return this.#userItem(line, item, isBare);
+      if (item.role === "user") return this.#userItem(line, item, isBare, at);
       if (item.role !== "assistant") return;
       if (asObject(line.value.metadata).compaction_output) return this.#modelCalls.compacting();
       this.#work(line, item, at);
@@ -104,6 +105,9 @@ export class CodexReader implements LineReader {
       this.#calls.add(line, item, at);
     } else if (OUTPUT_TYPES.has(item.type) || item.type === "tool_search_output") {
       this.#modelCalls.closeLatest();
+      const objective = objectiveOf(item);
+      if (objective !== undefined)
+        return this.#loops.cue(line, objective, { label: GOAL_LABEL, at, content });
       this.#loops.touch(at);
       this.#calls.output(line, item, at);
     } else if (item.type === "agent_message") {
@@ -113,9 +117,13 @@ export class CodexReader implements LineReader {
     }
   }
 
-  #userItem(line: JsonLine, item: JsonObject, isBare: boolean): void {
+  #userItem(line: JsonLine, item: JsonObject, isBare: boolean, at?: number): void {
     const { text = "", images } = promptOf(item) ?? {};
-    if (isInjected(text)) this.#transcript.outline.header.project ??= projectIn(text);
+    const cue = cueIn(text);
+    // No event announces a goal's turn.
+    if (cue?.label === GOAL_LABEL)
+      this.#loops.cue(line, cue.text, { label: cue.label, at, content: refTo(line) });
+    else if (isInjected(text)) this.#transcript.outline.header.project ??= projectIn(text);
     else if (isBare) this.#loops.prompt(line, text, { content: refTo(line) });
     else this.#withImages = images && refTo(line);
   }
@@ -185,7 +193,8 @@ export class CodexReader implements LineReader {
     const content = this.#withImages ?? refTo(line);
     this.#withImages = undefined;
     this.#modelCalls.closeLatest();
-    this.#loops.prompt(line, text, { at, content });
+    const cue = cueIn(text);
+    this.#loops.prompt(line, cue?.text ?? text, { label: cue?.label, at, content });
   }
 
   #tokenCount(event: JsonObject, at?: number): void {

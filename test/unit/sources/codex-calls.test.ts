@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { call, event, log, meta, output, prompt, start } from "../../support/logs/codex.ts";
 import { openLines } from "../../support/logs/write-log.ts";
+import { openService } from "../../support/service.ts";
 
 const RUNNING =
   "Chunk ID: 1\nWall time: 1.0 seconds\nProcess running with session ID 42\nOutput:\nProcess exited with code 0";
@@ -76,4 +77,44 @@ test("a patch that is aborted at its approval prompt was refused", async () => {
     abort,
   );
   expect(verdict).toBe("You refused `apply_patch`");
+});
+
+test.for([
+  ["unsupported call: exec_command", { state: "error" }],
+  ["failed to parse function arguments: missing field `cmd`", { state: "error" }],
+  ["approval policy is Never; reject command", { state: "refused", byRule: true }],
+] as const)("a call that Codex does not carry out: %s", async ([words, tool]) => {
+  expect((await loopOf(output("a", words))).tool).toMatchObject(tool);
+});
+
+test("a call about a running command or a sub-agent is headlined by that, not by its ids and limits", async () => {
+  const calls = [
+    ["write_stdin", { session_id: 42, chars: "", yield_time_ms: 1000 }, "output of make"],
+    ["write_stdin", { session_id: 42, chars: "y\n" }, '"y\\n" to make'],
+    ["write_stdin", { session_id: 7 }, "output of terminal 7"],
+    ["wait_agent", { targets: ["child", "other"], timeout_ms: 1000 }, "Ada, other"],
+    ["wait_agent", { timeout_ms: 1000 }, "any agent"],
+    ["send_input", { target: "child", message: "again" }, "Ada: again"],
+    ["wait", { cell_id: "3", yield_time_ms: 1000 }, "script 3"],
+    ["spawn_agent", { model: "model-a", message: "review" }, "review"],
+  ] as const;
+  const { path } = await openLines(
+    log(
+      meta(),
+      start("t"),
+      prompt("go"),
+      call("a", "exec_command", { cmd: "make" }),
+      output("a", RUNNING),
+      call("b"),
+      output("b", RUNNING.replace("42", "43")),
+      call("c", "spawn_agent"),
+      output("c", '{"agent_id":"child","nickname":"Ada"}'),
+      calls.map(([name, input], index) => call(`d${index}`, name, input)),
+    ),
+  );
+  const { ask, keyAt } = await openService([path]);
+  for (const [index, [, , headline]] of calls.entries())
+    expect(await ask("wholeItem", { key: keyAt(path), address: { loop: 0, item: 4 + index } })).toMatchObject(
+      { headline },
+    );
 });

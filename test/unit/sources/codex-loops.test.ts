@@ -284,3 +284,52 @@ describe("history that is not the session's own", () => {
     expect(loops[2].from).toEqual({ loop: 0, relation: "branch" });
   });
 });
+
+describe("a turn that the person did not start", () => {
+  const goal = (rest = "") =>
+    userItem(
+      `<codex_internal_context source="goal">\nKeep going.\n${rest}\nRules.\n</codex_internal_context>`,
+    );
+  const objective = item("function_call_output", { name: "goal_objective", output: "Fix CI" });
+  const heartbeat =
+    "<heartbeat>\n<automation_id>a</automation_id>\n<instructions>\nFix CI\n</instructions>\n</heartbeat>\n";
+
+  test.for([
+    [[objective, goal()], "Goal", "Fix CI"],
+    [[goal("<objective>\nFix CI\n</objective>")], "Goal", "Fix CI"],
+    [[goal()], "Goal", "Keep going."],
+    [prompt(heartbeat), "Scheduled task", "Fix CI"],
+    [[objective, goal(), ...prompt("Stop")], undefined, "Stop"],
+  ] as const)("says what did: %#", async ([lines, label, text]) => {
+    const { loops, shown } = await open(
+      turn("z", "hi", "hello"),
+      start("a"),
+      lines,
+      reply("ok"),
+      complete("a"),
+    );
+    expect(shown).toEqual([
+      ["prompt: hi", "reply: hello"],
+      [`prompt: ${text}`, "reply: ok"],
+    ]);
+    expect([loops[1].prompt, loops[1].items[0].label]).toEqual([text, label]);
+  });
+
+  test.for([
+    [failure("usage_limit_exceeded"), "rate-limit"],
+    [event("turn_aborted", { turn_id: "a", reason: "budget_limited" }), "limit"],
+  ] as const)("is a loop even if it stops before any work: %#", async ([end, ending]) => {
+    expect((await open(turn("z", "hi", "hello"), start("a"), goal(), end)).endings).toEqual([
+      "completed",
+      ending,
+    ]);
+  });
+});
+
+test.for([
+  "# Files mentioned by the user:\n\n## a.png",
+  "<in-app-browser-context>A page</in-app-browser-context>",
+])("the desktop app's preamble is not the person's words: %s", async (preamble) => {
+  const { shown } = await open(start("a"), prompt(`${preamble}\n\n## My request:\nfix it`));
+  expect(shown).toEqual([["prompt: fix it"]]);
+});
