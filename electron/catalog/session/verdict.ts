@@ -67,7 +67,8 @@ function sentence(
         return `You refused ${item.tool?.maybeRefused ? "or cancelled " : ""}${nameOf(item)}`;
       return `Cancelled ${moment(item, loop.endedAt)}${quoted}`;
     case "unknown":
-      if (quoted && loop.ending?.item !== undefined) return `Stopped${quoted}`;
+      // With evidence of its own, the detail is the whole reason.
+      if (detail && loop.ending?.item !== undefined) return gist(detail);
       return `Stopped ${moment(item)}${quoted || ", and the log does not say why"}`;
     case "provider-error": {
       const status = httpStatusOf(detail);

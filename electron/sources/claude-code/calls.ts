@@ -60,6 +60,8 @@ export class Calls {
     if (isPlan && wasStopped(end) && !WITH_REASON.test(text)) end.maybeApproved = true;
     const details = asObject(line.value.toolUseResult);
     this.#transcript.notePrinted(callId, () => text);
+    // Some tools, such as SendMessage, say only here that they failed.
+    if (end.state === "ok" && details.success === false) end.state = "error";
     const agentId = asString(details.agentId);
     const taskId =
       details.backgroundTaskId ?? (details.status === "async_launched" ? (details.taskId ?? agentId) : null);

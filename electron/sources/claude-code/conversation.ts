@@ -214,11 +214,11 @@ export class Conversation {
       attachment.type === "hook_stopped_continuation" &&
       TOOL_HOOK.test(asText(attachment.hookEvent))
     ) {
-      const detail = ["a hook ended the run", asString(attachment.message)].filter(Boolean).join(": ");
+      const detail = ["A hook ended the run", asString(attachment.message)].filter(Boolean).join(": ");
       this.#loops.halt(this.#stopByHook(line, detail, at), at);
     } else if (attachment.type === "hook_deferred_tool") {
       this.#loops.decide(
-        this.#stopByHook(line, "a hook put off a call until the session is resumed", at),
+        this.#stopByHook(line, "A hook put off a call until the session is resumed", at),
         at,
       );
     }

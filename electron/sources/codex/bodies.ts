@@ -8,7 +8,7 @@ import {
 } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks, textsOf } from "../transcript/blocks.ts";
 import { withoutHostInstructions } from "../transcript/host-instructions.ts";
-import { cueIn } from "./cues.ts";
+import { cueIn, isEncrypted } from "./cues.ts";
 import { CALL_TYPES, OUTPUT_TYPES, unwrap } from "./line-types.ts";
 
 const INJECTED =
@@ -33,7 +33,7 @@ export function bodiesOf(value: JsonObject): Body[] {
   const body =
     payload.content === undefined
       ? { text: asString(payload.message ?? asObject(payload.error).message) ?? "" }
-      : bodyOfBlocks(blocksOf(payload.content));
+      : bodyOfBlocks(blocksOf(payload.content).filter((block) => !isEncrypted(block)));
   return [{ ...body, text: withoutClosingDirectives(body.text) }];
 }
 

@@ -88,16 +88,14 @@ export class Calls {
 
   /** An event can say how a call went, before or after the call's output. */
   event(event: JsonObject, at: number | undefined, line: JsonLine): void {
-    const id = asString(event.call_id ?? event.id) ?? "";
+    const id = asString(event.call_id ?? event.event_id ?? event.id) ?? "";
     const call = this.#transcript.call(id);
     const tool = call?.tool;
     if (!tool && id.startsWith("exec-")) return this.#scripts.event(event, at, line);
     this.#transcript.notePrinted(id, () => asString(event.aggregated_output) ?? "");
     if (!tool || tool.state === "cancelled" || tool.state === "refused") return;
     if (event.changes) call.diffLines = [refTo(line)];
-    const spawned =
-      event.tool === "spawn_agent" ? asArray(event.receiver_thread_ids)[0] : event.new_thread_id;
-    tool.childId ??= asString(spawned);
+    tool.childId ??= asString(spawnedBy(event));
     const result = asObject(event.result);
     const success =
       event.success ?? ("Err" in result ? false : "Ok" in result ? !asObject(result.Ok).isError : null);
@@ -114,6 +112,11 @@ export class Calls {
     if (state !== "refused") tool.exitCode = byCode.exitCode ?? tool.exitCode;
     tool.endedAt ??= at;
   }
+}
+
+function spawnedBy(event: JsonObject): unknown {
+  if (event.kind === "started") return event.agent_thread_id;
+  return event.tool === "spawn_agent" ? asArray(event.receiver_thread_ids)[0] : event.new_thread_id;
 }
 
 function verdictOfOutput(head: string, wrapper: JsonObject): Verdict {

@@ -90,10 +90,10 @@ export class Loops {
   }
 
   /** A message from another agent can be all that starts a turn. */
-  message(line: JsonLine, item: OutlineItem): void {
+  message(line: JsonLine, text: string, item: OutlineItem): void {
     const task = this.#task;
     this.#openCued();
-    if (task && !task.loop && !task.isOver) this.#open(task, line, "", item.at);
+    if (task && !task.loop && !task.isOver) this.#open(task, line, text, item.at);
     this.#transcript.add(item);
   }
 

@@ -9,7 +9,7 @@ import type { LineReader } from "../../stores/store.ts";
 import { isInjected, promptOf, thoughtOf } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { CopiedHistory } from "./copied-history.ts";
-import { cueIn, GOAL_LABEL, objectiveOf } from "./cues.ts";
+import { cueIn, cueOfAgent, GOAL_LABEL, objectiveOf } from "./cues.ts";
 import { idOfFile } from "./layout.ts";
 import {
   CALL_TYPES,
@@ -64,7 +64,7 @@ export class CodexReader implements LineReader {
       case "event_msg":
         return this.#event(line, payload, at);
       case "inter_agent_communication":
-        return this.#agentMessage(line, at);
+        return this.#agentMessage(line, payload, at);
       case "token_usage_record":
         return this.#modelCalls.record(payload, this.#loops.current, at);
       case "compacted":
@@ -111,7 +111,7 @@ export class CodexReader implements LineReader {
       this.#loops.touch(at);
       this.#calls.output(line, item, at);
     } else if (item.type === "agent_message") {
-      this.#agentMessage(line, at);
+      this.#agentMessage(line, item, at);
     } else if (!HIDDEN_ITEMS.has(item.type)) {
       transcript.addUnknown(asString(item.type) ?? "untyped", line, at);
     }
@@ -128,9 +128,10 @@ export class CodexReader implements LineReader {
     else this.#withImages = images && refTo(line);
   }
 
-  #agentMessage(line: JsonLine, at?: number): void {
+  #agentMessage(line: JsonLine, message: JsonObject, at?: number): void {
     this.#modelCalls.closeLatest();
-    this.#loops.message(line, { kind: "notice", label: "Message between agents", at, content: refTo(line) });
+    const { label, text } = cueOfAgent(message);
+    this.#loops.message(line, text, { kind: "notice", label, at, content: refTo(line) });
   }
 
   #work(line: JsonLine, item: JsonObject, at?: number): void {
@@ -173,7 +174,7 @@ export class CodexReader implements LineReader {
       default: {
         const type = asString(event.type) ?? "untyped";
         if (!HIDDEN_EVENTS.test(type)) this.#transcript.addUnknown(type, line, at);
-        else if (type.endsWith("_end")) this.#calls.event(event, at, line);
+        else if (type.endsWith("_end") || type === "sub_agent_activity") this.#calls.event(event, at, line);
       }
     }
   }

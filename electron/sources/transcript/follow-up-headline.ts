@@ -39,7 +39,8 @@ export function followUpHeadline(
   );
   if (ids.length === 0) return label === "wait_agent" ? "any agent" : "";
   const names = ids.map((id) => nicknameOf(id, loops, bodies) ?? id).join(", ");
-  return typeof input.message === "string" ? `${names}: ${input.message}` : names;
+  // The message of the other calls is encrypted.
+  return label === "send_input" && typeof input.message === "string" ? `${names}: ${input.message}` : names;
 }
 
 function commandIn(

@@ -246,3 +246,8 @@ test.for([
     expect([state, byRule]).toEqual(expected);
   },
 );
+
+test("a tool that reports no success has failed, even without the error flag", async () => {
+  const unsent = result("a", "No such agent", {}, { toolUseResult: { success: false } });
+  expect(toolsOf(await openLines(log(user("go"), call("a", "SendMessage"), unsent)))[0].state).toBe("error");
+});

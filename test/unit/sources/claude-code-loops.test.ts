@@ -359,15 +359,15 @@ test("an unknown line is counted, and ends nothing", async () => {
 
 describe("hooks", () => {
   test.for([
-    [[result("t"), hookStop("PostToolUse")], "a hook ended the run: over budget", "over budget"],
+    [[result("t"), hookStop("PostToolUse")], "A hook ended the run: over budget", "over budget"],
     [
       [attachment("hook_deferred_tool", { toolName: "Bash" })],
-      "a hook put off a call until the session is resumed",
+      "A hook put off a call until the session is resumed",
       "Bash",
     ],
   ] as const)("one that stops the agent is the cause: %#", async ([lines, why, evidence]) => {
     const [{ cause, items }] = (await open(user("go"), call("t"), ...lines)).loops;
-    expect(cause.message).toBe(`Stopped: ${why}`);
+    expect(cause.message).toBe(why);
     expect(items[cause.item]).toMatchObject({ label: "Stopped by a hook", text: evidence });
   });
 

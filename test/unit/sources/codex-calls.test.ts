@@ -95,6 +95,7 @@ test("a call about a running command or a sub-agent is headlined by that, not by
     ["wait_agent", { targets: ["child", "other"], timeout_ms: 1000 }, "Ada, other"],
     ["wait_agent", { timeout_ms: 1000 }, "any agent"],
     ["send_input", { target: "child", message: "again" }, "Ada: again"],
+    ["followup_task", { target: "scout", message: "gAAAA" }, "scout"],
     ["wait", { cell_id: "3", yield_time_ms: 1000 }, "script 3"],
     ["spawn_agent", { model: "model-a", message: "review" }, "review"],
   ] as const;
@@ -117,4 +118,16 @@ test("a call about a running command or a sub-agent is headlined by that, not by
     expect(await ask("wholeItem", { key: keyAt(path), address: { loop: 0, item: 4 + index } })).toMatchObject(
       { headline },
     );
+});
+
+test.for([
+  ["started", "child"],
+  ["interacted", undefined],
+])("a sub-agent belongs to the call that started it: %s", async ([kind, childId]) => {
+  const activity = { kind, agent_thread_id: "child" };
+  for (const line of [
+    event("sub_agent_activity", { event_id: "a", ...activity }),
+    event("item_completed", { item: { type: "SubAgentActivity", id: "a", ...activity } }),
+  ])
+    expect((await loopOf(line, output("a", "{}"))).tool.childId).toBe(childId);
 });

@@ -333,3 +333,21 @@ test.for([
   const { shown } = await open(start("a"), prompt(`${preamble}\n\n## My request:\nfix it`));
   expect(shown).toEqual([["prompt: fix it"]]);
 });
+
+test.for([
+  [{ type: "input_text", text: "look" }, "look", "Message between agents"],
+  [
+    { type: "encrypted_content", encrypted_content: "gAAAA" },
+    "Message to /root/scout",
+    "Encrypted message between agents",
+  ],
+] as const)(
+  "a loop that another agent starts is named by its message: %#",
+  async ([payload, named, label]) => {
+    const headers = { type: "input_text", text: "Message Type: NEW_TASK\nSender: /root\nPayload:\n" };
+    const sent = item("agent_message", { recipient: "/root/scout", content: [headers, payload] });
+    const [loop] = (await open(start("a"), sent, reply("ok"))).loops;
+    expect([loop.prompt, loop.items[0].label]).toEqual([named, label]);
+    expect(loop.items[0].text).not.toContain("encrypted_content");
+  },
+);
