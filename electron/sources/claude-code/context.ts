@@ -56,6 +56,8 @@ export function withParallelLines(notes: Noted<Note>[], chain: Noted<Note>[]): N
 }
 
 function contextLines(notes: Noted<Note>[], leafId: unknown): Noted<Note>[] {
+  // It was rewound to before its first line.
+  if (leafId === null && notes.some(({ id }) => id !== undefined)) return [];
   const chain = pathTo(notes, leafId);
   const start = chain[0]?.offsetBytes ?? 0;
   const lines = withParallelLines(

@@ -74,6 +74,14 @@ export class Conversation {
     if (value.type !== "progress" && !line.salvaged) this.#leafId = value.uuid;
   }
 
+  /** The agent went back to this line, or with null to before the first. No prompt need follow. */
+  rewind(leafId: unknown): void {
+    const position = leafId === null ? ROOT : this.#lines.get(leafId)?.position;
+    if (!position) return;
+    this.#loops.rewind(position);
+    this.#leafId = asString(leafId) ?? null;
+  }
+
   /** Returns whether the line is a step of the running loop, whatever its parent. */
   #read(line: JsonLine, at?: number): boolean {
     const { type } = line.value;

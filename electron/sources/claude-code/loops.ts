@@ -46,7 +46,8 @@ export class Loops {
   }
 
   trigger(opener: Opener, item: OutlineItem, isTyped: boolean): void {
-    const address = { loop: this.tip.loop, item: this.#transcript.add(item) };
+    // After a rewind the last loop, which takes the notice, is not the tip's.
+    const address = { loop: this.#transcript.outline.loops.length - 1, item: this.#transcript.add(item) };
     this.#trigger = { opener: { ...opener, text: excerpt(opener.text) }, item, address, isTyped };
   }
 
@@ -113,6 +114,11 @@ export class Loops {
   /** The session was reopened, so a prompt still unanswered belongs to the run that died. */
   resumed(): void {
     this.#unanswered = null;
+  }
+
+  rewind(to: Position): void {
+    this.tip = to;
+    this.#unanswered = this.#trigger = null;
   }
 
   compact(marker: Omit<OutlineItem, "kind">, keptFromBytes?: number): OutlineItem | undefined {

@@ -81,6 +81,7 @@ export class ClaudeCodeReader implements LineReader {
   #otherLine(line: JsonLine): void {
     const { value } = line;
     const { header } = this.#main.transcript.outline;
+    if (value.type === "last-prompt" && value.rewound === true) this.#main.rewind(value.leafUuid);
     if (HIDDEN_TYPES.has(value.type)) return;
     switch (value.type) {
       case "custom-title":

@@ -295,3 +295,21 @@ test("a draft is cancelled by its own id, or when its caller leaves", async () =
   app.leave(0);
   expect(await first).toContain("cancelled");
 });
+
+test.each([
+  ["u1", ["Keep"]],
+  [null, []],
+])("a rewind to %s that no prompt follows leaves the context and the draft", async (leafUuid, kept) => {
+  const place = editingPlace("claude-code");
+  const turns = ["Keep", "Regret"].flatMap((word) => [claude.user(word), claude.answer("Done.")]);
+  const rewind = { type: "last-prompt", leafUuid, explicit: true, rewound: true };
+  writeFileSync(place.path, jsonLines(...claude.log(...turns, rewind)));
+  age(place.path);
+  await using app = await place.launch();
+  const { summary } = await app.handlers.draftCompact({ key: app.key, useSummariser: false });
+  for (const text of [await app.context(), summary]) expect(text.match(/Keep|Regret/g) ?? []).toEqual(kept);
+  await app.compact("In short.");
+  expect(await app.context()).toContain("In short.");
+  await app.undo();
+  expect(await app.context()).not.toContain("Regret");
+});

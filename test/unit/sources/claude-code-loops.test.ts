@@ -291,6 +291,24 @@ describe("the tree", () => {
     expect(loops[3].from).toEqual({ loop: 0, relation: "branch" });
   });
 
+  test("a rewind counts before any prompt follows, and a command after it opens the branch", async () => {
+    const rewound = [
+      first,
+      user("two"),
+      answer("2"),
+      { type: "last-prompt", leafUuid: "fork", rewound: true },
+    ];
+    expect((await open(...rewound)).loops.map((loop) => Boolean(loop.abandoned))).toEqual([false, true]);
+    const review = user("<command-name>/review</command-name>", { parentUuid: "fork" });
+    const { loops, shown } = await open(...rewound, review, answer("3"));
+    expect(loops.map((loop) => Boolean(loop.abandoned))).toEqual([false, true, false]);
+    expect(shown).toEqual([
+      ["prompt: one", "reply: 1"],
+      ["prompt: two", "reply: 2"],
+      ["prompt: /review", "reply: 3"],
+    ]);
+  });
+
   test("parallel calls and missing parents are no branches", async () => {
     const { loops } = await open(
       user("go"),
