@@ -192,13 +192,14 @@ export class Stars {
   #taskFor(record: SessionRecord | undefined): (() => Promise<unknown>) | undefined {
     if (!record?.star || record.intent) return undefined;
     const { unstarredAt } = record.star;
-    if (unstarredAt !== undefined)
-      return Date.now() - unstarredAt > GRACE_MS ? () => this.#deleteCopy(record) : undefined;
+    if (unstarredAt !== undefined && Date.now() - unstarredAt > GRACE_MS)
+      return () => this.#deleteCopy(record);
     const original = this.#originalOf(record);
-    if (!original || this.#staysDeleted(record, original)) return undefined;
-    return this.#copyFor(record, original).isBehind()
-      ? () => this.#update(record, original, false)
-      : undefined;
+    if (!original || this.#staysDeleted(record, original) || !this.#copyFor(record, original).isBehind())
+      return undefined;
+    if (unstarredAt === undefined) return () => this.#update(record, original, false);
+    // What only the copy held may have been put back.
+    return async () => (await this.#isSpare(record)) && this.#deleteCopy(record);
   }
 
   #staysDeleted({ copyDeletedAt }: SessionRecord, original: Session): boolean {

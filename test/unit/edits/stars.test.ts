@@ -453,3 +453,23 @@ test("a star on a Codex fork keeps the history that it inherits, and one click d
   const { source, place: copy } = await app.catalog.open(key);
   expect((await source.context(copy)).messages).toHaveLength(4);
 });
+
+test("a copy whose star is off stays while its log is cut, and goes once the log is whole again", async () => {
+  const place = editingPlace("claude-code");
+  await using app = await place.launch();
+  await app.star();
+  const whole = readFileSync(place.path, "utf8");
+  const stateWith = async (text: string) => {
+    writeFileSync(place.path, text);
+    await app.catalog.rescan();
+    await app.finishEdits();
+    return JSON.stringify(await app.handlers.editState({ key: app.key }));
+  };
+  const firstLine = whole.slice(0, whole.indexOf("\n") + 1);
+  await stateWith(firstLine);
+  await app.handlers.star({ key: app.key, starred: false });
+  expect(await stateWith(`${firstLine}\n`)).toContain("nowhere else");
+  expect(keptIn(place)).toEqual([whole]);
+  expect(await stateWith(whole)).not.toContain("nowhere else");
+  expect(keptIn(place)).toEqual([]);
+});
