@@ -92,6 +92,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
 
   async function finishEdits({ writesTitles = true } = {}): Promise<void> {
     await edits.recoverCrashes();
+    await userData.noteReplacedFiles(catalog);
     if (writesTitles) await edits.writePendingTitles();
     await stars.updateCopies();
   }

@@ -3,6 +3,7 @@ import { dirname, join, relative, sep } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { FileProblem, Marks } from "../../shared/model/session.ts";
 import { Settings } from "../../shared/model/settings.ts";
+import { ProblemError } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import {
   continues,
@@ -34,6 +35,7 @@ export class UserData {
   readonly #queues = new Map<string, LimitFunction>();
   /** A session gets a new digest whenever its file changes. */
   readonly #identities = new WeakMap<Candidate["digest"], Identity>();
+  #filesNotedAt: number | undefined;
 
   /** `onChange` hears whose records have changed, here or in another process. */
   constructor(host: Host, onChange: (identities: Identity[]) => void = () => undefined) {
@@ -175,7 +177,8 @@ export class UserData {
 
   /** A file that was saved anew is another file. Unless that is noted, it would pass for a copy once it moves. */
   async noteReplacedFiles(catalog: Catalog): Promise<void> {
-    if (!this.records.isInUse) return;
+    if (!this.records.isInUse || this.#filesNotedAt === catalog.revision()) return;
+    this.#filesNotedAt = catalog.revision();
     const changes = this.records.all().flatMap((record): RecordChange[] => {
       // A star notes it when it updates its copy.
       const session = record.star ? undefined : this.sessionOf(record, catalog);
@@ -186,7 +189,11 @@ export class UserData {
       if (!isBehind(record)) return [];
       return [{ record, change: (now) => (isBehind(now) ? { identity: { ...now.identity, fileId } } : {}) }];
     });
-    if (changes.length > 0) await this.records.save(changes);
+    if (changes.length === 0) return;
+    await this.records.save(changes).catch((error: unknown) => {
+      // Browsing goes on beside a data folder that cannot be written.
+      if (!(error instanceof ProblemError)) throw error;
+    });
   }
 
   /** Replaces these parts of a record, and returns it as it is then. */

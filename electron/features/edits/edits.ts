@@ -66,7 +66,7 @@ export class Edits {
     };
   }
 
-  /** Settles the writes that a crash cut short, and notes the files that others replaced. Nearly free with nothing to do. */
+  /** Settles the writes that a crash cut short. Nearly free with nothing to do. */
   async recoverCrashes(): Promise<void> {
     const { dataDir } = this.#catalog.host;
     // A data folder that is missing or cannot be written is reported when something has to be stored.
@@ -74,10 +74,6 @@ export class Edits {
     this.#hasSwept = true;
     for (const { uuid, identity } of this.#recordsWith(({ intent }) => intent))
       await this.#notingFailure(uuid, () => this.#withSessionLock(identity, async () => undefined));
-    await this.#userData.noteReplacedFiles(this.#catalog).catch((error: unknown) => {
-      // As with the sweep: browsing goes on beside a data folder that cannot be written.
-      if (!(error instanceof ProblemError)) throw error;
-    });
   }
 
   /** A command that only reads leaves this out, since it must not start an edit. */
