@@ -1,5 +1,5 @@
 // Where programs take a secret by its position: in a call, a statement, or a form that a browser fills in.
-import { anywhere, generated, isNoWord, password, type Place, QUOTED } from "./place.ts";
+import { atSign, generated, isNoWord, password, type Place, QUOTED } from "./place.ts";
 import { looksLikeKey } from "./secret-values.ts";
 
 const raw = String.raw;
@@ -20,10 +20,10 @@ export const CODE_PLACES: Place[] = [
     isNoWord,
   ),
 
-  anywhere(
+  atSign(
     password(
       "login",
-      raw`(?:Password|Credentials?|\.basic|create_(?:super)?user)\(`,
+      raw`\((?<=(?:Password|Credentials?|\.basic|create_(?:super)?user)\()`,
       raw`(?:${ARGUMENT}){0,3}\s{0,40}${QUOTED}\s{0,40}\)`,
       (value) => isNoWord(value) && !/@.+\.|[/:]/.test(value),
     ),
@@ -45,11 +45,11 @@ export const CODE_PLACES: Place[] = [
   generated("Twilio", "token", raw`(?:Client|twilio|Twilio\.init)\((?=["']AC)`, ARGUMENT + LITERAL),
   generated("key", "key", raw`(?:Fernet|Wallet|privateKeyToAccount|from_key|hmac\.new)\(`, LITERAL),
   // Most libraries take their key as the first argument of what makes their client.
-  anywhere({
+  atSign({
     ...generated(
       "client",
       "key",
-      raw`(?:[Cc]lient|A[Pp][Ii]|S[Dd][Kk]|Bot|[Ii]nit(?:ialize)?|[Cc]onfigure)(?:(?:_|::|\.)(?:create|new|New))?\((?=\s{0,40}["'])`,
+      raw`\((?<=(?:[Cc]lient|A[Pp][Ii]|S[Dd][Kk]|Bot|[Ii]nit(?:ialize)?|[Cc]onfigure)(?:(?:_|::|\.)(?:create|new|New))?\()`,
       raw`\s{0,40}["']([\w+/=-]{20,200})["']`,
     ),
     accepts: (value) => looksLikeKey(value) || /^[\da-f]{32,}$/.test(value),

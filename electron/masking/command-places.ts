@@ -1,5 +1,5 @@
 // Where commands take a secret.
-import { anywhere, generated, isNoWord, isTyped, password, type Place, QUOTED } from "./place.ts";
+import { atSign, generated, isNoWord, isTyped, password, type Place, QUOTED } from "./place.ts";
 
 const raw = String.raw;
 /** More of the same command, which may go on over several lines. */
@@ -24,7 +24,7 @@ export const COMMAND_PLACES: Place[] = [
     raw`${ARGS} -[pw] ?${WORD}`,
   ),
   // Any command that takes a user. After MySQL's `-p` and a space comes a database.
-  anywhere(
+  atSign(
     password(
       "-p",
       raw` (?:-[uU]|--user(?:name)?) `,

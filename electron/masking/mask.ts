@@ -14,8 +14,8 @@ type Field = { owner: Record<string, unknown>; name: string; text: string; findi
 type Find = (text: string) => Finding[];
 
 export const MASK = "[masked]";
-/** V8 hashes a longer string by its length alone, which would make a map of them slow. */
-const MAX_REMEMBERED_CHARS = 16_000;
+/** A longer text comes again too seldom to repay looking it up. */
+const MAX_REMEMBERED_CHARS = 300;
 /** These sum up a call by the values of its input, without their names. */
 const SUMMARY_FIELDS = new Set(["headline", "message"]);
 /** These were cut to length before anything was masked. */
@@ -40,6 +40,7 @@ export function maskFields(value: object, context: Iterable<object> = []): Maske
   for (const part of context)
     for (const field of fieldsOf(part, findSecrets)) if (field.findings.length > 0) known.push(field);
   const secrets = distinctSecrets(known.flatMap((field) => field.findings));
+  if (secrets.length === 0) return [];
   const repeatsAnywhere = repeatsOf(secrets.filter((secret) => isDistinctive(secret.value)));
   const repeatsInSummary = repeatsOf(distinctSecrets(known.flatMap(leftInHeadline)));
   const cutStarts = cutStartFinder(secrets);
@@ -56,7 +57,8 @@ export function maskFields(value: object, context: Iterable<object> = []): Maske
 
 function fieldsOf(value: object, find: Find, fields: Field[] = []): Field[] {
   const owner = value as Record<string, unknown>;
-  for (const [name, text] of Object.entries(owner)) {
+  for (const name of Object.keys(owner)) {
+    const text = owner[name];
     if (typeof text === "object" && text !== null) fieldsOf(text, find, fields);
     else if (typeof text === "string" && name !== "base64")
       fields.push({ owner, name, text, findings: [...find(text), ...findByFieldName(name, text)] });
@@ -69,8 +71,8 @@ function once(find: Find): Find {
   const found = new Map<string, Finding[]>();
   return (text) => {
     if (text.length > MAX_REMEMBERED_CHARS) return find(text);
-    const findings = found.get(text) ?? find(text);
-    found.set(text, findings);
+    let findings = found.get(text);
+    if (!findings) found.set(text, (findings = find(text)));
     return findings;
   };
 }

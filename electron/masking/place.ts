@@ -7,8 +7,8 @@ export type Place = {
   kind: SecretKind;
   /** Cheap to look for. The rest is tried only just after it. */
   cue: string;
-  /** Otherwise the cue has to start a word of ASCII, which is quicker to look for. */
-  isAnywhere?: boolean;
+  /** Without this, the cue has to start a word of ASCII. One that starts with a sign is the quickest to look for. */
+  startsAt?: "sign" | "anywhere";
   /** Its last group that matched is the secret. */
   rest: string;
   accepts?: (value: string) => boolean;
@@ -31,7 +31,8 @@ export const generated = (name: string, kind: SecretKind, cue: string, rest: str
   rest,
   accepts: looksRandom,
 });
-export const anywhere = (place: Place): Place => ({ ...place, isAnywhere: true });
+export const atSign = (place: Place): Place => ({ ...place, startsAt: "sign" });
+export const anywhere = (place: Place): Place => ({ ...place, startsAt: "anywhere" });
 export const isNoWord = (value: string): boolean =>
   !isPlainlyCode(value) && (looksChosen(value) || looksRandom(value, 12));
 /** Not a path, a call, a time, or the way that a password is stored. */

@@ -2,7 +2,7 @@
 import { CODE_PLACES } from "./code-places.ts";
 import { COMMAND_PLACES } from "./command-places.ts";
 import { type Finding, findingAt, matchAt, NEXT_LINE, rewound } from "./finding.ts";
-import { anywhere, generated, isNoWord, password, type Place } from "./place.ts";
+import { atSign, generated, isNoWord, password, type Place } from "./place.ts";
 import { PROSE_PLACES } from "./prose-places.ts";
 import { hasNameStem } from "./secret-names.ts";
 import { isHarmless, isPlainlyCode, isScrambled, JUDGED_CHARS, looksChosen } from "./secret-values.ts";
@@ -21,18 +21,18 @@ const isRawUrlPassword = (value: string): boolean =>
 
 const PLACES: Place[] = [
   // A port is no password, and an image's `name:tag@sha256:` is no login.
-  anywhere(
+  atSign(
     password(
       "URL",
       "://",
       raw`[^\s:/?#"'<>\\]{0,100}:(?!\d{1,5}(?:[/?#,;)]|@\d))((?:(?!://)[^\s"'<>\x60\\@]){1,300}(?:@[^\s"'<>\x60\\@/,?]{0,100}){0,3})@(?!sha\d+:)${HOST}`,
     ),
   ),
-  anywhere(
+  atSign(
     password("URL", "://", raw`[\w.%+@-]{0,100}:((?:(?!://)\S){4,100})@(?!sha\d+:)[\w[$]`, isRawUrlPassword),
   ),
-  anywhere(password("URL", "://", raw`[\w.-]{0,100}:(?!\d{1,5}\b)([^\s"'<>@/]{3,200})…`)),
-  anywhere(generated("URL", "token", "://", raw`([\w.~%-]{16,400})(?::(?:x-oauth-basic)?)?@`)),
+  atSign(password("URL", "://", raw`[\w.-]{0,100}:(?!\d{1,5}\b)([^\s"'<>@/]{3,200})…`)),
+  atSign(generated("URL", "token", "://", raw`([\w.~%-]{16,400})(?::(?:x-oauth-basic)?)?@`)),
   password("connection string", raw`(?:tcp|unix)\(`, raw`(?<=\w:([^\s"'\x60:]{1,100})@\w{3,4}\()`),
   password("connection string", raw`jdbc:oracle:\w{3,4}:|sqlplus `, raw`\w{1,60}/([^\s@]{1,100})@`),
   // ODBC quotes with braces, which a template uses too.
@@ -55,10 +55,10 @@ const PLACES: Place[] = [
     raw`(?:infura\.io|alchemy(?:api)?\.(?:com|io))/(?:ws/)?v[23]/|quiknode\.pro/`,
     raw`([\w-]{20,64})`,
   ),
-  anywhere(generated("OAuth code", "token", raw`[?&]code=`, raw`([\w.~+/-]{20,2000}={0,2})`)),
-  anywhere(generated("Mailchimp", "key", raw`-us\d{1,2}\b`, raw`(?<=\b([\da-f]{32})-us\d{1,2})`)),
+  atSign(generated("OAuth code", "token", raw`[?&]code=`, raw`([\w.~+/-]{20,2000}={0,2})`)),
+  atSign(generated("Mailchimp", "key", raw`-us\d{1,2}\b`, raw`(?<=\b([\da-f]{32})-us\d{1,2})`)),
   // A login before a host and its port or path, without a scheme.
-  anywhere(
+  atSign(
     password(
       "login",
       raw`@[\w.-]{1,100}(?::\d{2,5}\b|(?<=[a-z])/)`,
@@ -95,7 +95,7 @@ const PLACES: Place[] = [
     raw`login [^\s]{1,100}(?=\s)`,
     raw`(?:${NEXT_LINE})?[ \t]{1,20}password[ \t]{1,20}([^\s"'\x60\\]{1,200})(?=\r?$|\r?\n|["\\]| machine)`,
   ),
-  anywhere(
+  atSign(
     password(
       ".pgpass",
       raw`:(?:[56]\d{3}|\*):(?=[\w*-]{1,63}:[\w*.@-]{1,63}:)`,
@@ -109,29 +109,36 @@ const PLACES: Place[] = [
   ),
 ];
 
-const cuesOf = (places: Place[]): string => [...new Set(places.map(({ cue }) => cue))].join("|");
-const CUES = new RegExp(
-  raw`\b(?=\w)(?:${cuesOf(PLACES.filter((place) => !place.isAnywhere))})|${cuesOf(PLACES.filter((place) => place.isAnywhere))}`,
-  "g",
+/** Cues that start alike are looked for together, which is quicker than one search for all. */
+const SEARCHES = Array.from(
+  Map.groupBy(PLACES, ({ startsAt }) => startsAt),
+  ([startsAt, places]) => {
+    const cues = [...new Set(places.map(({ cue }) => cue))].join("|");
+    return {
+      cues: new RegExp(startsAt ? cues : raw`\b(?=\w)(?:${cues})`, "g"),
+      rules: places.map((place) => ({
+        ...place,
+        pattern: new RegExp(`(?:${place.cue})${place.rest}`, "dy"),
+      })),
+    };
+  },
 );
-const RULES = PLACES.map((place) => ({
-  ...place,
-  pattern: new RegExp(`(?:${place.cue})${place.rest}`, "dy"),
-}));
 
 export function* findPlacedSecrets(text: string): Generator<Finding> {
-  const cues = rewound(CUES);
-  for (let cue; (cue = cues.exec(text));) {
-    // Cues may overlap.
-    cues.lastIndex = cue.index + 1;
-    for (const { name, kind, pattern, accepts } of RULES) {
-      const range = matchAt(pattern, text, cue.index)?.indices?.findLast((group) => group !== undefined);
-      if (!range) continue;
-      const value = text.slice(...range);
-      const judged = value.slice(0, JUDGED_CHARS);
-      if (judged.length < 3 || isHarmless(judged) || accepts?.(judged) === false) continue;
-      yield findingAt(range[0], { kind, name, value });
-      if (value.length > JUDGED_CHARS) cues.lastIndex = Math.max(cues.lastIndex, range[1]);
+  for (const { cues, rules } of SEARCHES) {
+    rewound(cues);
+    for (let cue; (cue = cues.exec(text));) {
+      // Cues may overlap.
+      cues.lastIndex = cue.index + 1;
+      for (const { name, kind, pattern, accepts } of rules) {
+        const range = matchAt(pattern, text, cue.index)?.indices?.findLast((group) => group !== undefined);
+        if (!range) continue;
+        const value = text.slice(...range);
+        const judged = value.slice(0, JUDGED_CHARS);
+        if (judged.length < 3 || isHarmless(judged) || accepts?.(judged) === false) continue;
+        yield findingAt(range[0], { kind, name, value });
+        if (value.length > JUDGED_CHARS) cues.lastIndex = Math.max(cues.lastIndex, range[1]);
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
 // Where people put a secret in a message. Little marks it, so its value has to look the part.
-import { anywhere, generated, isNoWord, isTyped, password, type Place } from "./place.ts";
+import { anywhere, atSign, generated, isNoWord, isTyped, password, type Place } from "./place.ts";
 
 const raw = String.raw;
 /** Only ASCII, so that it ends where a sentence without spaces goes on. */
@@ -22,7 +22,7 @@ const LATIN_WORDS = [
 
 export const PROSE_PLACES: Place[] = [
   anywhere(password("password", `${OTHER_SCRIPTS}|${LATIN_WORDS}`, IS + VALUE, isTyped)),
-  anywhere(
+  atSign(
     password(
       "password",
       "：",
@@ -44,7 +44,7 @@ export const PROSE_PLACES: Place[] = [
     isTyped,
   ),
   // An address and then a password, in a call, a command or a sentence about an account.
-  anywhere(
+  atSign(
     password(
       "login",
       raw`@[\w-]{1,60}(?:\.[a-z]{2,20}){1,3}(?=["'\x60]?[, ])`,

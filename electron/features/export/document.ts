@@ -8,6 +8,7 @@ import { formatDuration } from "../../../shared/text/format-duration.ts";
 import { loopDuration, loopOrigin } from "../../../shared/text/loop-text.ts";
 import { wholeItem } from "../../catalog/session/items.ts";
 import { itemsOf, noSuchLoop, type OpenSession } from "../../catalog/session/open-session.ts";
+import type { BodyLoader } from "../../stores/body-loader.ts";
 import { contentsOf, isLineRef, type OutlineItem } from "../../stores/outline.ts";
 
 export type ExportLoop = Omit<Loop, "prompt"> & { items: Item[] };
@@ -18,16 +19,19 @@ export type ExportDocument = Pick<
   "key" | "source" | "id" | "agent" | "project" | "startedAt" | "uptimeSecs" | "status"
 > & { title: string; maskedCount: number; preamble: Item[]; loops: ExportLoop[] };
 
-export function documentOf(session: OpenSession, onlyLoop: number | undefined): ExportDocument {
+export function documentOf(
+  session: OpenSession,
+  bodies: BodyLoader,
+  onlyLoop: number | undefined,
+): ExportDocument {
   const { outline, summary } = session;
   const indexes = onlyLoop === undefined ? [...outline.loops.keys()] : [onlyLoop];
   const preamble = onlyLoop === undefined ? outline.preamble : [];
   assertFits(summary, [...preamble, ...indexes.flatMap((index) => itemsOf(outline, index))]);
 
-  using bodies = session.openBodies();
   const load = (item: OutlineItem): Item => wholeItem(session, bodies, item);
   const { key, source, id, agent, project, startedAt, uptimeSecs, status } = summary;
-  return structuredClone({
+  return copyOf<ExportDocument>({
     key,
     source,
     id,
@@ -46,6 +50,15 @@ export function documentOf(session: OpenSession, onlyLoop: number | undefined): 
       return { ...facts, items: itemsOf(outline, index).map(load) };
     }),
   });
+}
+
+/** Unlike `structuredClone`, this does not copy strings, which are nearly all of a session's bytes. */
+function copyOf<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  const copy = { ...value };
+  for (const name in copy) copy[name] = copyOf(copy[name]);
+  return copy;
 }
 
 function assertFits({ path }: SessionSummary, items: OutlineItem[]): void {

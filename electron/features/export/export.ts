@@ -7,11 +7,13 @@ import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { namingTexts } from "../../masking/naming-text.ts";
 import { maskFields } from "../../masking/mask.ts";
 import { maskingContext } from "../../masking/masking-context.ts";
+import type { BodyLoader } from "../../stores/body-loader.ts";
 import { allItems } from "../../stores/outline.ts";
 import { ThreadPool } from "../../threads/thread-pool.ts";
 import { workerFile } from "../../threads/worker-rpc.ts";
 import { documentOf, type ExportDocument } from "./document.ts";
 import type { formatReplies, Replies, ReplyFormat } from "./format-replies.ts";
+import { RememberedBodies } from "./remembered-bodies.ts";
 
 type ExportRequest = Omit<Input<"export">, "key">;
 type RepliesPool = ThreadPool<{ formatReplies: typeof formatReplies }>;
@@ -24,12 +26,13 @@ export async function exportSession(
   session: OpenSession,
   { loop, format, mask }: ExportRequest,
 ): Promise<Output<"export">> {
-  const document = documentOf(session, loop);
+  using bodies = new RememberedBodies(session.listed);
+  const document = documentOf(session, bodies, loop);
   await using pool: RepliesPool = new ThreadPool(workerFile("replies-worker", import.meta.url));
   const early = format === "json" ? undefined : formatEarly(document, format, pool);
   // Lets the thread be given its work.
   await breathe();
-  const masked = mask ? maskDocument(document, session, loop) : [];
+  const masked = mask ? maskDocument(document, session, bodies, loop) : [];
   document.maskedCount = countMasked(masked);
   return {
     fileName: `${baseName(document.title)}${loop === undefined ? "" : `-loop-${loop + 1}`}.${format}`,
@@ -73,16 +76,17 @@ function replyTexts({ preamble, loops }: ExportDocument): string[] {
 
 /** What an export of the session, or of one loop, would mask. */
 export function secretsToMask(session: OpenSession, loop: number | undefined): MaskedSecrets[] {
-  return maskDocument(documentOf(session, loop), session, loop);
+  using bodies = new RememberedBodies(session.listed);
+  return maskDocument(documentOf(session, bodies, loop), session, bodies, loop);
 }
 
 function maskDocument(
   document: ExportDocument,
   session: OpenSession,
+  bodies: BodyLoader,
   loop: number | undefined,
 ): MaskedSecrets[] {
   if (loop !== undefined) return maskFields(document, maskingContext(session));
-  using bodies = session.openBodies();
   const { outline } = session;
   return maskFields(document, [allItems(outline).map(namingTexts(outline, bodies))]);
 }

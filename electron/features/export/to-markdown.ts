@@ -37,7 +37,8 @@ export function toMarkdown(document: ExportDocument, replies: Replies): string {
       ...(loop.cause ? [`> **Stopped:** ${sentence(loop.cause.message)}`] : []),
     ]),
   ];
-  return `${blocks.join("\n\n")}\n`;
+  // Adding to the whole text afterwards would copy it once more.
+  return blocks.with(-1, `${blocks.at(-1)}\n`).join("\n\n");
 }
 
 function heading(item: Item, loopIsRunning: boolean): string {
