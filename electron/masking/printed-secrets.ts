@@ -19,7 +19,7 @@ const PRINTS_FILE = /\b(?:cat|head|tail|sed -n|nl|Get-Content) [^\n|;&<>]{1,300}
 const PRINTS_STORED =
   /\b(?:auth token|print-(?:access|identity)-token|get secrets? |secrets versions access|get-secret-value|secret show|op read|pass show|find-(?:generic|internet)-password|kv get|get-login-password)/;
 const HEREDOC_FILE = /^(?=.*<<).*?(?:>|\btee )\s?["']?([^\s"'<>]+)/m;
-const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)\n((?:[-+ @].*\n)*)/gm;
+const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)\n((?:[-+ @].*\n){0,100})/gm;
 const STORED: SecretName = { name: "secret", kind: "secret", sure: true };
 /** A word that has a line to itself, but for the line's number or a heading. */
 const BARE_VALUE = /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: )?["']?([^\s"']{8,})["']?\s*$/;
