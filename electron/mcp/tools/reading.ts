@@ -17,6 +17,9 @@ import { describing, tool } from "../tool.ts";
 const MESSAGE_CHARS = 4000;
 const ASIDE_CHARS = 160;
 const ERROR_CHARS = 400;
+/** What Codex puts above every output would fill most of a step's gist. */
+const OUTPUT_HEADING =
+  /^(?:(?:Chunk ID:|Wall time:?|Process|Exit code:|Original token count:|Script) .*\n){2,5}Output:\n/;
 
 export const show = tool({
   description:
@@ -74,7 +77,7 @@ function gistOf({ kind, text, headline, result, tool: call }: Item, project: str
     return text.length > MESSAGE_CHARS ? `${text.slice(0, MESSAGE_CHARS).toWellFormed()}… (cut)` : text;
   if (!call) return excerpt(text, ASIDE_CHARS);
   const output = excerpt(
-    withoutEscapes(result?.text ?? ""),
+    withoutEscapes(result?.text ?? "").replace(OUTPUT_HEADING, ""),
     call.state === "error" ? ERROR_CHARS : ASIDE_CHARS,
   );
   return relativePath(project, headline ?? "") + (output && `\n  → ${output}`);

@@ -226,3 +226,12 @@ test("the command serves read-only tools, leaves the logs alone, and ends with i
   child.stdin.end();
   expect(await once(child, "exit")).toEqual([0, null]);
 });
+
+test("a step's gist starts with what the command printed, not with Codex's heading", async () => {
+  const home = scratchDir();
+  const heading = "Chunk ID: a1\nWall time: 0.1 seconds\nProcess exited with code 0\nOutput:\n";
+  const lines = [codex.start("a"), codex.prompt("go"), codex.call("c"), codex.output("c", `${heading}a.ts`)];
+  writeLog(join(home, ".codex", codex.rolloutName()), ...codex.log(codex.meta(), ...lines));
+  const { use } = await openMcp(home, "/code/app");
+  expect(await use("show", { key: `codex:${codex.THREAD}`, loop: 1 })).toContain("ls\n  → a.ts");
+});
