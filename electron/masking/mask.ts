@@ -18,8 +18,6 @@ export const MASK = "[masked]";
 const MAX_REMEMBERED_CHARS = 300;
 /** These sum up a call by the values of its input, without their names. */
 const SUMMARY_FIELDS = new Set(["headline", "message"]);
-/** These were cut to length before anything was masked. */
-const CUT_FIELDS = new Set([...SUMMARY_FIELDS, "title"]);
 
 /** A text with each secret replaced by `[masked]`, and every other character as it was. */
 export function maskText(text: string): { text: string; masked: MaskedSecrets[] } {
@@ -47,7 +45,8 @@ export function maskFields(value: object, context: Iterable<object> = []): Maske
 
   const masked = fields.flatMap(({ owner, name, text, findings }) => {
     const inSummary = SUMMARY_FIELDS.has(name) ? repeatsInSummary(text) : [];
-    const atCuts = CUT_FIELDS.has(name) ? cutStarts(text) : [];
+    // Excerpts were cut before anything was masked, and a summary may quote one.
+    const atCuts = text.endsWith("…") || SUMMARY_FIELDS.has(name) ? cutStarts(text) : [];
     const all = merged([...findings, ...repeatsAnywhere(text), ...inSummary, ...atCuts]);
     if (all.length > 0) owner[name] = replaced(text, all);
     return all;

@@ -126,7 +126,7 @@ function valueAt(text: string, at: number, named: Named, joint: string, jointTie
   if (matchAt(IN_BRACES, text, at)) return [];
   const wrapper = matchAt(WRAPPER, text, at)?.[0] ?? "";
   const value = readValue(text, at + wrapper.length);
-  if (!value || (named.name === "pass" && value.quote === "`")) return [];
+  if (!value || (/^[Pp]ass$/.test(named.name) && value.quote === "`")) return [];
   const cookies = named.kind === "cookie" && named.sure ? cookiesAt(text, value.start) : null;
   if (cookies) return cookies;
   const tie =

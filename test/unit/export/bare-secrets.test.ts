@@ -93,6 +93,16 @@ test.each([3, 5])("a headline that is cut %i characters into a secret keeps none
   expect(text).toContain('echo "[masked]…');
 });
 
+test("a commit's subject that is cut inside a secret keeps none of it in a handoff", async () => {
+  const subject = `${"x".repeat(148)}; echo "${SECRET}" | docker login --password-stdin`;
+  const ask = await sessionOf(
+    user("go"),
+    call("c", "Bash", { command: "git commit -F message" }),
+    result("c", `[main abc1234] ${subject}\n 1 file changed`),
+  );
+  expect(await ask("handoff")).toContain('echo "[masked]…');
+});
+
 test("a session's key is no secret", async () => {
   const home = scratchDir();
   const id = madeUp("id", 24);

@@ -297,6 +297,7 @@ q=key%3D«sk-ant-api03-§»
 
 export const PLAIN_FORMS = lines`
 try a single-pass parseToHTML here
+Restart it. Pass = \`shop\` is listed
 [sym_line_comment_token1] = "_line_comment_token1",
 "apiKey": "{env:SHOP_API_KEY}"
 class="\${ok ? 'row-pass' : 'row-fail'}"
