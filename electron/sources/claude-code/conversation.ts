@@ -16,7 +16,14 @@ import { ModelCalls } from "./model-calls.ts";
 import { noticeOfSystemLine } from "./notices.ts";
 import { addReplyBlocks, endingOfError, endingOfReply, SYNTHETIC } from "./replies.ts";
 import { SCHEDULED_TASK, senderOf } from "./senders.ts";
-import { classifyUserBlocks, gistOfReport, sentBy } from "./user-text.ts";
+import {
+  afterCaveat,
+  classifyUserBlocks,
+  gistOfReport,
+  isCommandCaveat,
+  sentBy,
+  type Trigger,
+} from "./user-text.ts";
 
 const HOOK_FEEDBACK = /^\w+ hook feedback:/;
 const TOOL_HOOK = /^(Pre|Post)Tool/;
@@ -32,7 +39,8 @@ export class Conversation {
   #boundary: OutlineItem | undefined;
   #leafId: string | null = null;
   /** The line that says a schedule fired. Older versions mark its prompt in no other way. */
-  #firedId: unknown;
+  #firedId: string | undefined;
+  #caveatId: string | undefined;
 
   constructor(id: string, outputsFolder: string) {
     this.transcript = new Transcript(id);
@@ -118,7 +126,9 @@ export class Conversation {
     const content = refTo(line);
     const wasFired = this.#firedId !== undefined && value.parentUuid === this.#firedId;
     const sender = hasResult ? undefined : wasFired ? SCHEDULED_TASK : senderOf(value);
-    const classified = sentBy(sender, classifyUserBlocks(blocks));
+    const said = classifyUserBlocks(blocks);
+    const followsCaveat = this.#caveatId !== undefined && value.parentUuid === this.#caveatId;
+    const classified = sentBy(sender, followsCaveat ? afterCaveat(said) : said);
     const { kind, text } = classified;
     if (kind === "trigger") for (const whole of textsOf(blocks)) this.calls.report(whole, at);
     if (kind === "interrupt") {
@@ -133,7 +143,8 @@ export class Conversation {
       else this.#loops.compact({ at, content });
       this.#boundary = undefined;
     } else if (value.isMeta === true && !(sender && kind === "trigger")) {
-      if (HOOK_FEEDBACK.test(text)) this.transcript.add({ kind: "notice", label: "Hook", at, content });
+      if (isCommandCaveat(blocks)) this.#caveatId = idOf(line);
+      else if (HOOK_FEEDBACK.test(text)) this.transcript.add({ kind: "notice", label: "Hook", at, content });
     } else if (kind === "output" || hasResult) {
       const label = hasResult ? "Sent with the result" : "Output";
       if (text) this.transcript.add({ kind: "notice", label, at, content });
@@ -141,21 +152,19 @@ export class Conversation {
       this.#loops.answer(idOf(line), at);
       this.#refuse(line, text, at);
     } else if (classified.kind === "trigger") {
-      const { label, isTyped } = classified;
-      const notice: OutlineItem = { kind: "notice", label, at, content };
-      // An injected line that is not marked as a prompt can reach an agent in the middle of its work.
-      const isAside = value.isMeta === true && !value.promptSource && !wasFired;
-      if (isAside && this.transcript.lastLoop?.ending === null) this.transcript.add(notice);
-      else
-        this.#loops.trigger(
-          this.#opener(line, isTyped ? text : gistOfReport(label, text), at),
-          notice,
-          isTyped,
-        );
+      this.#trigger(line, classified, value.isMeta === true && !value.promptSource && !wasFired, at);
     } else {
       this.calls.prompted(text);
       this.#loops.prompt(this.#opener(line, text, at), { kind: "prompt", at, content });
     }
+  }
+
+  /** An injected line that is not marked as a prompt may be an aside to an agent in the middle of its work. */
+  #trigger(line: JsonLine, { label, text, isTyped }: Trigger, mayBeAside: boolean, at?: number): void {
+    const notice: OutlineItem = { kind: "notice", label, at, content: refTo(line) };
+    const opener = this.#opener(line, isTyped ? text : gistOfReport(label, text), at);
+    if (mayBeAside && this.transcript.lastLoop?.ending === null) this.transcript.add(notice);
+    else this.#loops.trigger(opener, notice, isTyped);
   }
 
   #assistant(line: JsonLine, at?: number): void {
@@ -191,7 +200,7 @@ export class Conversation {
     } else if (value.subtype === "turn_duration" || value.subtype === "stop_hook_summary") {
       this.#loops.endMarker(at, value.subtype === "turn_duration" ? asCount(value.durationMs) : undefined);
     } else if (value.subtype === "scheduled_task_fire") {
-      this.#firedId = value.uuid;
+      this.#firedId = idOf(line);
     } else if (value.subtype === "compact_boundary") {
       if (asObject(value.compactMetadata).trigger === "auto") this.calls.autoCompacted();
       const kept = preservedIds(value).flatMap((uuid) => this.#lines.get(uuid) ?? []);

@@ -17,7 +17,9 @@ export function senderOf(message: JsonObject): string | undefined {
   const { kind, subkind } = asObject(message.origin);
   if (message.scheduledTaskId || message.turnOrigin === "scheduled" || subkind === "scheduled-trigger")
     return SCHEDULED_TASK;
+  // A command that runs in a sub-agent gives it its task in a first line that has no other mark.
+  const isTask = message.isSidechain === true && message.parentUuid === null;
   const isAutomatic =
-    message.isMeta === true && (message.promptSource === "system" || kind === "auto-continuation");
+    message.isMeta === true && (message.promptSource === "system" || kind === "auto-continuation" || isTask);
   return SENDERS.get(kind) ?? (isAutomatic ? "Automatic message" : undefined);
 }

@@ -33,10 +33,9 @@ const TRIGGERS = new Map([
   ["ci-monitor-event", { label: "CI monitor", isTyped: false }],
 ]);
 
-export type UserText =
-  | { kind: "prompt" | "interrupt" | "hook-refusal" | "output"; text: string }
-  /** Starts a loop only if the model answers it. */
-  | { kind: "trigger"; text: string; label: string; isTyped: boolean };
+/** Starts a loop only if the model answers it. */
+export type Trigger = { kind: "trigger"; text: string; label: string; isTyped: boolean };
+export type UserText = { kind: "prompt" | "interrupt" | "hook-refusal" | "output"; text: string } | Trigger;
 
 /** What a text is, and the part of it that is worth showing. */
 export function classifyUserText(whole: string): UserText {
@@ -71,6 +70,18 @@ export function classifyUserBlocks(blocks: JsonObject[]): UserText {
 export function sentBy(sender: string | undefined, said: UserText): UserText {
   const seemsTyped = said.kind === "prompt" || (said.kind === "trigger" && said.isTyped);
   return sender && seemsTyped ? { kind: "trigger", text: said.text, label: sender, isTyped: false } : said;
+}
+
+/** Claude Code writes this just before a command that it runs by itself. */
+export function isCommandCaveat(blocks: JsonObject[]): boolean {
+  return asString(blocks[0]?.text)?.startsWith("<local-command-caveat>") ?? false;
+}
+
+/** After that caveat, a command that runs in a sub-agent is logged as it was typed, with no tags. */
+export function afterCaveat(said: UserText): UserText {
+  return said.kind === "prompt" && said.text.startsWith("/")
+    ? { kind: "trigger", text: said.text, ...COMMAND }
+    : said;
 }
 
 /** What stands for a report where there is only one line. A task's own summary comes before its result. */

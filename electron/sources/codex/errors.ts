@@ -4,7 +4,8 @@ import { errorDetail } from "../transcript/error-detail.ts";
 import { errorKind } from "../transcript/error-kind.ts";
 import type { Ending } from "../../stores/outline.ts";
 
-const REFUSALS = /^(cyber_policy|bio_policy|misalignment_policy_violation|inference_hook_denied)$/;
+const REFUSALS =
+  /^(invalid_prompt|cyber_policy|bio_policy|misalignment_policy_violation|inference_hook_denied)$/;
 
 export function endingOfError(error: JsonObject, item?: number): Ending {
   const text = asString(error.message) ?? "";

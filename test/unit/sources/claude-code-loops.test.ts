@@ -453,3 +453,32 @@ describe("what the person did not send", () => {
     expect(loops[0].prompt).toBe("Verdict Fine");
   });
 });
+
+describe("a command that runs in a sub-agent", () => {
+  test("is no unanswered prompt in the parent", async () => {
+    const { shown } = await open(
+      user("hi"),
+      answer("hello"),
+      user("<local-command-caveat>Run directly.</local-command-caveat>", { isMeta: true }),
+      user("/review"),
+      system("local_command", { content: "<local-command-stdout>Fine.</local-command-stdout>" }),
+      user("/etc is full"),
+    );
+    expect(shown).toEqual([
+      ["prompt: hi", "reply: hello", "notice: /review", "notice: Fine."],
+      ["prompt: /etc is full"],
+    ]);
+  });
+
+  test("gives the sub-agent its prompt", async () => {
+    const inAgent = { isSidechain: true, agentId: "a" };
+    const { loops } = await open(
+      user("Review the diff", { ...inAgent, isMeta: true }),
+      answer("Fine.", inAgent),
+    );
+    expect(loops[0]).toMatchObject({
+      prompt: "Review the diff",
+      items: [{ label: "Automatic message" }, {}],
+    });
+  });
+});

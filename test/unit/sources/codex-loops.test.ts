@@ -351,3 +351,9 @@ test.for([
     expect(loop.items[0].text).not.toContain("encrypted_content");
   },
 );
+
+test("a prompt that the provider finds invalid is rejected", async () => {
+  expect((await open(start("a"), prompt("go"), failure("invalid_prompt"))).endings).toEqual([
+    "input-rejected",
+  ]);
+});
