@@ -5,7 +5,10 @@ import { unified } from "unified";
 import { SKIP, visit } from "unist-util-visit";
 import { inert } from "./inert.ts";
 
-const parser = unified().use(remarkParse).use(remarkGfm).freeze();
+const plainParser = unified().use(remarkParse).freeze();
+const gfmParser = plainParser().use(remarkGfm).freeze();
+/** GitHub's extensions double the time, and each needs one of these. */
+const MAY_USE_GFM = /[|~[@&\\]|:-|-:|www|https?:/i;
 const WEB_URL = /^https?:\/\//i;
 const MAX_DEPTH = 40;
 
@@ -14,7 +17,7 @@ const MAX_DEPTH = 40;
  * only to the web. Some inputs take the parser quadratic time, so callers set a time limit.
  */
 export function parseMarkdown(text: string): Root {
-  const tree = parser.parse(text);
+  const tree = (MAY_USE_GFM.test(text) ? gfmParser : plainParser).parse(text);
   if (nestsDeeperThan(tree, MAX_DEPTH))
     return { type: "root", children: [{ type: "code", value: inert(text) }] };
   visit(tree, (node, index, parent) => {
