@@ -5,7 +5,7 @@ import { relativePath } from "./relative-path.ts";
 
 const MAX_PATH_CHARS = 1000;
 const PROSE_KINDS = new Set<ItemFacts["kind"]>(["reply", "thinking", "compaction"]);
-const REPORTERS = new Set<string | undefined>(["Background task", "Teammate"]);
+const REPORTERS = new Set<string | undefined>(["Background task", "Teammate", "Another agent"]);
 
 /** What another agent or a task sent to this one. It can start a loop, as a prompt does. */
 export function isReport({ kind, label }: ItemFacts): boolean {

@@ -25,7 +25,7 @@ export function inputText({ view, text, tool }: Item): InputText {
         text: view.todos.map((todo) => `${TODO_BOXES[todo.state]} ${todo.text}`).join("\n"),
       };
     default:
-      return { language: tool ? "json" : "", text };
+      return { language: tool && /^[[{]/.test(text) ? "json" : "", text };
   }
 }
 
