@@ -144,7 +144,7 @@ export function createCatalog({
       const outlines =
         reading.status === "fulfilled" && session?.unit.id === unit.id ? reading.value.outlines : [];
       const outline = outlines.find(({ header }) => header.id === session?.header.id);
-      if (session && outline) return openSession(session, outline, table, host, prices());
+      if (session && outline) return openSession(session, outline, table, host, prices(), open);
       if (reading.status === "rejected" && (!session || tries === OPEN_TRIES - 1)) throw reading.reason;
       unit = session?.unit;
     }

@@ -28,14 +28,14 @@ export function maskText(text: string): { text: string; masked: MaskedSecrets[] 
 
 /**
  * Masks, in place, every string in a JSON value. A secret found in one is masked in all, and so is one found
- * in `context`, which is only read.
+ * in the `contexts`, which are only read.
  */
-export function maskFields(value: object, context: Iterable<object> = []): MaskedSecrets[] {
+export function maskFields(value: object, ...contexts: Iterable<object>[]): MaskedSecrets[] {
   const find = once(findSecrets);
   const fields = fieldsOf(value, find);
   const known = [...fields];
-  // The context may be a whole session, so only what holds a secret is kept.
-  for (const part of context)
+  // A context may be a whole session, so only what holds a secret is kept.
+  for (const part of contexts.values().flatMap((context) => context))
     for (const field of fieldsOf(part, findSecrets)) if (field.findings.length > 0) known.push(field);
   const secrets = distinctSecrets(known.flatMap((field) => field.findings));
   if (secrets.length === 0) return [];

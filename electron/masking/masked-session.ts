@@ -65,6 +65,8 @@ export function maskedOpenSession(open: OpenSession, secrets: KnownSecrets, seen
     },
     loop: (index) => secrets.maskFacts(open.loop(index)),
     childKeysOf: (item) => open.childKeysOf(item).filter(seen),
+    // Their secrets are known already.
+    openFamily: async () => [],
     openBodies: () => new MaskedBodies(open, secrets),
   };
 }

@@ -4,10 +4,17 @@ import { allItems } from "../stores/outline.ts";
 import { namingTexts } from "./naming-text.ts";
 import { MaskedBodies } from "./masked-session.ts";
 
-/** A part of a session may repeat a secret that only some other step names, so all of them are searched. */
-export function* maskingContext(session: OpenSession): Generator<object> {
-  using bodies = session.openBodies();
-  if (bodies instanceof MaskedBodies) return;
-  const namingTextOf = namingTexts(session.outline, bodies);
-  for (const item of allItems(session.outline)) yield [wholeItem(session, bodies, item), namingTextOf(item)];
+/** A part of a session may repeat a secret that only another step names, or its parent, or a sub-agent. */
+export async function maskingContext(session: OpenSession): Promise<Iterable<object>> {
+  return stepsOf([session, ...(await session.openFamily())]);
+}
+
+export function* stepsOf(sessions: OpenSession[]): Generator<object> {
+  for (const session of sessions) {
+    using bodies = session.openBodies();
+    if (bodies instanceof MaskedBodies) continue;
+    const namingTextOf = namingTexts(session.outline, bodies);
+    for (const item of allItems(session.outline))
+      yield [wholeItem(session, bodies, item), namingTextOf(item)];
+  }
 }

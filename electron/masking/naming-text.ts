@@ -14,11 +14,14 @@ export function namingTexts(outline: Outline, bodies: BodyLoader): (item: Outlin
   return (item) => {
     const position = positions.get(item) ?? 0;
     const earlier = items.slice(Math.max(0, position - EARLIER_ITEMS), position).reverse();
+    // These belong to no item, so the first takes them.
+    const unshown = (position === 0 && outline.unshownLines) || [];
     return [
       ...printedSecretsOf(item, bodies),
       ...printedForPerson(item, earlier[0], bodies),
       ...askedSecretsOf(item, earlier, bodies),
       loggedDiffOf(item, bodies),
+      ...unshown.map((line) => bodies.lineText(line)),
     ].join("\n");
   };
 }

@@ -126,6 +126,8 @@ export type Outline = {
   otherTurns: Turn[];
   /** Sub-agents' and advisors' model calls that this log relays. They count only where no other log has them. */
   relayedTurns?: (Turn & { loop: number })[];
+  /** Lines that gave the model text which no item shows, such as an attached file. They may name a secret. */
+  unshownLines?: LineRef[];
   /** Sentences without the file's name, such as "Line 7 is unreadable: it is not valid JSON." */
   faults: string[];
   faultCount: number;

@@ -8,6 +8,7 @@ import { pricedLoss } from "../usage/lost-cache.ts";
 import { costOf, type Prices, spendOf } from "../usage/spend.ts";
 import { detailOf } from "./detail.ts";
 import { loopDigestOf } from "./digest.ts";
+import { lineageOf, withSubAgents } from "./family.ts";
 import type { Session } from "./session.ts";
 import type { OpenSession } from "./open-session.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -20,6 +21,7 @@ export function openSession(
   table: SessionTable,
   host: Host,
   prices: Prices,
+  open: (key: string) => Promise<OpenSession>,
 ): OpenSession {
   // The table goes on changing its own.
   const listed = { ...inTable };
@@ -68,6 +70,14 @@ export function openSession(
       const named = tool.childId === undefined ? undefined : table.relative(listed, tool.childId)?.key;
       const key = named ?? keysByCall.get(tool.callId);
       return key === undefined || key === listed.key ? [] : [key];
+    },
+    async openFamily() {
+      const members = withSubAgents(lineageOf(listed, table).at(-1) ?? listed, table);
+      const opened: PromiseSettledResult<OpenSession>[] = [];
+      // One at a time, since there may be more of them than files can be open.
+      for (const { key } of members)
+        if (key !== listed.key) opened.push(...(await Promise.allSettled([open(key)])));
+      return opened.flatMap((one) => (one.status === "fulfilled" ? one.value : []));
     },
     openBodies: () => new BodyLoader(listed.path, listed.source),
   };

@@ -6,7 +6,7 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { namingTexts } from "../../masking/naming-text.ts";
 import { maskFields } from "../../masking/mask.ts";
-import { maskingContext } from "../../masking/masking-context.ts";
+import { maskingContext, stepsOf } from "../../masking/masking-context.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
 import { allItems } from "../../stores/outline.ts";
 import { ThreadPool } from "../../threads/thread-pool.ts";
@@ -32,7 +32,7 @@ export async function exportSession(
   const early = format === "json" ? undefined : formatEarly(document, format, pool);
   // Lets the thread be given its work.
   await breathe();
-  const masked = mask ? maskDocument(document, session, bodies, loop) : [];
+  const masked = mask ? await maskDocument(document, session, bodies, loop) : [];
   document.maskedCount = countMasked(masked);
   return {
     fileName: `${baseName(document.title)}${loop === undefined ? "" : `-loop-${loop + 1}`}.${format}`,
@@ -75,20 +75,24 @@ function replyTexts({ preamble, loops }: ExportDocument): string[] {
 }
 
 /** What an export of the session, or of one loop, would mask. */
-export function secretsToMask(session: OpenSession, loop: number | undefined): MaskedSecrets[] {
+export async function secretsToMask(
+  session: OpenSession,
+  loop: number | undefined,
+): Promise<MaskedSecrets[]> {
   using bodies = new RememberedBodies(session.listed);
-  return maskDocument(documentOf(session, bodies, loop), session, bodies, loop);
+  return await maskDocument(documentOf(session, bodies, loop), session, bodies, loop);
 }
 
-function maskDocument(
+async function maskDocument(
   document: ExportDocument,
   session: OpenSession,
   bodies: BodyLoader,
   loop: number | undefined,
-): MaskedSecrets[] {
-  if (loop !== undefined) return maskFields(document, maskingContext(session));
+): Promise<MaskedSecrets[]> {
+  if (loop !== undefined) return maskFields(document, await maskingContext(session));
   const { outline } = session;
-  return maskFields(document, [allItems(outline).map(namingTexts(outline, bodies))]);
+  const naming = allItems(outline).map(namingTexts(outline, bodies));
+  return maskFields(document, [naming], stepsOf(await session.openFamily()));
 }
 
 function baseName(title: string): string {

@@ -30,7 +30,7 @@ export async function handoff(
   const index = ownIndex === undefined ? undefined : ownIndex + (inherited?.loopCount ?? 0);
   const state = stateOf(session, index);
   const note = { title: summary.title, path: summary.path, inherited, state };
-  const maskedCount = countMasked(maskFields(note, maskingContext(session)));
+  const maskedCount = countMasked(maskFields(note, await maskingContext(session)));
   const loop = session.loop(index ?? note.state.exchanges.at(-1)?.loop ?? summary.loopCount - 1);
   const before = [
     `# Handoff${note.title ? `: ${codeSpan(note.title)}` : ""}`,

@@ -238,7 +238,7 @@ export class Conversation {
         this.#stopByHook(line, "A hook put off a call until the session is resumed", at),
         at,
       );
-    }
+    } else (this.transcript.outline.unshownLines ??= []).push(refTo(line));
   }
 
   /** Not `cancelled`: the person may not know that the agent has stopped. */

@@ -1,7 +1,7 @@
 // Secrets that only the step around them names, in the shapes in which agents log such steps.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { answer, call, result, user } from "../../support/logs/claude-code.ts";
+import { answer, attachment, call, log, result, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
@@ -44,6 +44,9 @@ const IN_CLAUDE_CODE = {
     user("<bash-input>echo $DB_PASSWORD</bash-input>"),
     user(`<bash-stdout>${SECRET}</bash-stdout>`),
   ],
+  "an attached file": [
+    attachment("file", { content: { file: { content: `A=1\nDB_PASSWORD=${SECRET}\n` } } }),
+  ],
   "an edit": [call("c", "Edit", { file_path: "/app/master.key", old_string: "a", new_string: SECRET })],
   "a here-document": [call("c", "Bash", { command: `cat > master.key <<EOF\n${SECRET}\nEOF` })],
 };
@@ -61,8 +64,8 @@ async function expectMasked(home, key) {
 test.each(Object.entries(IN_CODEX))("a bare value is masked in Codex: %s", async (_name, lines) => {
   const home = scratchDir();
   const [start, prompt, reply] = [codex.start("a"), codex.prompt("go"), codex.reply(`Used ${SECRET} there`)];
-  const log = codex.log(codex.meta(), start, prompt, lines, reply, codex.complete("a"));
-  writeLog(join(home, ".codex", codex.rolloutName()), ...log);
+  const rollout = codex.log(codex.meta(), start, prompt, lines, reply, codex.complete("a"));
+  writeLog(join(home, ".codex", codex.rolloutName()), ...rollout);
   await expectMasked(home, `codex:${codex.THREAD}`);
 });
 
@@ -74,6 +77,25 @@ test.each(Object.entries(IN_CLAUDE_CODE))(
     await expectMasked(home, "claude-code:s");
   },
 );
+
+test.each([
+  ["s", "agent-a"],
+  ["agent-a", "s"],
+  ["agent-a", "agent-b"],
+])("a bare value is masked in %s when only %s names it", async (using, naming) => {
+  const home = scratchDir();
+  for (const id of ["s", "agent-a", "agent-b"]) {
+    const named = id === naming ? [call("c"), result("c", `DB_PASSWORD=${SECRET}`)] : [];
+    const lines = log(user("go"), named, answer(id === using ? `Used ${SECRET} there` : "Done"));
+    if (id === "s") writeLog(join(home, ".claude/projects/app/s.jsonl"), ...lines);
+    else
+      writeLog(
+        join(home, `.claude/projects/app/s/subagents/${id}.jsonl`),
+        ...lines.map((line) => ({ ...line, isSidechain: true })),
+      );
+  }
+  await expectMasked(home, `claude-code:${using}`);
+});
 
 test.each([
   ["Which branch?", "release2027"],

@@ -40,9 +40,9 @@ export function cluesOf(session: OpenSession): Clues {
 }
 
 /** For a reader other than the person. Every step is searched for secrets, which takes longer. */
-export function cluesToSend(session: OpenSession): Clues {
+export async function cluesToSend(session: OpenSession): Promise<Clues> {
   const { clues } = unmaskedCluesOf(session);
-  maskFields(clues, maskingContext(session));
+  maskFields(clues, await maskingContext(session));
   return clipped(clues, READ_CHARS);
 }
 

@@ -17,7 +17,7 @@ export async function titleBySummariser(
 ): Promise<string> {
   if (!commandLine)
     throw new ProblemError("refused", "No summariser is set.", "Put its command in Settings.");
-  const { branch, prompts, plans, answers, recaps, commits, pullRequests } = cluesToSend(session);
+  const { branch, prompts, plans, answers, recaps, commits, pullRequests } = await cluesToSend(session);
   const parts = Object.entries({
     Branch: branch === null ? [] : [branch],
     User: prompts,
