@@ -65,6 +65,8 @@ export type CatalogOptions = {
   host: Host;
   /** Keep following the folders, and build the search index. Off for a command that answers once. */
   watch: boolean;
+  /** Until this resolves, only the newest sessions are read. */
+  firstScreen?: Promise<void>;
   marksOf: (session: Candidate) => Marks;
   prices: () => Prices;
   /**

@@ -32,6 +32,7 @@ const PREPARE_AFTER_MS = 150;
 export function createCatalog({
   host,
   watch,
+  firstScreen,
   marksOf,
   prices,
   copiesToShow,
@@ -67,6 +68,10 @@ export function createCatalog({
     readers,
     copiesToShow,
     order: watch ? "newest first" : "largest first",
+    async makeWay() {
+      if (firstScreen && refresher.records.values().some(({ digests }) => digests.length > 0))
+        await firstScreen;
+    },
     onRead(records, isParsed) {
       for (const key of table.update(records)) if (isParsed) newKeys.add(key);
       for (const record of follower ? records : []) {

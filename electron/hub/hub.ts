@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { CatalogChanges } from "../../shared/model/library.ts";
 import { splitKey } from "../../shared/model/machine.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Host } from "../files/host.ts";
@@ -8,8 +7,6 @@ import { createService } from "../service/service.ts";
 import type { Emit, Service, ServiceOptions } from "../service/service-types.ts";
 import type { Fleet } from "./fleet.ts";
 
-/** The time that a window has to draw this machine's first sessions, before any work is done for the others. */
-const FIRST_SCREEN_MS = 400;
 /** The method `machines`, a filter by machine, or what may be a remote key. */
 const NAMES_A_MACHINE = /@|"machines"/;
 
@@ -21,7 +18,7 @@ export function createHub(options: ServiceOptions, host: Host, emit: Emit): Serv
   const { watch } = options;
   const folder = join(host.dataDir, "machines");
   let fleet: Promise<Fleet> | undefined;
-  let firstScreen: NodeJS.Timeout | undefined;
+  let isClosed = false;
   const service = createService(options, host, (event, clientId) => {
     emit(event, clientId);
     if (event.type === "settings-changed") followSettings();
@@ -42,16 +39,9 @@ export function createHub(options: ServiceOptions, host: Host, emit: Emit): Serv
     const loaded =
       fleet || !watch || NAMES_A_MACHINE.test(JSON.stringify([method, input])) ? await fleetNow() : null;
     if (loaded) return loaded.call(method, input, clientId);
-    const result = await service.call(method, input, clientId);
-    if (method === "changes" && result.ok) {
-      const { sessions, progress } = result.value as CatalogChanges;
-      if (sessions.length > 0 || progress?.phase !== "reading")
-        firstScreen ??= setTimeout(() => {
-          firstScreen = undefined;
-          followSettings();
-        }, FIRST_SCREEN_MS);
-    }
-    return result;
+    // This machine's first sessions are drawn before any work is done for the others.
+    if (method === "changes") void service.firstScreen?.then(() => isClosed || followSettings());
+    return service.call(method, input, clientId);
   };
 
   // The last machine was taken out of the file while Loopscope was closed.
@@ -72,7 +62,7 @@ export function createHub(options: ServiceOptions, host: Host, emit: Emit): Serv
       void fleet?.then((loaded) => loaded.leave(clientId));
     },
     async [Symbol.asyncDispose]() {
-      clearTimeout(firstScreen);
+      isClosed = true;
       await Promise.all([service[Symbol.asyncDispose](), fleet?.then((loaded) => loaded.close())]);
     },
   };

@@ -11,6 +11,8 @@ export type ServiceOptions = {
   demo: boolean;
   /** Keep following the folders and build the search index. Off for a command that answers once. */
   watch: boolean;
+  /** A window is starting beside the service. Older sessions are read once it has drawn the newest. */
+  hasWindow?: boolean;
   /** Shown as well as the folders, such as what a service that died had opened. */
   opened?: Opened;
   onOpened?: (opened: Opened) => void;
@@ -35,6 +37,8 @@ export type Service = AsyncDisposable &
     catalog: Catalog;
     /** Resolves once the folders have been read for the first time. */
     ready: Promise<void>;
+    /** When watching, resolves once a client has had the time to draw its first sessions. */
+    firstScreen?: Promise<void>;
     /** Writes the pending titles that can now be written. A service that watches does so by itself. */
     finishEdits: () => Promise<void>;
     settings: () => Settings;

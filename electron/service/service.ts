@@ -33,6 +33,7 @@ import { startBackgroundTasks } from "./background-tasks.ts";
 import { ChangeNotifier } from "./change-notifier.ts";
 import { Clients } from "./clients.ts";
 import { isOfDemo } from "./demo.ts";
+import { FirstScreen } from "./first-screen.ts";
 import { FolderChoice } from "./folder-choice.ts";
 import { UserDataWithHubPrices } from "./hub-prices.ts";
 import { IdleCollector } from "./idle-collector.ts";
@@ -52,9 +53,11 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     emit({ type: "user-data-changed" });
   });
   const notifier = new ChangeNotifier(emit, isReading);
+  const firstScreen = watch ? resources.use(new FirstScreen()) : undefined;
   const catalog: Catalog = createCatalog({
     host,
     watch,
+    firstScreen: options.hasWindow ? firstScreen?.drawn : undefined,
     report,
     marksOf: (session) => ({ ...userData.marksOf(session), ...(archive.has(session) && { archived: true }) }),
     prices: () => userData.settings().prices,
@@ -122,14 +125,18 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   const clients = new Clients(emit);
   const ready = watch ? startWatching() : startOnce();
   const handlers: Handlers<ServiceMethod> = {
-    changes: ({ since }) => ({
-      ...catalog.changesSince(since),
-      progress: catalog.progress(),
-      problems: [...catalog.problems(), ...setupProblems()],
-      folders: folders.listed,
-      demo: folders.demo,
-      sources: SOURCES.map(({ name, label }) => ({ name, label })),
-    }),
+    changes({ since }) {
+      const changes = {
+        ...catalog.changesSince(since),
+        progress: catalog.progress(),
+        problems: [...catalog.problems(), ...setupProblems()],
+        folders: folders.listed,
+        demo: folders.demo,
+        sources: SOURCES.map(({ name, label }) => ({ name, label })),
+      };
+      firstScreen?.noteAnswer(changes);
+      return changes;
+    },
     progress: () => catalog.progress(),
     machines: () => [],
     loopHashes: ({ keys }) =>
@@ -167,6 +174,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   return {
     catalog,
     ready,
+    firstScreen: firstScreen?.drawn,
     finishEdits: () => finishEdits(),
     settings: () => userData.settings(),
     machines: () => (options.dirs || folders.demo ? [] : userData.settings().machines),

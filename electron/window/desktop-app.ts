@@ -41,7 +41,9 @@ class DesktopApp {
 
   constructor({ dirs, demo, paths }: Launch) {
     // The service reads the first sessions while Chromium is still starting.
-    this.#service = startServiceThread({ dirs, demo, watch: true }, (event) => this.#onServiceEvent(event));
+    this.#service = startServiceThread({ dirs, demo, watch: true, hasWindow: true }, (event) =>
+      this.#onServiceEvent(event),
+    );
     this.#window = app.whenReady().then(() => this.#openWindow());
     this.#attempt(this.#open(paths));
   }

@@ -9,11 +9,11 @@ import { scratchDir } from "./scratch.ts";
 /** The service over these folders, in this thread, called as the window calls it. */
 export async function openService(
   dirs: string[] | null,
-  { watch = false, home = scratchDir(), ready = true } = {},
+  { watch = false, home = scratchDir(), ready = true, hasWindow = false } = {},
 ) {
   const events: { type: string; [field: string]: unknown }[] = [];
   const host = hostOf(process.platform, {}, home);
-  const service = createService({ dirs, demo: false, watch }, host, (event) => events.push(event));
+  const service = createService({ dirs, demo: false, watch, hasWindow }, host, (event) => events.push(event));
   const resources = new AsyncDisposableStack();
   resources.use(service);
   onTestFinished(() => resources.disposeAsync());

@@ -25,6 +25,14 @@ const RECORDS_PER_SAVE = 500;
 /** A command ends before most of V8's slowest compiling pays off, and that takes a core from the readers. */
 const OPTIMISE_ONLY_THE_HOTTEST = "--invocation-count-for-turbofan=150000";
 
+type BulkOptions = {
+  index: IndexStore;
+  pool: Pool;
+  /** This thread has nobody to answer meanwhile, and the largest units come first. */
+  isOnlyWork: boolean;
+  /** Awaited between the first few units and the rest. */
+  makeWay: () => Promise<void>;
+};
 type ReadBatch = (batch: Unit[]) => Promise<PackedRecord[]>;
 type Keep = (records: PackedRecord[]) => Promise<void>;
 
@@ -32,26 +40,21 @@ function weightOf({ stamp }: Unit): number {
   return stamp.sizeBytes + FILE_OVERHEAD_BYTES;
 }
 
-/**
- * Gets the records of many units, in about the order given: from the index where it has them, else by parsing.
- * `isOnlyWork` says that this thread has nobody to answer meanwhile, and that the largest units come first.
- */
+/** Gets the records of many units, in about the order given: from the index where it has them, else by parsing. */
 export async function readInBulk(
   units: Unit[],
-  index: IndexStore,
-  pool: Pool,
-  isOnlyWork: boolean,
+  { index, pool, isOnlyWork, makeWay }: BulkOptions,
   take: (records: UnitRecord[], isParsed: boolean) => void,
 ): Promise<void> {
-  const unread: Unit[] = [];
-  for (const batch of batchesOf(units, () => 1, RECORDS_BETWEEN_PAUSES)) {
+  /** Returns the units that the index lacks. */
+  const takeStored = (batch: Unit[]): Unit[] => {
     const records = index.records(batch);
-    const stored = records.filter((record) => record !== undefined);
-    unread.push(...batch.filter((_, position) => !records[position]));
-    if (stored.length > 0) take(stored, false);
-    if (stored.length === RECORDS_BETWEEN_PAUSES) await breathe();
-  }
-
+    take(
+      records.filter((record) => record !== undefined),
+      false,
+    );
+    return batch.filter((_, position) => !records[position]);
+  };
   const unsaved: PackedRecord[] = [];
   using saving = new DisposableStack();
   saving.defer(() => index.saveRecords(unsaved));
@@ -75,20 +78,26 @@ export async function readInBulk(
     }
   };
 
+  const [newest = [], ...older] = batchesOf(units, () => 1, RECORDS_BETWEEN_PAUSES);
+  let unread = takeStored(newest);
+  if (!isOnlyWork) {
+    // A few small files fill a first screen sooner than a thread could start.
+    const small = unread.filter((file) => weightOf(file) < FIRST_BATCH_BYTES / 4);
+    const [here = []] = batchesOf(small, weightOf, FIRST_BATCH_BYTES);
+    await keep(await readRecords(here));
+    unread = unread.filter((file) => !here.includes(file));
+    if (unread.length > 0 || older.length > 0) await makeWay();
+  }
+  for (const batch of older) {
+    await breathe();
+    unread.push(...takeStored(batch));
+  }
+
   if (unread.reduce((bytes, file) => bytes + weightOf(file), 0) < WORTH_A_THREAD_BYTES)
     return await keep(await readRecords(unread));
-  if (isOnlyWork) return await shareOut([...batchesOf(unread, weightOf, BATCH_BYTES)], inPool, keep);
-
-  // The first small files are read here while the threads start.
-  const small = unread.filter((file) => weightOf(file) < FIRST_BATCH_BYTES / 4);
-  const [firstSmall = []] = batchesOf(small, weightOf, FIRST_BATCH_BYTES);
-  const here = new Set(firstSmall);
-  const elsewhere = batchesOf(
-    unread.filter((file) => !here.has(file)),
-    weightOf,
-    BATCH_BYTES,
-  );
-  await Promise.all([...elsewhere.map(inPool), readRecords(firstSmall)].map((reading) => reading.then(keep)));
+  const batches = [...batchesOf(unread, weightOf, BATCH_BYTES)];
+  if (isOnlyWork) await shareOut(batches, inPool, keep);
+  else await Promise.all(batches.map((batch) => inPool(batch).then(keep)));
 }
 
 /**

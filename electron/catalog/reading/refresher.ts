@@ -27,6 +27,7 @@ type Parts = {
   pool: Pool;
   readers: Readers;
   order: ReadOrder;
+  makeWay: () => Promise<void>;
   copiesToShow: (changedPaths: string[] | null) => KeptCopy[];
   /** `isParsed` is false for records that came from the index. */
   onRead: (records: UnitRecord[], isParsed: boolean) => void;
@@ -109,10 +110,10 @@ export class Refresher {
     const finding = this.#findChanges(paths);
     this.discovered = Promise.allSettled([this.discovered, finding]).then(() => undefined);
     const { live, bulk, gone, isOvertaken } = await finding;
-    const { index, pool, origins, order } = this.#parts;
+    const { index, pool, origins, order, makeWay } = this.#parts;
     await Promise.all([
       ...live.map((unit) => this.#readOrReport(unit)),
-      readInBulk(bulk, index, pool, order === "largest first", (records, isParsed) =>
+      readInBulk(bulk, { index, pool, isOnlyWork: order === "largest first", makeWay }, (records, isParsed) =>
         this.#take(
           records.filter(({ id }) => this.unread.has(id)),
           isParsed,
