@@ -14,10 +14,11 @@ export function registerPageProtocol(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
+  // Its successor, `protocol.handle`, loads Node's `fetch`, which delays the first screen by a seventh.
   app.once("ready", () =>
-    protocol.handle(SCHEME, ({ url }) => {
+    protocol.registerBufferProtocol(SCHEME, ({ url }, answer) => {
       const file = url.startsWith(PAGE_URL) ? pageFile(new URL(url).pathname) : null;
-      return file ? new Response(file.body, { headers: file.headers }) : new Response(null, { status: 404 });
+      answer(file ? { data: file.body, headers: file.headers } : { statusCode: 404, data: Buffer.alloc(0) });
     }),
   );
 }
