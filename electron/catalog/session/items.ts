@@ -20,6 +20,7 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   const { content, result, kind, at, label, partial, steering, isError, bookmark, tool } = item;
   const facts = { kind, at, label, partial, steering, isError, bookmark, tool };
   const body = bodies.body(content);
+  if (isDelegatedTask(session, item)) facts.label ??= "Parent session";
   if (!item.tool) return { ...facts, text: body.text, images: body.images };
   const input = body.input ?? body.text;
   const view = viewOfCall(item.label ?? "", body);
@@ -35,6 +36,11 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
     childKey,
     moreChildKeys: more.length > 0 ? more : undefined,
   };
+}
+
+/** A sub-agent's log has its task in the person's place. */
+function isDelegatedTask({ listed, outline }: OpenSession, item: OutlineItem): boolean {
+  return listed.header.parent !== undefined && item.kind === "prompt" && item === outline.loops[0]?.items[0];
 }
 
 export function pageOf(session: OpenSession, { loops, items }: PageRows): Page {
