@@ -1,4 +1,11 @@
-import { filesTouched, filesWritten, isUnfinished, type Item, type Todo } from "../../shared/model/item.ts";
+import {
+  filesTouched,
+  filesWritten,
+  hasFailed,
+  isUnfinished,
+  type Item,
+  type Todo,
+} from "../../shared/model/item.ts";
 import { wholeItem } from "../catalog/session/items.ts";
 import type { OpenSession } from "../catalog/session/open-session.ts";
 import { planAfter } from "../catalog/session/plan.ts";
@@ -66,7 +73,7 @@ export function gatherState(session: OpenSession, { earlier, loops }: WorkingCon
     return { loop, label, headline, text, tool, error: tool?.state === "error" ? result?.text : undefined };
   }
   const lastCalls = steps.filter(({ loop, item }) => loop === last && item.tool);
-  const failed = lastCalls.slice(-MAX_CALLS).filter(({ item }) => item.tool?.state === "error");
+  const failed = lastCalls.slice(-MAX_CALLS).filter(({ item }) => hasFailed(item));
   const endedAt = outline.loops[last]?.endedAt ?? Infinity;
   const open = lastCalls.filter(({ item }) =>
     item.tool?.ranUntil === undefined

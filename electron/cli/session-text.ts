@@ -100,7 +100,7 @@ function toolOutcome({ tool, at }: Item): string {
   const runMs = runMsOf({ at, tool });
   const took = runMs === undefined ? "" : formatDuration(runMs);
   return [
-    TOOL_STATES[tool.state] ?? callOutcome({ tool }, false),
+    (!tool.skipped && TOOL_STATES[tool.state]) || callOutcome({ tool }, false),
     tool.exitCode ? `(exit ${tool.exitCode})` : "",
     took,
   ]

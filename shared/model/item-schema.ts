@@ -27,6 +27,8 @@ export const ToolFacts = z.object({
   state: z.enum(["pending", "background", "ok", "error", "cancelled", "refused", "returned", "unrecorded"]),
   /** Refused by a permission rule or a hook, not by the person. */
   byRule: z.boolean().optional(),
+  /** An error only because a call that was made with it failed. */
+  skipped: z.boolean().optional(),
   /** Cancelled, in words that the agent also uses for a refusal. */
   maybeRefused: z.boolean().optional(),
   /** A plan that was refused, in words that the agent also uses when it is approved for a fresh context. */

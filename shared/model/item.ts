@@ -20,9 +20,13 @@ export const ITEM_LETTERS = {
 } as const;
 
 export function letterOf(item: ItemFacts): string {
-  if (item.tool?.state === "error") return ITEM_LETTERS.failedTool;
+  if (hasFailed(item)) return ITEM_LETTERS.failedTool;
   if (item.kind === "notice" && item.isError) return ITEM_LETTERS.errorNotice;
   return ITEM_LETTERS[item.kind];
+}
+
+export function hasFailed({ tool }: Pick<ItemFacts, "tool">): boolean {
+  return tool?.state === "error" && !tool.skipped;
 }
 
 /** A call that may have done a part of its work, and has not done all of it. */

@@ -30,6 +30,7 @@ export function callOutcome({ tool }: Pick<Item, "tool">, loopIsRunning: boolean
   if (tool?.maybeApproved) return "refused, or approved for a fresh context";
   if (tool?.state === "refused") return tool.byRule ? "refused by a rule" : "refused";
   if (tool?.state === "unrecorded") return "result not recorded";
+  if (tool?.skipped) return "skipped";
   if (tool?.exitCode) return `exit ${tool.exitCode}`;
   return tool?.state === "error" ? "failed" : "";
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "../../../shared/model/inspection.ts";
+import { hasFailed } from "../../../shared/model/item.ts";
 import { formatTokens } from "../../../shared/text/format-count.ts";
 import { formatDuration } from "../../../shared/text/format-duration.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
@@ -23,7 +24,7 @@ function toolErrors({ items }: OutlineLoop): Finding | null {
   let run: typeof found;
   items.forEach(({ tool }, item) => {
     if (tool?.state === "ok" || tool?.state === "returned" || tool?.state === "unrecorded") run = undefined;
-    if (tool?.state !== "error") return;
+    if (!hasFailed({ tool })) return;
     run ??= { item, count: 0 };
     if (++run.count >= MIN_ERRORS_IN_A_ROW) found = run;
   });

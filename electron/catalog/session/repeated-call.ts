@@ -86,7 +86,7 @@ function lastCalls(items: OutlineItem[]): [number, OutlineItem][] {
   const calls: [number, OutlineItem][] = [];
   for (let position = items.length - 1; position >= 0 && calls.length < CALLS_EXAMINED; position--) {
     const item = items[position];
-    if (item?.tool) calls.unshift([position, item]);
+    if (item?.tool && !item.tool.skipped) calls.unshift([position, item]);
   }
   return calls;
 }

@@ -20,6 +20,7 @@ const DENIED_BY_RULE =
 /** With nobody to ask, as in print mode, a call that needs permission is refused. */
 const NOT_GRANTED =
   /^(Claude requested permissions to |This command requires approval|This \w+ command contains multiple operations)/;
+const BESIDE_A_FAILURE = /^<tool_use_error>(Sibling tool call errored|Cancelled: parallel tool call )/;
 const PLAN_TOOL = "ExitPlanMode";
 const APPROVED_PLAN = "Implement the following plan:";
 const TASK_STATES = new Map<unknown, ToolFacts["state"]>([
@@ -148,6 +149,7 @@ function failureOf(text: string, line: JsonObject): CallEnd {
     const isKnown = line.toolCallEnded !== undefined || line.toolDenialBeforeRun === false;
     return { state: "cancelled", maybeRefused: isKnown ? undefined : true };
   }
+  if (BESIDE_A_FAILURE.test(text)) return { state: "error", skipped: true };
   const { decision, source } = asObject(line.permissionDecision);
   const isMarked =
     line.toolDenialBeforeRun === true || line.toolDenialKind === "permission-rule" || decision === "reject";

@@ -51,6 +51,10 @@ describe("a run of tool errors", () => {
   });
   test("not when a call works in between", () =>
     expect(errors("error", "error", "ok", "error")).toBeUndefined());
+  test("not for calls that one failure took with it", () => {
+    const skipped = ["a", "b"].map((name) => call(name, "error", "", { skipped: true }));
+    expect(found("tool-errors", [call("make", "error"), ...skipped])).toBeUndefined();
+  });
   test("not for cancelled calls", () => expect(errors("error", "cancelled", "cancelled")).toBeUndefined());
 });
 

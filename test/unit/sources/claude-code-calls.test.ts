@@ -251,3 +251,17 @@ test("a tool that reports no success has failed, even without the error flag", a
   const unsent = result("a", "No such agent", {}, { toolUseResult: { success: false } });
   expect(toolsOf(await openLines(log(user("go"), call("a", "SendMessage"), unsent)))[0].state).toBe("error");
 });
+
+test.each(["Sibling tool call errored", "Cancelled: parallel tool call Bash(make) errored"])(
+  "a call that is answered with “%s” was skipped",
+  async (words) => {
+    const lines = [
+      call("a"),
+      call("b"),
+      failure("a", "Exit code 1"),
+      failure("b", `<tool_use_error>${words}`),
+    ];
+    const session = await openLines(log(user("go"), lines));
+    expect(toolsOf(session).map(({ skipped }) => skipped)).toEqual([undefined, true]);
+  },
+);
