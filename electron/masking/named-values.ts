@@ -13,7 +13,7 @@ const sticky = (source: string): RegExp => new RegExp(source, "iy");
 
 const NAME_END = new RegExp(String.raw`(?:${NAME_STEMS})(?:[\w.-]{0,40}\w)?(?![\w/])`, "gi");
 const NAME_START =
-  /(?<=((?<![\w=])(?:api|access|secret|private|license|master|account|seed|recovery) |(?<!\w)jwt:|[\w.-]{0,80}))/iy;
+  /(?<=((?<![\w=])(?:api|access|secret|private|license|master|account|seed|recovery) |(?<!\w)jwt:|(?<=\\n)[\w.-]{0,80}|[\w.-]{0,80}))/iy;
 const CLOSE = String.raw`(?:["'\x60]?\]?|\*\*)`;
 const GAP = String.raw`[ \t]{0,40}`;
 const TYPE = String.raw`(?:\??: ?[\w&'<>[\]| .]{1,30}?| (?:As )?\w{3,10}|\[\d{0,4}\]| \{ get; (?:set; )?\})`;

@@ -124,6 +124,10 @@ test("the list of what was masked holds no secret, even one that is part of a na
 });
 
 // At this size, work that grew with the square of the length would not end.
+test("an escaped line break is no part of a secret's name", () => {
+  expect(maskText(String.raw`"a=1\nAPI_TOKEN=${TOKEN}"`).masked).toMatchObject([{ name: "API_TOKEN" }]);
+});
+
 test.each(Object.keys(HOSTILE_TEXTS))("a secret is still found after %s", (name) => {
   expect(masked(`${HOSTILE_TEXTS[name](100_000)}\n.\nAPI_TOKEN=${TOKEN}`).slice(-18)).toBe(
     "API_TOKEN=[masked]",
