@@ -41,11 +41,13 @@ function ViewSwitch(): ReactNode {
     () => sessions.values().reduce((count, { archived }) => count + (archived ? 0 : 1), 0),
     [sessions],
   );
+  const isComplete = useCatalog((state) => state.complete);
   const inboxCount = useInboxCount();
   return (
     <div className="view-switch">
       <Button variant="quiet" command="show-sessions" aria-pressed={view !== "inbox"}>
-        Sessions <span className="view-switch-count">{sessionCount}</span>
+        Sessions{" "}
+        {(isComplete || sessionCount > 0) && <span className="view-switch-count">{sessionCount}</span>}
       </Button>
       <Button variant="quiet" command="show-inbox" aria-pressed={view === "inbox"}>
         <span className="truncate">Inbox</span>{" "}

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { ChangeCall, RecentFile } from "../../shared/model/changes.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
+import { useLastAnswer } from "../ipc/use-last-answer.ts";
 import { MachineName } from "../machines/MachineName.tsx";
 import { OverviewBox } from "../overview/OverviewBox.tsx";
 import { ShownTitle } from "../session/ShownTitle.tsx";
@@ -16,12 +17,23 @@ import { showCall } from "./show-call.ts";
 
 const REFRESH_MS = 2000;
 
-export function RecentFiles(): ReactNode {
+/** What lies below the files waits for them, or it would be pushed away under the pointer. */
+export function RecentFiles({ below }: { below: ReactNode }): ReactNode {
   const revision = useThrottled(useAllSessions(), REFRESH_MS);
   // Reading the sessions comes first.
   const isComplete = useCatalog((state) => state.complete);
-  const files = useAnswer("recentFiles", isComplete ? {} : null, revision).value ?? [];
-  if (files.length === 0) return null;
+  const answer = useAnswer("recentFiles", isComplete ? {} : null, revision);
+  const { value: files } = useLastAnswer(answer);
+  if (!files && !answer.problem) return null;
+  return (
+    <>
+      {files && files.length > 0 && <Files files={files} />}
+      {below}
+    </>
+  );
+}
+
+function Files({ files }: { files: RecentFile[] }): ReactNode {
   const byRepository = Map.groupBy(files, ({ repository }) => repository);
   const labels = pathLabels(byRepository.keys());
   return (

@@ -7,14 +7,14 @@ import { useCatalog } from "../store/catalog.ts";
 import { useSelection } from "../store/selection.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
-import { EmptyState } from "../ui/EmptyState.tsx";
+import { EmptyState, Looking } from "../ui/EmptyState.tsx";
 import { type MenuAnchor, openMenu } from "../ui/menus.ts";
 import { attempt } from "../ui/toasts.ts";
 import { toggled } from "../ui/toggled.ts";
 import { LINE_HEIGHT_PX } from "../ui/use-drawn-rows.ts";
 import { VirtualTree } from "../ui/VirtualTree.tsx";
 import { EntryCard, entryHeightPx, fitsOneLine } from "./EntryCard.tsx";
-import { setDismissed, type Shelf, SHELVES, useInbox } from "./inbox-store.ts";
+import { setDismissed, type Shelf, SHELVES, useInbox, useIsKnown } from "./inbox-store.ts";
 import { enter, FINISHED, type Row, useInboxRows } from "./rows.ts";
 import { markRead } from "./unread.ts";
 
@@ -26,6 +26,7 @@ const EMPTY_TITLES: Record<Shelf, string> = {
 
 export function InboxView(): ReactNode {
   const shelf = useInbox((state) => state.shelf);
+  const isKnown = useIsKnown(shelf);
   const { rows: listed, cursor } = useInboxRows();
   const tools = useRef<HTMLDivElement>(null);
   const [widthPx, setWidthPx] = useState(0);
@@ -80,7 +81,9 @@ export function InboxView(): ReactNode {
           ))}
         </div>
       </div>
-      {rows.length === 0 ? (
+      {rows.length === 0 && !isKnown ? (
+        <Looking what="entries" />
+      ) : rows.length === 0 ? (
         <EmptyState icon={CheckCheck} title={EMPTY_TITLES[shelf]}>
           {shelf === "open" &&
             "An agent shows up here when it waits, is stuck, stops or asks you something. Every failed loop is under Sessions, by its status."}

@@ -17,6 +17,8 @@ export type Shelf = InboxEntry["shelf"];
 
 type InboxState = {
   entries: InboxEntry[];
+  /** The shelves that `entries` holds whole. Of any other it is too early to say that it is empty. */
+  known: Shelf[];
   shelf: Shelf;
   folded: string[];
   /** The unread session that was opened from the list. */
@@ -25,24 +27,28 @@ type InboxState = {
   onHeading?: { heading: string; selection: Selection | null };
 };
 
-export const useInbox = create<InboxState>(() => ({ entries: [], shelf: "open", folded: [] }));
+export const useInbox = create<InboxState>(() => ({ entries: [], known: [], shelf: "open", folded: [] }));
 
 let dismissalCount = 0;
 
 const refresh = coalesce(async () => {
   const asOf = dismissalCount;
+  const withOlder = useInbox.getState().shelf !== "open";
+  const { complete } = useCatalog.getState();
   // The sidebar says so when the service does not answer.
-  const [answer] = await Promise.allSettled([
-    call("inbox", { withOlder: useInbox.getState().shelf !== "open" }),
-  ]);
+  const [answer] = await Promise.allSettled([call("inbox", { withOlder })]);
   // An answer from before a dismissal would bring the row back for a moment.
-  if (answer.status === "fulfilled" && asOf === dismissalCount) useInbox.setState({ entries: answer.value });
+  if (answer.status !== "fulfilled" || asOf !== dismissalCount) return;
+  const shelves: Shelf[] = withOlder ? ["open", "older", "dismissed"] : ["open"];
+  useInbox.setState({ entries: answer.value, known: complete ? shelves : [] });
 }, REST_MS);
 
 const openCount = ({ entries }: InboxState): number => entries.filter(({ shelf }) => shelf === "open").length;
 
 export function followInbox(): void {
-  useCatalog.subscribe((now, before) => now.outcomesRevision !== before.outcomesRevision && refresh());
+  useCatalog.subscribe((now, before) => {
+    if (now.outcomesRevision !== before.outcomesRevision || now.complete !== before.complete) refresh();
+  });
   onEvent("inbox-changed", refresh);
   onEvent("user-data-changed", refresh);
   setInterval(refresh, AGE_MS);
@@ -67,6 +73,10 @@ export async function setDismissed(moved: InboxEntry[], dismissed: boolean): Pro
 
 export function useInboxCount(): number {
   return useInbox(openCount);
+}
+
+export function useIsKnown(shelf: Shelf): boolean {
+  return useInbox(({ known }) => known.includes(shelf));
 }
 
 /** What holds a running session up. */

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { EntryCard } from "../inbox/EntryCard.tsx";
+import { useIsKnown } from "../inbox/inbox-store.ts";
 import { enter, useGroups } from "../inbox/rows.ts";
 import { OverviewBox } from "../overview/OverviewBox.tsx";
 import { SessionCard } from "../session/SessionCard.tsx";
@@ -12,12 +13,17 @@ const MAX_ENDED = 6;
 /** The running agents, and below them what stopped, asked or finished. */
 export function Board(): ReactNode {
   const agents = useLiveAgents();
+  const isKnown = useIsKnown("open");
   const ended = useGroups("open")
     .flatMap(({ members }) => members)
     .filter(({ entry }) => entry?.kind !== "waiting" && entry?.kind !== "stuck");
   return (
     <>
-      <OverviewBox title="Running" count={agents?.length} empty="No agent is running.">
+      <OverviewBox
+        title="Running"
+        count={agents?.length ?? 0}
+        empty={isKnown && agents ? "No agent is running." : undefined}
+      >
         <ul className="overview-rows">
           {agents?.map((agent) => (
             <AgentRow key={agent.key} agent={agent} />
@@ -27,7 +33,7 @@ export function Board(): ReactNode {
       <OverviewBox
         title="Since you last looked"
         count={ended.length}
-        empty="Nothing needs you."
+        empty={isKnown ? "Nothing needs you." : undefined}
         action={
           <Button variant="quiet" command="show-inbox">
             Show all

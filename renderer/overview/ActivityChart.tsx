@@ -99,7 +99,7 @@ function Totals({ days }: { days: DayActivity[] }): ReactNode {
         <b>{days.length > 0 ? formatDuration(sum(days.map((day) => day.activeSecs)) * 1000) : "–"}</b> active
       </p>
       <p>
-        <b>{loopCount.toLocaleString("en")}</b> {loopCount === 1 ? "loop" : "loops"}
+        <b>{days.length > 0 ? loopCount.toLocaleString("en") : "–"}</b> {loopCount === 1 ? "loop" : "loops"}
       </p>
       {STATUSES.map((status) => {
         const count = sum(days.map((day) => day.outcomes[status] ?? 0));

@@ -4,7 +4,7 @@ import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { RecentFiles } from "../changes/RecentFiles.tsx";
 import { Board } from "../now/Board.tsx";
 import { SessionCard } from "../session/SessionCard.tsx";
-import { useAllSessions } from "../store/catalog.ts";
+import { useAllSessions, useCatalog } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { ActivityChart } from "./ActivityChart.tsx";
 import { HomePage } from "./HomePage.tsx";
@@ -15,6 +15,7 @@ const LIST_LENGTH = 6;
 
 export function Overview(): ReactNode {
   const sessions = useAllSessions();
+  const isComplete = useCatalog((state) => state.complete);
   const { recent, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
   if (sessions.size === 0) return <Welcome />;
 
@@ -23,17 +24,24 @@ export function Overview(): ReactNode {
       <div className="overview-title">
         <h1>Now</h1>
         <p className="muted">
-          {formatCount(sessions.size, "session")} · {formatBytes(sizeBytes)}
+          {isComplete
+            ? `${formatCount(sessions.size, "session")} · ${formatBytes(sizeBytes)}`
+            : "Reading sessions…"}
         </p>
       </div>
       <Board />
-      <RecentFiles />
-      <ActivityChart />
-      {recent.length > 0 && (
-        <OverviewBox title="Recent">
-          <div className="overview-list">{recent.map(sessionButton)}</div>
-        </OverviewBox>
-      )}
+      <RecentFiles
+        below={
+          <>
+            <ActivityChart />
+            {recent.length > 0 && (
+              <OverviewBox title="Recent">
+                <div className="overview-list">{recent.map(sessionButton)}</div>
+              </OverviewBox>
+            )}
+          </>
+        }
+      />
     </HomePage>
   );
 }

@@ -1,10 +1,10 @@
-import { FolderOpen, Hourglass, Play, Telescope, Unplug } from "lucide-react";
+import { FolderOpen, Play, Telescope, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { isDesktop } from "../ipc/client.ts";
 import { WatchedFolders } from "../settings/WatchedFolders.tsx";
 import { refreshCatalog, useCatalog } from "../store/catalog.ts";
 import { Button } from "../ui/Button.tsx";
-import { EmptyState } from "../ui/EmptyState.tsx";
+import { EmptyState, Looking } from "../ui/EmptyState.tsx";
 import { problemText } from "../ui/problem-text.ts";
 
 /** The overview while there is no session to show. */
@@ -27,9 +27,7 @@ function Message(): ReactNode {
       </EmptyState>
     );
   }
-  if (!complete || sessions.size > 0) {
-    return <EmptyState icon={Hourglass} title="Looking for sessions…" />;
-  }
+  if (!complete || sessions.size > 0) return <Looking what="sessions" />;
   const actions = (
     <>
       <Button variant="primary" icon={Play} command="open-demo">

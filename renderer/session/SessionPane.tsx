@@ -6,7 +6,7 @@ import { WholeChanges } from "../changes/WholeChanges.tsx";
 import { useCatalog, useSession } from "../store/catalog.ts";
 import { refreshDetail, useDetails } from "../store/details.ts";
 import { Button } from "../ui/Button.tsx";
-import { EmptyState } from "../ui/EmptyState.tsx";
+import { EmptyState, Looking } from "../ui/EmptyState.tsx";
 import { problemText } from "../ui/problem-text.ts";
 import { SessionHeader } from "./SessionHeader.tsx";
 
@@ -17,7 +17,7 @@ export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
   const changes = useChangesView();
 
   if (!session) {
-    if (!complete || !problem) return null;
+    if (!complete || !problem) return <Looking what="this session" />;
     return (
       <>
         <h1 className="visually-hidden">Missing session</h1>

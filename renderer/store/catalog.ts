@@ -1,3 +1,4 @@
+import { useMemo } from "react";
 import { create } from "zustand";
 import type { CatalogChanges, Progress } from "../../shared/model/library.ts";
 import type { MachineState } from "../../shared/model/machine.ts";
@@ -52,8 +53,13 @@ export function useSession(key: string | undefined): SessionSummary | undefined 
  */
 export function useAllSessions(): ReadonlyMap<string, SessionSummary> {
   const sessions = useCatalog((state) => state.sessions);
-  const trailing = useThrottled(sessions, sessions.size / SESSIONS_PER_MS_OF_REST);
-  return trailing.size === 0 ? sessions : trailing;
+  const complete = useCatalog((state) => state.complete);
+  const trailing = useThrottled(
+    useMemo(() => ({ sessions, complete }), [sessions, complete]),
+    sessions.size / SESSIONS_PER_MS_OF_REST,
+  );
+  // Once the catalog is complete, a part of it must not pass for the whole.
+  return trailing.sessions.size === 0 || (complete && !trailing.complete) ? sessions : trailing.sessions;
 }
 
 export function useSourceLabel(name: string): string {
@@ -86,7 +92,8 @@ function applyChanges(changes: CatalogChanges, afresh: boolean): void {
   useCatalog.setState({
     sessions,
     outcomesRevision,
-    progress,
+    // The service has read them all, but they have not all arrived.
+    progress: changes.more ? (progress ?? useCatalog.getState().progress) : progress,
     problems,
     folders,
     sources,

@@ -7,7 +7,7 @@ import { CARD_HEIGHT_PX, SessionCard } from "../session/SessionCard.tsx";
 import { useCatalog, useSourceLabel } from "../store/catalog.ts";
 import { replaceSelection, type Selection, select, useSelection } from "../store/selection.ts";
 import { Button } from "../ui/Button.tsx";
-import { EmptyState } from "../ui/EmptyState.tsx";
+import { EmptyState, Looking } from "../ui/EmptyState.tsx";
 import { type MenuAnchor, openMenu } from "../ui/menus.ts";
 import { LINE_HEIGHT_PX } from "../ui/use-drawn-rows.ts";
 import { VirtualTree } from "../ui/VirtualTree.tsx";
@@ -31,6 +31,7 @@ export function SessionTree(): ReactNode {
   const { arrangement, rows } = useTreeRows();
   const filtering = useTree((state) => isFiltering(state.filters));
   const hasSessions = useCatalog((state) => state.sessions.size > 0);
+  const isEarly = useCatalog((state) => rows.length === 0 && !state.complete);
   const selection = useSelection((state) => state.selection);
   const [lastMove, setLastMove] = useState<Move>();
   const ownMove = lastMove?.selection === selection ? lastMove : undefined;
@@ -81,6 +82,7 @@ export function SessionTree(): ReactNode {
     openMenu("Group actions", anchor, [{ entries }]);
   }
 
+  if (isEarly && hasSessions) return <Looking what="sessions" />;
   if (rows.length === 0 && filtering && hasSessions) {
     const clear = <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>;
     return <EmptyState icon={ListFilter} title="No session matches" actions={clear} />;

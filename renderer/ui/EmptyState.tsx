@@ -1,5 +1,5 @@
 import "./empty-state.css";
-import type { LucideIcon } from "lucide-react";
+import { Hourglass, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
 type Props = { icon: LucideIcon; title: string; actions?: ReactNode; children?: ReactNode };
@@ -12,6 +12,15 @@ export function EmptyState({ icon: Icon, title, actions, children }: Props): Rea
       <p className="empty-state-title">{title}</p>
       {children && <div className="empty-state-text">{children}</div>}
       {actions && <div className="empty-state-actions">{actions}</div>}
+    </div>
+  );
+}
+
+/** Stands in while it is too early to say that there is nothing. A short wait passes without it. */
+export function Looking({ what }: { what: string }): ReactNode {
+  return (
+    <div className="looking">
+      <EmptyState icon={Hourglass} title={`Looking for ${what}…`} />
     </div>
   );
 }

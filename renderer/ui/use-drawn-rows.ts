@@ -1,14 +1,12 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useCallback } from "react";
+import type { Rows } from "./rows-shift.ts";
 import type { TreeRow } from "./tree-keys.ts";
-import { useCursorInView } from "./use-cursor-in-view.ts";
+import { useSteadyRows } from "./use-steady-rows.ts";
 
 export const LINE_HEIGHT_PX = 28;
 
-export type RowSource<Row> = {
-  rows: Row[];
-  idOf: (row: Row) => string;
-  heightOf: (row: Row) => number;
+export type RowSource<Row> = Rows<Row> & {
   /** The index of the current row, or -1. */
   cursor: number;
 };
@@ -47,7 +45,13 @@ export function useDrawnRows<Row extends TreeRow>(
     return row ? { row, id: idOf(row), index, start, size, sticks: index === stuck } : [];
   });
   const current = rows[cursor];
-  useCursorInView(virtualizer, drawn, current && idOf(current), current?.level === 1 ? 0 : LINE_HEIGHT_PX);
+  useSteadyRows(
+    virtualizer,
+    { rows, idOf, heightOf },
+    drawn,
+    current && idOf(current),
+    current?.level === 1 ? 0 : LINE_HEIGHT_PX,
+  );
   return { drawn, heightPx: virtualizer.getTotalSize() };
 }
 

@@ -12,7 +12,7 @@ import { noonOf } from "../ui/format-time.ts";
 import { useNow } from "../ui/use-now.ts";
 import { useRovingFocus } from "../ui/use-roving-focus.ts";
 import { nameOf } from "./names.ts";
-import { useLastAnswer } from "./use-last-answer.ts";
+import { useLastAnswer } from "../ipc/use-last-answer.ts";
 import { pick, type UsageScope, useUsage } from "./usage-state.ts";
 
 type Period = "day" | "week" | "month";

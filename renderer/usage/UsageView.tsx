@@ -29,7 +29,7 @@ import {
   useUsage,
   useUsageRevision,
 } from "./usage-state.ts";
-import { useLastAnswer } from "./use-last-answer.ts";
+import { useLastAnswer } from "../ipc/use-last-answer.ts";
 import { LostCaches, ThrownAway } from "./Waste.tsx";
 
 const FIRST_ROWS = 31;

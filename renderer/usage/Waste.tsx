@@ -10,7 +10,7 @@ import { select } from "../store/selection.ts";
 import { CostFigure } from "./CostFigure.tsx";
 import { nameOf } from "./names.ts";
 import { pick, type UsageScope } from "./usage-state.ts";
-import { useLastAnswer } from "./use-last-answer.ts";
+import { useLastAnswer } from "../ipc/use-last-answer.ts";
 
 const LOST_CACHE_LOOPS = 6;
 

@@ -3,6 +3,8 @@ import type { Item } from "../../../shared/model/item.ts";
 import { codeSpan, commandLine } from "../../../shared/text/code-span.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { headlineInProject } from "../../../shared/text/headline-in-project.ts";
+import { pathEnd } from "../../../shared/text/path-end.ts";
+import { pathsOf } from "../../../shared/text/view-paths.ts";
 import { findingsOf } from "../../catalog/session/findings.ts";
 import { wholeItem } from "../../catalog/session/items.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
@@ -14,6 +16,7 @@ import type { OutlineItem } from "../../stores/outline.ts";
 import { lastWordsOf } from "./question.ts";
 
 const MAX_CALL_CHARS = 120;
+const MAX_PATH_CHARS = 40;
 
 type Wording = Pick<Need, "action" | "detail">;
 
@@ -48,7 +51,7 @@ export function liveFactsOf(session: OpenSession): LiveFacts | null {
     key,
     loop: index,
     call: call
-      ? { name: call.label ?? "", headline: call.headline ?? "", since: call.tool?.startedAt ?? call.at }
+      ? { name: call.label ?? "", headline: subjectOf(call), since: call.tool?.startedAt ?? call.at }
       : null,
     trouble: lastItem?.isError ? (lastItem.label ?? null) : null,
     lastWords: reply ? lastWordsOf(bodies.body(reply.content).text) : null,
@@ -73,6 +76,13 @@ export function liveFactsOf(session: OpenSession): LiveFacts | null {
       at: failing.last.tool?.endedAt ?? failing.last.at ?? updatedAt,
     },
   };
+}
+
+/** A row has little room, and a path that is cut there loses the file's name. */
+function subjectOf({ view, headline = "" }: Item): string {
+  const paths = pathsOf(view);
+  if (paths.length === 0 || headline.length <= MAX_PATH_CHARS) return headline;
+  return excerpt(paths.map((path) => pathEnd(path)).join(", "), MAX_CALL_CHARS);
 }
 
 function waitWording(call: Item, input: unknown): Wording {

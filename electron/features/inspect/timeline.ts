@@ -2,6 +2,7 @@ import type { Span } from "../../../shared/model/inspection.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
 import { pathEnd } from "../../../shared/text/path-end.ts";
+import { pathsOf } from "../../../shared/text/view-paths.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { asObject, asString } from "../../files/json-value.ts";
 import { viewOfCall } from "../../sources/transcript/tool-view.ts";
@@ -57,7 +58,7 @@ function subjectOf(bodies: BodyLoader, call: OutlineItem | undefined): string | 
   const body = bodies.body(call.content);
   const view = viewOfCall(call.label ?? "", body);
   if (view.kind === "shell") return excerpt(view.command.replace(SHELL_SETUP, ""), SUBJECT_CHARS);
-  const paths = "path" in view ? [view.path] : view.kind === "patch" ? view.paths : [];
+  const paths = pathsOf(view);
   if (paths.length > 0)
     return excerpt(`${view.kind} ${paths.map((path) => pathEnd(path)).join(", ")}`, SUBJECT_CHARS);
   return excerpt(asString(asObject(body.input).description) ?? "", SUBJECT_CHARS) || undefined;

@@ -6,6 +6,7 @@ import { pathEnd } from "../../../shared/text/path-end.ts";
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import { markdownOf } from "../../../shared/text/shown-markdown.ts";
 import { plainText } from "../../../shared/text/terminal-text.ts";
+import { pathsOf } from "../../../shared/text/view-paths.ts";
 
 const MAX_PATH_CHARS = 500;
 const HEADING_OR_BOLD = /^#{1,6} |\*\*(?=\S)(.+?)\*\*/g;
@@ -14,8 +15,7 @@ type Props = { item: Item; project: string | null; isOpen: boolean };
 
 /** What a step's line says after its name. */
 export function Headline({ item, project, isOpen }: Props): ReactNode {
-  const { view } = item;
-  const paths = view?.kind === "patch" ? view.paths : view && "path" in view ? [view.path] : [];
+  const paths = pathsOf(item.view);
   const [only] = paths;
   if (only !== undefined && paths.length === 1) return <Path path={relativePath(project, only)} />;
   const text =

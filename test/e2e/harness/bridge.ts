@@ -8,23 +8,23 @@ export async function callFrom(page: Page, method: string, input: unknown = {}) 
   );
 }
 
-/** Holds back the page's calls of a method until `release`, and counts them. */
-export async function holdCalls(app: ElectronApplication, method: string) {
+/** Holds back the page's calls of a method until `release`, and counts them. `onlyWith` names a field that must be set. */
+export async function holdCalls(app: ElectronApplication, method: string, { onlyWith = "" } = {}) {
   await app.evaluate(
-    ({ ipcMain }, [channel, name]) => {
+    ({ ipcMain }, [channel, name, field]) => {
       const held = (globalThis[`held ${name}`] = { count: 0, ...Promise.withResolvers() });
       // Electron has no public way to wrap a handler.
       const handle = Reflect.get(ipcMain, "_invokeHandlers").get(channel);
       ipcMain.removeHandler(channel);
       ipcMain.handle(channel, async (event, called, input) => {
-        if (called === name) {
+        if (called === name && (!field || input[field])) {
           held.count++;
           await held.promise;
         }
         return handle(event, called, input);
       });
     },
-    [CHANNELS.call, method],
+    [CHANNELS.call, method, onlyWith],
   );
   return {
     count: () => app.evaluate((_electron, name) => globalThis[`held ${name}`].count, method),

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Answer } from "../ipc/use-answer.ts";
+import type { Answer } from "./use-answer.ts";
 
 /**
  * The old figures stay, with what was asked for them, until the new ones come. So the page does not flash or lose

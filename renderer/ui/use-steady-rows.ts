@@ -1,0 +1,40 @@
+import type { Virtualizer } from "@tanstack/react-virtual";
+import { useLayoutEffect, useRef } from "react";
+import { type Rows, shiftOf } from "./rows-shift.ts";
+
+type DrawnRow = { id: string; start: number; size: number };
+
+/**
+ * Scrolls to a row when it becomes the current one. While rows come and go it holds that row still on the
+ * screen, or else the rows in view. `coveredPx` at the top are hidden behind a heading.
+ */
+export function useSteadyRows<Row>(
+  virtualizer: Virtualizer<HTMLDivElement, Element>,
+  source: Rows<Row>,
+  drawn: DrawnRow[],
+  currentId: string | undefined,
+  coveredPx: number,
+): void {
+  const last = useRef<{ rows: Row[]; drawn: DrawnRow[]; currentId?: string }>({ rows: [], drawn: [] });
+  useLayoutEffect(() => {
+    const before = last.current;
+    last.current = { rows: source.rows, drawn, currentId };
+    const scroller = virtualizer.scrollElement;
+    const row = drawn.find(({ id }) => id === currentId);
+    const wasAt = before.drawn.find(({ id }) => id === currentId)?.start;
+    const isNew = currentId !== before.currentId;
+    if (!scroller || (!isNew && before.rows === source.rows)) return;
+
+    const { clientHeight: height, scrollHeight, scrollTop } = scroller;
+    // A list that has shrunk has already pulled its scroll position in; the virtualiser still has the old one.
+    const isPulledIn = scrollHeight - scrollTop - height < 1;
+    let top = isPulledIn ? Math.max(scrollTop, virtualizer.scrollOffset ?? 0) : scrollTop;
+    const wasVisible = row && wasAt !== undefined && wasAt + row.size > top && wasAt < top + height;
+    // At the very top, new rows are what the person wants to see.
+    if (top > 0 && wasVisible) top += row.start - wasAt;
+    else if (top > 0 && before.rows !== source.rows) top += shiftOf(before.rows, source, top, top + height);
+    if (row && (isNew || (wasVisible && wasAt !== row.start)))
+      top = Math.min(row.start - coveredPx, Math.max(top, row.start + row.size - height));
+    if (top !== scrollTop) scroller.scrollTo({ top });
+  });
+}

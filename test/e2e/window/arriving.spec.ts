@@ -1,0 +1,66 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { jsonLines, scratchDir } from "../../support/scratch.ts";
+import { expect, test } from "../harness/app.ts";
+import { holdCalls } from "../harness/bridge.ts";
+import { exchange, writeCrabtalk, writeLiveClaude } from "./logs.ts";
+import { button, chip, row } from "./parts.ts";
+
+/** More than come in one answer, each with two loops so that none are folded as runs. */
+function manySessions() {
+  const dir = scratchDir();
+  for (let seq = 1; seq <= 600; seq++)
+    writeCrabtalk(dir, seq, `Chat ${seq}.`, [...exchange("Hi", "Hello"), ...exchange("More", "Done")]);
+  return dir;
+}
+
+test("nothing is said to be absent until every session has arrived", async ({ launch }) => {
+  const { app, page } = await launch(["--dir", manySessions()]);
+  const main = page.getByRole("main");
+  await expect(main).toContainText("600 sessions");
+  await page.getByRole("textbox", { name: "Filter sessions" }).fill("nowhere");
+  await expect(page.getByText("No session matches")).toBeVisible();
+
+  const rest = await holdCalls(app, "changes", { onlyWith: "since" });
+  await page.reload();
+  await expect(main).toContainText("Reading sessions…");
+  await expect(page.getByText("Looking for sessions…")).toBeVisible();
+  await button(page, "Inbox").click();
+  await expect(page.getByText("Looking for entries…")).toBeVisible();
+  await expect(main).not.toContainText(/Nothing needs you|No agent is running|Activity/);
+
+  await rest.release();
+  await expect(main).toContainText(/No agent is running.*Nothing needs you.*Activity/);
+  const older = await holdCalls(app, "inbox");
+  await chip(page, "Older").click();
+  await expect(page.getByText("Looking for entries…")).toBeVisible();
+  await older.release();
+  await expect(page.getByText("Nothing is older than a week")).toBeVisible();
+});
+
+test("a scrolled tree holds still while sessions arrive above", async ({ launch }) => {
+  const dir = manySessions();
+  const { page } = await launch(["--dir", dir]);
+  await expect(page.getByRole("main")).toContainText("600 sessions");
+  await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 3000));
+  const middle = page.locator("[role=treeitem][aria-posinset='72']");
+  const seen = row(page, /Chat \d+\./.exec(await middle.innerText())![0]);
+  const before = await seen.boundingBox();
+  for (const seq of [1000, 1001]) writeCrabtalk(dir, seq, `New ${seq}`, exchange("Hi", "Hello"));
+  await expect(seen).toHaveAttribute("aria-posinset", "74");
+  expect(await seen.boundingBox()).toEqual(before);
+});
+
+test("Now names the file that an agent edits, however deep it lies", async ({ launch }) => {
+  const home = scratchDir();
+  const id = writeLiveClaude(home, "Fix the cart", { status: "busy" });
+  const file_path = `/code/shop/${"packages/".repeat(30)}cart.ts`;
+  const call = { type: "tool_use", id: "call-2", name: "Write", input: { file_path, content: "" } };
+  const message = { id: "m2", role: "assistant", content: [call], stop_reason: "tool_use" };
+  appendFileSync(
+    join(home, ".claude/projects/-code-shop", `${id}.jsonl`),
+    jsonLines({ type: "assistant", uuid: "a2", parentUuid: "a1", timestamp: new Date(), message }),
+  );
+  const { page } = await launch([], { home });
+  await expect(page.getByRole("main")).toContainText("Write cart.ts");
+});
