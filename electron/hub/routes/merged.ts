@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Input, Output, ServiceMethod } from "../../../shared/ipc/contract.ts";
 import type { Blame } from "../../../shared/model/changes.ts";
 import { elsewhereTest, LOCAL, remoteKey } from "../../../shared/model/machine.ts";
@@ -9,6 +8,7 @@ import { mergeActivity } from "../../features/overview/activity.ts";
 import { mergeResults, portableSearch } from "../../features/search/across-machines.ts";
 import { latestQuotas, sumLostCaches } from "../../features/usage/handlers.ts";
 import { mergeReports } from "../../features/usage/report.ts";
+import { blameQuestions } from "../blame-questions.ts";
 import type { Fleet, Gathering, Part } from "../fleet.ts";
 import type { Routes } from "./routes.ts";
 
@@ -86,21 +86,22 @@ export const merged: Routes<Merged> = {
       .flat()
       .sort(newestFirst),
 
-  /** Another machine has its clone at another path, so it is asked for the file's path within the checkout. */
   async blameFile(fleet, input, client) {
-    const inCheckout = input.found?.inCheckout?.replaceAll("\\", "/");
-    const paths = input.found?.paths.map((path) => path.replaceAll("\\", "/")) ?? [];
-    const extra = (machine?: string): Partial<Input<"blameFile">> =>
-      machine !== undefined && inCheckout !== undefined ? { path: inCheckout, found: undefined } : {};
-    const isSameRepository = ({ key, path = "" }: Blame): boolean => {
-      const name = posix.basename(fleet.summaryOf(key)?.repository ?? "");
-      return paths.some((one) => one === path || one.endsWith(`/${name}/${inCheckout}`));
-    };
-    const parts = await gatherOnce(fleet, "blameFile", input, { client, extra }, (blame) => blame);
-    const found = parts.flatMap(({ machine, value }) =>
-      machine === undefined || inCheckout === undefined ? value : value.filter(isSameRepository),
+    const questions = [
+      { machine: LOCAL, input },
+      ...(await fleet.reach()).flatMap((one) => blameQuestions(input, one)),
+    ];
+    const parts = await Promise.all(
+      questions.map(({ machine, input }) =>
+        gatherOnce(fleet, "blameFile", input, { client, machines: [machine] }, (blame) => blame),
+      ),
     );
-    return found.sort(newestFirst).slice(0, input.line ? 1 : undefined);
+    // As on one machine, a move is inferred only if no edit to the file itself wrote the line.
+    const found = valuesOf(parts.flat())
+      .flat()
+      .sort((a, b) => Number(!b.isMoved) - Number(!a.isMoved) || newestFirst(a, b));
+    const byLoop = Map.groupBy(found, ({ key, loop }) => `${loop}:${key}`);
+    return [...byLoop.values()].flatMap((all) => all[0] ?? []).slice(0, input.line ? 1 : undefined);
   },
 
   async recentFiles(fleet, input, client) {
