@@ -4,6 +4,7 @@ import { toProblem } from "../../../shared/problem.ts";
 import type { Connection } from "../connection.ts";
 import { warn } from "../output.ts";
 import type { Outbox } from "./outbox.ts";
+import { Outage } from "./sender.ts";
 
 type Round = { ask: Connection["ask"]; outbox: Outbox; content?: boolean; stop: AbortSignal };
 
@@ -39,6 +40,8 @@ async function sendSession(
     const page = await ask("traceSpans", { key, traces, content, from }).catch((error: unknown) => {
       const { code, message } = toProblem(error);
       if (code === "internal") throw error;
+      // Its machine is out of reach, so every other session would fail too.
+      if (code === "refused") throw new Outage(message);
       // One file that has gone or cannot be read must not hold up the others.
       warn(`${key} was not sent: ${message}`);
     });

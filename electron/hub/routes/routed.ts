@@ -79,7 +79,9 @@ export const routed: Routes<
     if (machines.length > 1)
       throw new ProblemError("invalid-input", "Traces are listed for one machine at a time.");
     const [machine] = isAmong(machines) ? [] : await fleet.reach(machines, { waits: true });
-    if (!isAmong(machines) && !machine?.service) return { traces: [] };
+    // An empty page in the middle of a list would pass for its end.
+    const isUnderWay = machine && question.from && !fleet.isWatching;
+    if (!isAmong(machines) && !machine?.service && !isUnderWay) return { traces: [] };
     const input = { ...question, keys: keysOn(fleet, machine, keys) };
     return fleet.ask(machine, "finishedTraces", input, client).catch((error: unknown) => {
       // Whoever watches hears of all its sessions when it is back.

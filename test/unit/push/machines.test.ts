@@ -7,9 +7,9 @@ import { BIN } from "../../support/cli.ts";
 import { billedLoop } from "../../support/logs/billed.ts";
 import { scratchDir, scratchEnv } from "../../support/scratch.ts";
 import { SOON } from "../../support/service.ts";
-import { writeSession, writeSettings } from "../machines/homes.ts";
-import { realMachine } from "../machines/machines.ts";
-import { openStore, totalOf } from "./pushing.ts";
+import { dataDirOf, writeSession, writeSettings } from "../machines/homes.ts";
+import { openHub, realMachine } from "../machines/machines.ts";
+import { openStore, run, totalOf } from "./pushing.ts";
 
 test("a session on two machines is sent once by the one that pushes for both, through a lost connection", async () => {
   const [home, box, store] = [scratchDir(), realMachine("box"), await openStore()];
@@ -34,4 +34,29 @@ test("a session on two machines is sent once by the one that pushes for both, th
   expect(existsSync(join(box.home, "cut"))).toBe(false);
   watching.kill("SIGTERM");
   expect(await once(watching, "close")).toEqual([0, null]);
+});
+
+test("a push that loses its machine on the way fails in one message, and the next goes on", async () => {
+  const [home, box, store] = [scratchDir(), realMachine("box"), await openStore()];
+  for (const id of ["a", "b", "c"]) writeSession(box.home, id, billedLoop(id, 1));
+  const relay = [process.execPath, join(import.meta.dirname, "../machines/cutting-relay.ts"), box.home];
+  writeSettings(home, { machines: [{ name: "box", command: [...relay, ...box.setting.command] }] });
+  const push = () => run(dataDirOf(home), "push", "--otlp", store.url, "--machine", "box");
+
+  writeFileSync(join(box.home, "cut"), "request of traceSpans");
+  const { status, said } = await push();
+  expect([status, said.match(/box is out of reach/g).length]).toEqual([1, 1]);
+  expect(await push()).toMatchObject({ status: 0, loops: 3 });
+  expect(totalOf(store.spans)).toMatchObject({ calls: 3, cents: 3 });
+});
+
+test("a list of traces does not end early for a machine that has gone", async () => {
+  const [home, box] = [scratchDir(), realMachine("box")];
+  writeSettings(home, { machines: [box.setting] });
+  const { ask, until } = openHub(home, { watch: false });
+  await ask("finishedTraces", { machines: ["box"] });
+  box.powerOff();
+  await until("unreachable");
+  const from = { key: "claude-code:a@box", trace: 0 };
+  await expect(ask("finishedTraces", { machines: ["box"], from })).rejects.toThrow("out of reach");
 });
