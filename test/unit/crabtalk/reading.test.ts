@@ -113,6 +113,20 @@ test("numbers in quotes are still numbers", async () => {
   expect(loops[0].turns).toMatchObject([{ tokens: { input: 600, output: 185 } }]);
 });
 
+test("the tokens of 0.0.23 are counted, with reasoning as output", async () => {
+  const usage = {
+    input_tokens: 600,
+    cache_read_tokens: 3000,
+    cache_write_tokens: 400,
+    output_tokens: 185,
+    reasoning_tokens: 15,
+  };
+  const { loops } = await read(fileOf(user("a"), reply("b"), { ...DONE, iterations: 1, usage }));
+  expect(loops[0].turns).toMatchObject([
+    { tokens: { input: 600, output: 200, cacheRead: 3000, cacheWrite: 400 }, contextTokens: 4000 },
+  ]);
+});
+
 test("a torn meta line hides none of the messages", async () => {
   const path = fileOf(user("a"), reply("b"));
   writeFileSync(path, readFileSync(path, "utf8").replace('+00:00"}', ""));
