@@ -15,6 +15,7 @@ const ENDS_OBJECT = /\}\s*$/;
 /** An event's own field, on a line that has not opened an object. */
 const REST_OF_EVENT = /^[^{]*"loop_id":"/;
 const INTERRUPTED = "ends an event that other output was printed into";
+const INVALID = "is not an event: it is not valid JSON, or other output was printed into it";
 const NOTHING = Buffer.alloc(0);
 
 /** What the journal gets of a line. `bytes` end in a line end, unless more of an overlong line follows. */
@@ -172,7 +173,7 @@ export class OutputSplitter {
       // A line of JSON in the middle of an event ends like one too, so more may come.
       this.#awaitsEnd = startOfEvent(text) !== undefined;
       this.#openEvent = null;
-      return { kind: "fragment", bytes: ended(line), cause: INTERRUPTED };
+      return { kind: "fragment", bytes: ended(line), cause: this.#awaitsEnd ? INVALID : INTERRUPTED };
     }
     if (this.#openEvent) return { kind: "fragment", bytes: ended(line) };
     return this.#tornEvent(line, startsAsJson, "it is not valid JSON");

@@ -82,6 +82,12 @@ test("both halves of an event that text was printed into are kept", async () => 
   expect(readFileSync(JSON.parse(stdout).keptJournals[0], "utf8")).toContain(halves);
 });
 
+test("an event that was printed whole with a NaN in it is called invalid", async () => {
+  const { status, stderr } = await recordingPlace().run(lines("s", 1).replace(/"input":\d+/, '"input":NaN'));
+  expect(status).toBe(1);
+  expect(stderr).toContain("is not an event: it is not valid JSON");
+});
+
 const coloured = (json: string) =>
   json.replace(/"(?:[^"\\]|\\.)*"|[{}:,]/g, (token) => `\x1b[1;34m${token}\x1b[0m`);
 const isLost = (text: string) => {
