@@ -102,12 +102,14 @@ export class JsonCursor {
       const bytes = this.#window;
       let at = this.offsetBytes - this.#windowStart;
       while (at < bytes.length) {
+        if (inString) {
+          at = closingQuote(bytes, at);
+          if (at >= bytes.length) break;
+        }
         const byte = bytes[at++];
         if (byte === SPACE) continue;
         if (byte === QUOTE) inString = !inString;
-        else if (inString) {
-          if (byte === BACKSLASH) at++;
-        } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++;
+        else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++;
         else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
         if (depth === 0 && !inString) {
           this.offsetBytes = this.#windowStart + at;
@@ -150,6 +152,17 @@ export class JsonCursor {
       this.#byte() === END ? "it is cut short" : `it is not valid JSON at byte ${this.offsetBytes}`,
     );
   }
+}
+
+/** Without one, where the string goes on: at the end of `bytes`, or one further if an escape is cut there. */
+function closingQuote(bytes: Buffer, from: number): number {
+  let at = from;
+  for (; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) break;
+    if (byte === BACKSLASH) at++;
+  }
+  return at;
 }
 
 function endsScalar(byte: number): boolean {

@@ -49,8 +49,13 @@ export function eventsText(events: LoopRecord["events"]): Iterable<string> {
 }
 
 /** Neighbours in one of a loop's lists, which `listText` can take as one element. */
-function runText(values: IteratorObject<unknown>): Iterable<string> {
-  return values.map((value, index) => (index === 0 ? "" : `,${newLine(4)}`) + indented(value, 4));
+function* runText(values: Iterable<unknown>): Iterable<string> {
+  let count = 0;
+  for (const value of values) {
+    // Joined to the value, the comma would cost a copy of all its text.
+    if (count++ > 0) yield `,${newLine(4)}`;
+    yield indented(value, 4);
+  }
 }
 
 export function* loopText(body: Pieces, links: LoopLinks): Pieces {

@@ -16,7 +16,7 @@ export function writePieces(fd: number, pieces: Pieces): void {
 export function* inBatches<Other extends object>(
   pieces: Iterable<string | Other>,
 ): Generator<Buffer | Other> {
-  const batch = Buffer.allocUnsafe(BATCH_BYTES);
+  let batch = Buffer.allocUnsafe(BATCH_BYTES);
   let filled = 0;
   for (const piece of pieces) {
     const mostBytes = typeof piece === "string" ? piece.length * MOST_BYTES_PER_UNIT : Infinity;
@@ -25,8 +25,11 @@ export function* inBatches<Other extends object>(
       filled = 0;
     }
     if (typeof piece !== "string") yield piece;
-    else if (mostBytes > BATCH_BYTES) yield Buffer.from(piece);
-    else filled += batch.write(piece, filled);
+    else {
+      // `Buffer.from` would go through a long text twice, first to measure it.
+      if (mostBytes > batch.length) batch = Buffer.allocUnsafe(mostBytes);
+      filled += batch.write(piece, filled);
+    }
   }
   if (filled > 0) yield batch.subarray(0, filled);
 }
