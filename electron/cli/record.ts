@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type Problem, toProblem } from "../../shared/problem.ts";
+import { toProblem } from "../../shared/problem.ts";
 import { currentHost, type Host } from "../files/host.ts";
 import { type LargeJournals, recoverJournals } from "../recorder/journals.ts";
 import { recordingsDir } from "../recorder/live/journal.ts";
@@ -73,7 +73,7 @@ function warnIfUnwritable(outDir: string): void {
 }
 
 async function recoverEarlierRuns(host: Host, outDir: string): Promise<void> {
-  const tell = ({ message }: Problem): void => say(`An earlier recording is still not saved. ${message}`);
+  const tell = (why: string): void => say(`An earlier recording is still not saved. ${why}`);
   const large: LargeJournals = {
     concerns: (dir) => dir === outDir,
     async save(path) {
@@ -81,5 +81,5 @@ async function recoverEarlierRuns(host: Host, outDir: string): Promise<void> {
       return await pool.run((tasks) => tasks.saveJournal(path, host));
     },
   };
-  await recoverJournals(host, tell, large).catch((error: unknown) => tell(toProblem(error)));
+  await recoverJournals(host, tell, large).catch((error: unknown) => tell(toProblem(error).message));
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Problem, ProblemError, toProblem } from "../../shared/problem.ts";
+import { ProblemError, toProblem } from "../../shared/problem.ts";
 import type { Host } from "../files/host.ts";
 import { lock, tryLockFile } from "../files/lock.ts";
 import { privateDir } from "../files/private-dir.ts";
@@ -27,7 +27,7 @@ export type LargeJournals = {
  */
 export async function recoverJournals(
   host: Host,
-  report?: (problem: Problem) => void,
+  report?: (why: string) => void,
   large?: LargeJournals,
   failed = new Set<string>(),
 ): Promise<boolean> {
@@ -41,7 +41,9 @@ export async function recoverJournals(
       if (!isDone && large) await recoverLarge(path, host, large);
     } catch (error) {
       failed.add(path);
-      report?.(toProblem(error));
+      const { message } = toProblem(error);
+      // It is reported at every launch, so the person has to be able to find it.
+      report?.(message.includes(path) ? message : `${message} Its journal is ${path}`);
     }
   }
   return paths.some((path) => !existsSync(path));

@@ -45,7 +45,7 @@ async function runOnce({ loops, cutPercent, killAt, killRecoveryAt }: Record<str
   assert.deepEqual(loadSession("s", place.out).loops.slice(0, EARLIER_LOOPS), earlier);
   await recordUntilChange(place, Buffer.alloc(0), killRecoveryAt!);
   assert.deepEqual(loadSession("s", place.out).loops.slice(0, EARLIER_LOOPS), earlier);
-  await recoverJournals(place.host, ({ message }) => assert.fail(message));
+  await recoverJournals(place.host, (why) => assert.fail(why));
 
   const agentLines = lines.filter((line) => !line.startsWith('{"loopscope_at"'));
   const expected = agentLines.flatMap((line) => parseJsonOrUndefined(line) ?? []) as {

@@ -21,12 +21,7 @@ export class JournalRecovery implements AsyncDisposable {
 
   /** These take no time, so a command saves them before it reads anything. */
   async saveSmall(): Promise<void> {
-    await recoverJournals(
-      this.#catalog.host,
-      ({ message }) => this.#tellUnsaved(message),
-      undefined,
-      this.#failed,
-    );
+    await recoverJournals(this.#catalog.host, (why) => this.#tellUnsaved(why), undefined, this.#failed);
   }
 
   /** Only once the folders are known can it be told which large journals concern them. */
@@ -35,7 +30,7 @@ export class JournalRecovery implements AsyncDisposable {
     const savedAny = await this.#oneAtATime(() =>
       recoverJournals(
         catalog.host,
-        ({ message }) => this.#tellUnsaved(message),
+        (why) => this.#tellUnsaved(why),
         {
           concerns: (outDir) => !this.#closed && catalog.showsSomeOf(outDir),
           save: (path) => this.#saveInThread(path),

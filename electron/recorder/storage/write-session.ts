@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, realpathSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ProblemError } from "../../../shared/problem.ts";
 import { fileProblem } from "../../files/file-errors.ts";
@@ -11,6 +11,7 @@ import { mergedSessionText, type NewSession, newSessionText } from "../../phi-fo
 import { readingSession, scanSession, type StoredSession } from "../../phi-format/scan-session.ts";
 import type { Pieces } from "../../phi-format/session-text.ts";
 import { inBatches, writePieces } from "../../phi-format/write-pieces.ts";
+import { createFolder } from "./out-folder.ts";
 
 const MAX_TRIES = 3;
 const NO_FILE = "";
@@ -27,7 +28,7 @@ export async function writeSession(
   lastVersion?: string,
 ): Promise<string> {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    createFolder(dirname(path));
     const target = existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
     using _held = await lockIfPossible(dataDir, target);
     const session = take();

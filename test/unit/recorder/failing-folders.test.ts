@@ -44,6 +44,13 @@ test("without --out, the agent runs and its session is saved later", async () =>
   expect(statuses(out)).toEqual(["Completed"]);
 });
 
+test("a file given as --out is called one, and later commands name the journal that waits", async () => {
+  const { out, run, command, journals } = recordingPlace();
+  block(out);
+  expect((await run(lines("s", 1))).stderr).toContain(`${out}: it is a file, not a folder.`);
+  expect((await command(["list"]).done).stderr).toContain(`Its journal is ${journals()[0]}`);
+});
+
 test("when both fail midway, the journal that is named holds everything", async () => {
   const { host, out, tmp, start, run, journalText } = recordingPlace();
   const { child, done } = start(ECHO);

@@ -108,7 +108,7 @@ test("a large journal that failed is tried again only when something has changed
   writeFileSync(note, JSON.stringify({ ...readJson(note), freeBytes: 1e18 }));
   await recoverJournals(place.host, report, { concerns: () => true, save });
   expect(save).not.toHaveBeenCalled();
-  expect(report.mock.calls[0]?.[0].message).toContain(target);
+  expect(report.mock.calls[0]?.[0]).toContain(target);
 
   rmSync(target);
   await list();
