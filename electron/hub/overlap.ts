@@ -12,7 +12,7 @@ const MAX_ANCESTORS = 8;
 
 type ByMachine = Map<string | undefined, Elsewhere>;
 type Holding = { summary: SessionSummary; loops: LoopHashes[] };
-type Holder = Holding & { endedAt: number; reach: number };
+type Holder = Holding & { endedAt: number; reach: number; bytes: number };
 
 /** Keeps the overlap of the machines current. */
 export class Overlap {
@@ -72,10 +72,13 @@ function overlapOf(holdings: Holding[]): ByMachine {
 
   const owners = new Map<number, Holder>();
   const byKey = new Map(holdings.map((holding) => [holding.summary.key, holding]));
+  const subAgents = Map.groupBy(holdings, ({ summary }) => summary.parentKey);
   for (const { summary, loops } of holdings) {
     const reach = reachOf(summary.key, byKey);
+    let bytes = summary.sizeBytes;
+    for (const subAgent of subAgents.get(summary.key) ?? []) bytes += subAgent.summary.sizeBytes;
     for (const loop of loops) {
-      const [holder, owner] = [{ summary, loops, endedAt: loop[2], reach }, owners.get(idOf(loop))];
+      const [holder, owner] = [{ summary, loops, endedAt: loop[2], reach, bytes }, owners.get(idOf(loop))];
       if (!owner || leadOf(holder, owner) > 0) owners.set(idOf(loop), holder);
     }
   }
@@ -105,15 +108,18 @@ function reachOf(key: string, byKey: Map<string, Holding>): number {
 
 /**
  * The copy in which the loop got further. Then an original before its fork, and of one session's copies, the one
- * that went on furthest, or the liveliest.
+ * that went on furthest, the liveliest, or the largest with its sub-agents: some logs have no times, and a copy that
+ * lacks a sub-agent's log would count the calls that it relays a second time.
  */
 function leadOf(one: Holder, other: Holder): number {
   const longer = one.loops.length - other.loops.length;
   const life = ({ summary }: Holder): number =>
     Number(summary.status === "running" && !summary.runningIsInferred);
+  const isSame = one.summary.id === other.summary.id;
   return (
     one.endedAt - other.endedAt ||
-    (one.summary.id === other.summary.id ? longer || one.reach - other.reach : -longer) ||
-    life(one) - life(other)
+    (isSame ? longer || one.reach - other.reach : -longer) ||
+    life(one) - life(other) ||
+    (isSame ? one.bytes - other.bytes : 0)
   );
 }

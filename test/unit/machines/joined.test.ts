@@ -192,6 +192,31 @@ test("a copy that was taken mid-loop gets none of the session's cost, nor of its
   expect(thrownAway).toEqual([]);
 });
 
+test("of copies that end at the same time, the one that holds more counts", async () => {
+  const [home, box, now] = [scratchDir(), realMachine("box"), ago(90)];
+  const [prompt, reply] = billedLoop("a", 1, now);
+  writeSession(home, "cut", prompt);
+  writeSession(box.home, "cut", prompt, reply);
+  const helper = billedLoop("s", 4, now);
+  const relayed = { type: "progress", data: { type: "agent_progress", message: helper[1] } };
+  for (const one of [home, box.home])
+    writeSession(one, "parent", at(now, user("Go"), relayed, billed("p", cents(2))));
+  writeLog(
+    join(box.home, ".claude/projects/-code-app/parent/subagents/agent-s.jsonl"),
+    ...log(helper).map((line) => ({ ...line, sessionId: "parent", agentId: "s", isSidechain: true })),
+  );
+  writeSettings(home, { machines: [box.setting] });
+
+  const { ask } = openHub(home, { watch: false });
+  const { rows } = await ask("usage", { by: ["session"] });
+  expect(rows.map(({ session, calls }) => [session, calls])).toEqual([
+    ["claude-code:agent-s@box", 1],
+    ["claude-code:parent@box", 1],
+    ["claude-code:cut@box", 1],
+  ]);
+  expect(await ask("inbox")).toEqual([]);
+});
+
 test("a machine with another clock is followed live, stays as last seen when it dies, and comes back", async () => {
   const clock = "data:text/javascript,const{now}=Date;Date.now=()=>now()-7200000";
   const [home, box] = [scratchDir(), realMachine("box", { nodeArgs: ["--import", clock] })];
