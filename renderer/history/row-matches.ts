@@ -1,4 +1,5 @@
-import { finderOf, type Span, testerOf } from "../../shared/search/matcher.ts";
+import { finderOf, testerOf } from "../../shared/search/matcher.ts";
+import { closestTogether, type Span } from "../../shared/search/snippet.ts";
 import { type LongText, longTextOf } from "./content/ScrolledChunks.tsx";
 import { indexAtOrBefore } from "./layout/row-key.ts";
 import { keyOf, rowElements } from "./scroll-anchor.ts";
@@ -52,18 +53,8 @@ export function currentMatchFinder(
 function bestOf(text: string, spans: Span[], terms: string[]): Span | undefined {
   const testers = terms.map((term) => testerOf([term]));
   const termOf = (span: Span): number => testers.findIndex((holds) => holds(text.slice(...span)));
-  const byTerm = Map.groupBy(spans, termOf);
-  const [rarest] = [...byTerm.keys()].sort(
-    (a, b) => (byTerm.get(a)?.length ?? 0) - (byTerm.get(b)?.length ?? 0),
-  );
-  const latest = new Map<number | undefined, Span>();
-  let best: { span?: Span; chars: number } = { chars: Infinity };
-  for (const span of spans) {
-    if (latest.set(termOf(span), span).size < byTerm.size) continue;
-    const chars = span[1] - Math.min(...latest.values().map(([start]) => start));
-    if (chars < best.chars) best = { span: latest.get(rarest), chars };
-  }
-  return best.span;
+  const rarestFirst = [...Map.groupBy(spans, termOf).values()].sort((a, b) => a.length - b.length);
+  return closestTogether(rarestFirst.map((matches) => matches.values()))[0];
 }
 
 function textOf(row: HTMLElement, withUndrawn: boolean): RowText {

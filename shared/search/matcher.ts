@@ -1,11 +1,8 @@
 import type { Snippet } from "../model/search.ts";
 import { foldCase, irregularLetters } from "./fold-case.ts";
+import { closestTogether, type Span, textAround } from "./snippet.ts";
 
-const CHARS_BEFORE = 40;
-const CHARS_AFTER = 140;
 const WORD = /(?:[0-9A-Za-z]|[^\0-\x7f\s\ufffd])+/g;
-
-export type Span = [start: number, end: number];
 
 /** A term with its case folded. An accented letter can be one character or two, and both look the same. */
 export function spellingsOf(term: string): string[] {
@@ -53,20 +50,12 @@ export function testerOf(terms: string[]): (text: string) => boolean {
 /** The one definition of a match: every term occurs somewhere in the text. */
 export function matcherOf(terms: string[]): (text: string) => Snippet | null {
   const holdsAll = testerOf(terms);
-  const first = patternOf(terms.slice(0, 1));
-  const [findFirst, findAny] = [finderOf(terms.slice(0, 1)), finderOf(terms)];
+  const finders = terms.map((term) => finderOf([term]));
+  const findAny = finderOf(terms);
   return (text) => {
     if (!holdsAll(text)) return null;
-    const plain = first.exec(text);
-    const [[from, to] = [0, 0]] = plain ? [[plain.index, plain.index + plain[0].length]] : findFirst(text);
-    const [start, end] = [Math.max(0, from - CHARS_BEFORE), to + CHARS_AFTER];
-    const shown = text
-      .slice(start, end)
-      .replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "")
-      .replace(/\s*\n\s*/g, " ")
-      .trim();
-    const snippet = `${start > 0 ? "…" : ""}${shown}${end < text.length ? "…" : ""}`;
-    return { text: snippet, marks: terms.length > 0 ? [...findAny(snippet)] : [] };
+    const shown = textAround(text, closestTogether(finders.map((find) => find(text))));
+    return { text: shown, marks: terms.length > 0 ? [...findAny(shown)] : [] };
   };
 }
 

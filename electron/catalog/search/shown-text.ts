@@ -84,8 +84,9 @@ export class PassageMatcher {
 
 /** The ways that the history lays out a body, Markdown aside. */
 function* formsOf(body: Body, item: OutlineItem, project: string | null): Generator<string> {
-  yield searchableText(body);
+  // This is first because a snippet reads better without the numbers.
   if (item.tool && LINE_NUMBER.test(body.text)) yield withBlankLineNumbers(body.text);
+  yield searchableText(body);
   if (body.input === undefined || typeof body.input === "string")
     return yield* treeForm(searchableText(body));
   const view = viewOfCall(item.label ?? "", body);

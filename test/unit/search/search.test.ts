@@ -78,6 +78,24 @@ test("a snippet marks each match, and a limit says that there is more", async ()
   });
 });
 
+test("a snippet shows every word, where they lie closest together, without a file's line numbers", async () => {
+  const dir = scratchDir();
+  const pi = piLog("a");
+  const filler = "and so on ".repeat(50);
+  writeLog(
+    join(dir, "a.jsonl"),
+    pi.header,
+    pi.prompt(0, `First redis ${filler}a timeout ${filler}then redis hit its timeout ${filler}at noon`),
+    pi.call(1, "c1", "read", { path: "a.py" }),
+    pi.result(2, "c1", "     1→def pay():\n     2→        refund()"),
+  );
+  const service = await openService([dir]);
+  const shown = async (query) => (await hitsOf(service, query))[0].snippet.text;
+  expect(await shown("timeout redis")).toMatch(/^…[^…]* then redis hit its timeout [^…]*…$/);
+  expect(await shown("noon first")).toMatch(/^First redis [^…]{20,80} … [^…]{15,40} noon$/);
+  expect(await shown("refund")).toBe("def pay(): refund()");
+});
+
 test("no query is an error", async () => {
   const service = await openService([developerSessions()]);
   const piece = fc.oneof(
