@@ -7,6 +7,8 @@ import { MASK } from "./mask.ts";
 
 /** Stands for a mask while matching. Otherwise a search for "ask" would tell which secrets hold that. */
 const UNMATCHABLE = "\uffff";
+/** Few candidates fall away, and each one more may take a scan of many logs. */
+const SPARE_CANDIDATES = 5;
 const WIDENING = 4;
 
 type Parts = {
@@ -47,7 +49,7 @@ export async function maskedHits(
   }
 
   if (terms.some((term) => term.includes(UNMATCHABLE))) return [];
-  for (let asked = limit * 2; ; asked *= WIDENING) {
+  for (let asked = limit + SPARE_CANDIDATES; ; asked *= WIDENING) {
     const found = await candidates(asked);
     const hits: SearchHit[] = [];
     for (const candidate of found) if (hits.push(...(await confirmed(candidate))) >= limit) return hits;

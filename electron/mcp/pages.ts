@@ -9,6 +9,7 @@ const MAX_TOKENS = 9000;
 /** For the quotation's marks and the line about the next page. */
 const FRAME_BYTES = 300;
 const MIN_ROW_BYTES = 100;
+const USUAL_ROW_BYTES = 200;
 
 export const QUOTATION_START = "Quoted history, up to";
 
@@ -33,21 +34,36 @@ export type Row = { under?: string; text: string | (() => Promise<string>) };
 /** One page of an answer. Every row goes inside the quotation, whatever it was made of. */
 export class Page {
   readonly roomBytes: number;
-  /** No more rows than this are looked at, so a search can stop just after them. */
-  readonly lastRow: number;
+  /** How many rows usually reach past this page. */
+  readonly likelyRows: number;
+  readonly #lastRow: number;
   readonly #first: { row: number; char: number };
 
   constructor({ cursor = "0.0", size = USUAL_TOKENS, limit = Infinity }: z.infer<typeof paging>) {
     const [row = 0, char = 0] = cursor.split(".").map(Number);
     this.#first = { row, char };
     this.roomBytes = size * BYTES_PER_TOKEN - FRAME_BYTES;
-    this.lastRow = row + Math.min(limit, Math.ceil(this.roomBytes / MIN_ROW_BYTES));
+    const rowsOf = (rowBytes: number): number => row + Math.min(limit, Math.ceil(this.roomBytes / rowBytes));
+    this.#lastRow = rowsOf(MIN_ROW_BYTES);
+    this.likelyRows = rowsOf(USUAL_ROW_BYTES) + 1;
+  }
+
+  /** Whether some of these rows would be left for the next page, so that a search can stop. */
+  async isFilledBy(rows: Row[]): Promise<boolean> {
+    return (await this.#fill(rows)).row < rows.length;
   }
 
   async write(rows: Row[]): Promise<string> {
+    const { written, row, char } = await this.#fill(rows);
+    const more = row < rows.length ? `\nFor more, repeat the call with cursor "${row}.${char}".` : "";
+    return (written === "" ? "Nothing more." : quoted(written)) + more;
+  }
+
+  /** The page's text, and where the next page starts. */
+  async #fill(rows: Row[]): Promise<{ written: string; row: number; char: number }> {
     let { row, char } = this.#first;
     let [written, leftBytes, under] = ["", this.roomBytes, ""];
-    for (const { under: heading = "", text } of rows.slice(row, this.lastRow)) {
+    for (const { under: heading = "", text } of rows.slice(row, this.#lastRow)) {
       const rest = plainText(typeof text === "string" ? text : await text()).slice(char);
       if (rest !== "") {
         const lead = heading === under ? "" : `${fit(plainText(heading), this.roomBytes / 4)}\n`;
@@ -63,8 +79,7 @@ export class Page {
       }
       [row, char] = [row + 1, 0];
     }
-    const more = row < rows.length ? `\nFor more, repeat the call with cursor "${row}.${char}".` : "";
-    return (written === "" ? "Nothing more." : quoted(written)) + more;
+    return { written, row, char };
   }
 }
 

@@ -8,7 +8,7 @@ import { QUOTATION_START } from "../pages.ts";
 import { describing, NO_MATCH, tool } from "../tool.ts";
 
 /** Room for the agent's own calls, so that one search is nearly always enough. */
-const SPARE_HITS = 20;
+const SPARE_HITS = 5;
 const TOOLS = "(?:search|list|show|inspect|handoff|changes|blame|inbox|usage)";
 /** Each agent joins a server's name to its tool's in its own way. */
 const OURS = new RegExp(`(?:^|_)loopscope[_./:-]+${TOOLS}$`);
@@ -19,18 +19,18 @@ export const search = tool({
   description: describing("search"),
   input: {
     query: serviceContract.search.input.shape.query.describe(
-      'Words or "a phrase", all in one message, call or result. Narrow it with tool:bash, file:PATH, commit:SHA or pr:12.',
+      'Words, also inside longer ones, anywhere in one message, call or result. Hits are not ranked, so quote "a phrase". Narrow it with tool:bash, file:PATH, commit:SHA or pr:12.',
     ),
     ...filters.shape,
   },
-  async rows({ query, ...filter }, history, { lastRow }) {
+  async rows({ query, ...filter }, history, page) {
     const headingOf = await headings(history);
-    for (let limit = lastRow + SPARE_HITS; ; limit *= 2) {
+    for (let limit = page.likelyRows + SPARE_HITS; ; limit *= 2) {
       const { hits, more } = await history.ask("search", { query, ...filterOf(filter, history), limit });
       const rows = [];
       for (const hit of hits)
         if (!(await isOwnCall(hit, history))) rows.push({ under: headingOf(hit.key), text: hitText(hit) });
-      if (!more || rows.length > lastRow) return rows;
+      if (!more || (await page.isFilledBy(rows))) return rows;
     }
   },
 });

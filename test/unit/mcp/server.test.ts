@@ -137,6 +137,18 @@ test("search finds what the history shows, hides only its own calls, and tells o
   expect(await use("search", { query: "nowhere" })).toMatch(/1 file .* could not be read.*\nNothing matches/);
 });
 
+test.each([
+  ["short", ""],
+  ["long", " and so on".repeat(30)],
+])("the pages of a search hold each of its %s hits once", async (_, filler) => {
+  const home = scratchDir();
+  const texts = Array.from({ length: 70 }, (_none, at) => `${filler} needle-${at}${filler}`);
+  writeSession(home, "s", "/code/app", user("Go"), ...texts.map((text) => answer(text)));
+  const { pages } = await openMcp(home, "/code/app");
+  const all = await pages("search", { query: "needle", size: 1000 });
+  expect(all.join("").match(/needle-\d+/g)).toEqual(texts.map((_text, at) => `needle-${at}`));
+});
+
 test("what is out of scope is answered as what does not exist", async () => {
   const { home, paths, at } = library();
   const { use } = await openMcp(home, at("shop"));
