@@ -4,6 +4,7 @@ import type { Span } from "../../shared/model/inspection.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { plainText } from "../../shared/text/terminal-text.ts";
+import { shortToolName } from "../../shared/text/tool-name.ts";
 import { useCallOutcome } from "../session/use-call-outcome.ts";
 import { toneOf } from "../ui/tone.ts";
 import { useRovingFocus } from "../ui/use-roving-focus.ts";
@@ -77,7 +78,7 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
               {subject && <span className="visually-hidden">{label}</span>}
               <span className="truncate">
                 {span.kind === "sub-agent" && "↳ "}
-                {subject || toolName(label)}
+                {subject || shortToolName(label)}
               </span>
               <span className="span-track">
                 {isTimed && at !== undefined && (
@@ -105,9 +106,4 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
 /** A column of "0 s" would read as calls that never ran. */
 function spanLength(ms: number): string {
   return ms < 50 ? "<0.1 s" : formatDuration(ms);
-}
-
-/** Without the `mcp__server__` that all of a server's tools start with. */
-function toolName(label: string): string {
-  return label.replace(/^mcp__.+?__(?=.)/, "");
 }

@@ -8,6 +8,7 @@ import { plainText } from "../../shared/text/terminal-text.ts";
 import { NeedIcon, NeedLine } from "../inbox/NeedLine.tsx";
 import { placeOf, wholeSeconds } from "../session/describe.ts";
 import { ShownTitle } from "../session/ShownTitle.tsx";
+import { QuietTime } from "../session/Uptime.tsx";
 import { useSession, useSourceLabel } from "../store/catalog.ts";
 import { openToTheSide, select } from "../store/selection.ts";
 import { IconButton } from "../ui/Button.tsx";
@@ -15,6 +16,8 @@ import { Sentence } from "../ui/Sentence.tsx";
 import { StatusIcon } from "../ui/StatusBadge.tsx";
 import { useNow } from "../ui/use-now.ts";
 import { SessionCost } from "../usage/SessionCost.tsx";
+
+const QUIET_MS = 60_000;
 
 /** One running agent: who, what it does or needs, and for how long. */
 export const AgentRow = memo(function AgentRow({ agent }: { agent: LiveAgent }): ReactNode {
@@ -51,7 +54,10 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: LiveAgent }):
           ))}
         </span>
         <span className="agent-figures">
-          <Age since={need?.kind === "waiting" ? need.at : (call?.since ?? session.updatedAt)} />
+          <Age
+            since={need?.kind === "waiting" ? need.at : (call?.since ?? session.updatedAt)}
+            quietSince={session.runningIsInferred && !need ? session.updatedAt : undefined}
+          />
           <Context agent={agent} />
           <SessionCost session={session} className="agent-faint" />
         </span>
@@ -76,8 +82,11 @@ function Call({ call, trouble }: Pick<LiveAgent, "call" | "trouble">): ReactNode
   );
 }
 
-function Age({ since }: { since: number }): ReactNode {
-  return <span>for {formatDuration(wholeSeconds(Math.max(0, useNow(1000) - since)))}</span>;
+/** An agent that gives no proof of life is not said to have worked through a long silence. */
+function Age({ since, quietSince }: { since: number; quietSince: number | undefined }): ReactNode {
+  const now = useNow(1000);
+  if (quietSince !== undefined && now - quietSince >= QUIET_MS) return <QuietTime since={quietSince} />;
+  return <span>for {formatDuration(wholeSeconds(Math.max(0, now - since)))}</span>;
 }
 
 /** A share only where the log states the window's size. */

@@ -33,6 +33,10 @@ export function useSteadyRows<Row>(
     // At the very top, new rows are what the person wants to see.
     if (top > 0 && wasVisible) top += row.start - wasAt;
     else if (top > 0 && before.rows !== source.rows) top += shiftOf(before.rows, source, top, top + height);
+    // A row that turns up far away, as after a launch, is shown with what follows it.
+    const isFar = row && (row.start + row.size < top || row.start > top + height);
+    if (isFar && isNew && before.currentId === undefined)
+      top = Math.max(0, row.start - Math.round(height / 3));
     if (row && (isNew || (wasVisible && wasAt !== row.start)))
       top = Math.min(row.start - coveredPx, Math.max(top, row.start + row.size - height));
     if (top !== scrollTop) scroller.scrollTo({ top });

@@ -2,6 +2,7 @@ import type { Span } from "../../../shared/model/inspection.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
 import { pathEnd } from "../../../shared/text/path-end.ts";
+import { shortToolName } from "../../../shared/text/tool-name.ts";
 import { pathsOf } from "../../../shared/text/view-paths.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { asObject, asString } from "../../files/json-value.ts";
@@ -61,7 +62,11 @@ function subjectOf(bodies: BodyLoader, call: OutlineItem | undefined): string | 
   const paths = pathsOf(view);
   if (paths.length > 0)
     return excerpt(`${view.kind} ${paths.map((path) => pathEnd(path)).join(", ")}`, SUBJECT_CHARS);
-  return excerpt(asString(asObject(body.input).description) ?? "", SUBJECT_CHARS) || undefined;
+  const input = asObject(body.input);
+  // What a search, a fetch or a skill is about comes first in its input.
+  const first = Object.values(input).map(asString).find(Boolean);
+  const subject = asString(input.description) || (first && `${shortToolName(call.label ?? "")} ${first}`);
+  return subject && excerpt(subject, SUBJECT_CHARS);
 }
 
 /** Most logs date a turn by its first output, but the model was at work from the moment it had its input. */

@@ -1,10 +1,10 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { jsonLines, scratchDir } from "../../support/scratch.ts";
+import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
 import { holdCalls } from "../harness/bridge.ts";
 import { exchange, writeCrabtalk, writeLiveClaude } from "./logs.ts";
-import { button, chip, row } from "./parts.ts";
+import { button, chip, openSession, row } from "./parts.ts";
 
 /** More than come in one answer, each with two loops so that none are folded as runs. */
 function manySessions() {
@@ -49,6 +49,50 @@ test("a scrolled tree holds still while sessions arrive above", async ({ launch 
   for (const seq of [1000, 1001]) writeCrabtalk(dir, seq, `New ${seq}`, exchange("Hi", "Hello"));
   await expect(seen).toHaveAttribute("aria-posinset", "74");
   expect(await seen.boundingBox()).toEqual(before);
+});
+
+test("a session that is restored far down the tree is shown with its loops", async ({ launch }) => {
+  const { page } = await launch(["--dir", manySessions()]);
+  await openSession(page, "Chat 400.");
+  await page.reload();
+  await expect(row(page, /^Loop 2/)).toBeInViewport();
+});
+
+test("a group's heading is not hidden by the one that sticks above it", async ({ launch }) => {
+  const dir = scratchDir();
+  writeCrabtalk(dir, 1, "Newest", exchange("Hi", "Hello"));
+  const meta = { agent: "owl", created_by: "user", created_at: "2026-01-01T00:00:00Z" };
+  for (let seq = 1; seq <= 30; seq++)
+    writeLog(
+      join(dir, `owl_user_${seq}.jsonl`),
+      { ...meta, title: `Old ${seq}` },
+      ...exchange("Hi", "Hello"),
+    );
+  const { page } = await launch(["--dir", dir]);
+  await expect(page.getByRole("main")).toContainText("31 sessions");
+  const onTop = await row(page, /^owl 30/).evaluate((heading: HTMLElement) => {
+    heading.closest("[role=tree]")!.scrollTo(0, heading.offsetTop - 4);
+    const { x, y } = heading.getBoundingClientRect();
+    return document.elementFromPoint(x + 100, y + 10)!.textContent;
+  });
+  expect(onTop).toContain("owl");
+});
+
+test("Now says that an agent with no proof of life is quiet", async ({ launch }) => {
+  const dir = scratchDir();
+  const timestamp = new Date(Date.now() - 5.5 * 60_000);
+  const message = { role: "user", content: "Fix the cart" };
+  writeLog(join(dir, "quiet.jsonl"), {
+    type: "user",
+    sessionId: "quiet",
+    uuid: "u1",
+    parentUuid: null,
+    timestamp,
+    message,
+  });
+  utimesSync(join(dir, "quiet.jsonl"), timestamp, timestamp);
+  const { page } = await launch(["--dir", dir]);
+  await expect(page.getByRole("main")).toContainText(/quiet for \d m/);
 });
 
 test("Now names the file that an agent edits, however deep it lies", async ({ launch }) => {

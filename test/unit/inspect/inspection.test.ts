@@ -93,6 +93,21 @@ test("parallel calls overlap in the timeline, and a turn starts when it had its 
   ]);
 });
 
+test("the timeline tells calls of one tool apart", async () => {
+  const ask = await sessionOf(
+    user("go"),
+    call("a", "Grep", { pattern: "roundTotal", path: "src" }),
+    call("b", "mcp__tracker__get_issue", { limit: 1, id: "SHOP-7" }),
+    call("c", "Task", { prompt: "Read everything", description: "Survey the cart" }),
+  );
+  const { timeline } = await ask("inspect", { loop: 0 });
+  expect(timeline.flatMap(({ subject }) => subject ?? [])).toEqual([
+    "Grep roundTotal",
+    "get_issue SHOP-7",
+    "Survey the cart",
+  ]);
+});
+
 test("the token chart has a column a turn, and marks the compaction", async () => {
   const ask = await sessionOf(
     user("go"),
