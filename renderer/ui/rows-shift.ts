@@ -10,19 +10,22 @@ export function shiftOf<Row>(
   topPx: number,
   bottomPx: number,
 ): number {
-  const inView = new Map<string, { wasAt: number; shift?: number }>();
-  let start = 0;
-  for (const row of before) {
-    if (start >= bottomPx) break;
-    if (start + heightOf(row) > topPx) inView.set(idOf(row), { wasAt: start });
-    start += heightOf(row);
-  }
-  start = 0;
-  for (const row of rows) {
-    const seen = inView.get(idOf(row));
-    if (seen) seen.shift = start - seen.wasAt;
-    start += heightOf(row);
-  }
-  const shifts = [...inView.values()].flatMap(({ shift }) => shift ?? []);
-  return shifts.find((shift, index) => shift === 0 || shift === shifts[index + 1]) ?? 0;
+  const startsOf = (list: Row[], fromPx: number, toPx: number): Map<string, number> => {
+    const starts = new Map<string, number>();
+    let start = 0;
+    for (const row of list) {
+      if (start >= toPx) break;
+      const end = start + heightOf(row);
+      if (end > fromPx) starts.set(idOf(row), start);
+      start = end;
+    }
+    return starts;
+  };
+  const inView = [...startsOf(before, topPx, bottomPx)];
+  const shiftAmong = (starts: Map<string, number>): number | undefined =>
+    inView
+      .flatMap(([id, wasAt]) => (starts.has(id) ? (starts.get(id) ?? 0) - wasAt : []))
+      .find((shift, index, shifts) => shift === 0 || shift === shifts[index + 1]);
+  // Mostly they are still in view, and thousands of others need not be named.
+  return shiftAmong(startsOf(rows, topPx, bottomPx)) ?? shiftAmong(startsOf(rows, 0, Infinity)) ?? 0;
 }
