@@ -58,9 +58,11 @@ function systemTexts(value: JsonObject): string[] {
 }
 
 /** The provider's message is wrapped in up to two more errors. */
-function retryText(error: JsonObject): string {
+function retryText({ headers: _headers, ...error }: JsonObject): string {
+  if (typeof error.formatted === "string") return error.formatted;
   const inner = asObject(error.error);
   const message = asString(asObject(inner.error).message ?? inner.message ?? error.message);
-  if (message === undefined) return JSON.stringify(error);
-  return typeof error.status === "number" ? `${error.status} ${message}` : message;
+  if (typeof error.status === "number")
+    return message ? `${error.status} ${message}` : `HTTP ${error.status}`;
+  return message ?? JSON.stringify(error);
 }

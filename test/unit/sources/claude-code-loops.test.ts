@@ -482,3 +482,13 @@ describe("a command that runs in a sub-agent", () => {
     });
   });
 });
+
+test.each([
+  [{ status: 529, message: '529 {"type":"error"}', formatted: "529 Overloaded" }, "529 Overloaded"],
+  [{ status: 529, error: { error: { message: "Overloaded" } } }, "529 Overloaded"],
+  [{ status: 502, headers: { "set-cookie": "a=b" } }, "HTTP 502"],
+  [{ cause: { code: "ECONNRESET" }, headers: {} }, '{"cause":{"code":"ECONNRESET"}}'],
+])("a retried error is told without its wrapping: %j", async (error, words) => {
+  const { loops } = await open(user("go"), system("api_error", { error }));
+  expect(loops[0].items[1].text).toBe(words);
+});
