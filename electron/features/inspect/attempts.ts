@@ -1,4 +1,5 @@
 import type { Attempt, RelatedAttempt } from "../../../shared/model/inspection.ts";
+import { hasFailed } from "../../../shared/model/item.ts";
 import { sumTokens } from "../../../shared/model/sum-tokens.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
@@ -18,7 +19,7 @@ export function attemptOf(session: OpenSession, bodies: BodyLoader, index: numbe
     loop,
     model: turns.findLast((turn) => turn.model)?.model ?? null,
     turns: turns.length,
-    failedCalls: items.filter((item) => item.tool?.state === "error").length,
+    failedCalls: items.filter(hasFailed).length,
     filesChanged: writtenFiles(items).filter((file) => !file.uncertain).length,
     tokens: sumTokens(turns),
     answer: reply ? excerpt(bodies.body(reply.content).text, ANSWER_CHARS) : null,
