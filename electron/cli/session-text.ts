@@ -69,7 +69,7 @@ export function itemLines(item: Item): string[] {
   const images = item.images?.length ? ` [${formatCount(item.images.length, "image")}]` : "";
   switch (item.kind) {
     case "prompt":
-      return spoken("You", item.label, item.text + images);
+      return spoken(item.delegated ? "Task" : "You", item.label, item.text + images);
     case "reply":
       return spoken("Agent", item.label, item.text + (item.partial ? " [unfinished]" : ""));
     case "tool":

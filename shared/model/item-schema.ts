@@ -57,6 +57,8 @@ export const ItemFacts = z.object({
   partial: z.boolean().optional(),
   /** A prompt typed while the agent worked. */
   steering: z.boolean().optional(),
+  /** The prompt that a sub-agent was started with. */
+  delegated: z.boolean().optional(),
   /** A notice that reports an error. */
   isError: z.boolean().optional(),
   /** A name that the person gave this place in the agent's own tool. */

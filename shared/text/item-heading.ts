@@ -1,10 +1,10 @@
 import type { Item, ItemFacts, ToolFacts } from "../model/item.ts";
 
 /** Who speaks in an item, or what it is. */
-export function itemHeading({ kind, label, steering }: ItemFacts): string {
+export function itemHeading({ kind, label, steering, delegated }: ItemFacts): string {
   switch (kind) {
     case "prompt":
-      return label ?? (steering ? "You, while it worked" : "You");
+      return label ?? (delegated ? "Parent session" : steering ? "You, while it worked" : "You");
     case "reply":
       return label ?? "Agent";
     case "thinking":

@@ -1,6 +1,7 @@
 import { MAX_NESTING } from "../../../shared/limits.ts";
 import type { Body, Image, Item, ToolView } from "../../../shared/model/item.ts";
 import type { Page, PageRows } from "../../../shared/model/session.ts";
+import { commandLine } from "../../../shared/text/code-span.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { planIn } from "../../../shared/text/shown-markdown.ts";
 import { asObject } from "../../files/json-value.ts";
@@ -20,8 +21,10 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   const { content, result, kind, at, label, partial, steering, isError, bookmark, tool } = item;
   const facts = { kind, at, label, partial, steering, isError, bookmark, tool };
   const body = bodies.body(content);
-  if (isDelegatedTask(session, item)) facts.label ??= "Parent session";
-  if (!item.tool) return { ...facts, text: body.text, images: body.images };
+  if (!item.tool) {
+    const delegated = isDelegatedTask(session, item) || undefined;
+    return { ...facts, delegated, text: body.text, images: body.images };
+  }
   const input = body.input ?? body.text;
   const view = viewOfCall(item.label ?? "", body);
   const [childKey, ...more] = session.childKeysOf(item);
@@ -112,7 +115,7 @@ function clippedView(view: ToolView): ToolView {
 function headlineOf(name: string | undefined, view: ToolView, body: Body): string {
   switch (view.kind) {
     case "shell":
-      return view.command;
+      return commandLine(view.command);
     case "patch":
       return view.paths.join(", ");
     case "todo":

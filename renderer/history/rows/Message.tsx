@@ -12,7 +12,7 @@ import { Output } from "../content/Output.tsx";
 /** A prompt, as it was typed, or a reply or report, as Markdown. */
 export function Message({ item, project }: { item: Item; project: string | null }): ReactNode {
   const markdown = useMemo(() => markdownOf(item, item.text, project), [item, project]);
-  const isUsualSpeaker = !item.label && !item.steering;
+  const isUsualSpeaker = !item.label && !item.steering && !item.delegated;
   return (
     <div className={`message message-${isReport(item) ? "report" : item.kind}`}>
       <div className={isUsualSpeaker ? "visually-hidden" : "message-speaker"}>

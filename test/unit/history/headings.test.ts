@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { itemHeading } from "../../../shared/text/item-heading.ts";
-import { answer, log, user } from "../../support/logs/claude-code.ts";
+import { answer, call, log, user } from "../../support/logs/claude-code.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 
@@ -14,4 +14,12 @@ test("a sub-agent's task is not shown as the person's words", async () => {
   const speakerIn = async (id) =>
     itemHeading(await ask("wholeItem", { key: `claude-code:${id}`, address: { loop: 0, item: 0 } }));
   expect([await speakerIn("s"), await speakerIn("agent-a")]).toEqual(["You", "Parent session"]);
+});
+
+test("a script's lines stay apart in its headline", async () => {
+  const dir = scratchDir();
+  writeLog(join(dir, "s.jsonl"), ...log(user("Test"), call("c", "Bash", { command: "cd app\n\ngo test" })));
+  const { ask } = await openService([dir]);
+  const { headline } = await ask("wholeItem", { key: "claude-code:s", address: { loop: 0, item: 1 } });
+  expect(headline).toBe("cd app ↵ go test");
 });
