@@ -13,7 +13,7 @@ const NODE_ENTRIES = {
   "pool-worker": at("electron/catalog/pool/pool-worker.ts"),
   "save-worker": at("electron/recorder/save-worker.ts"),
   "replies-worker": at("electron/features/export/replies-worker.ts"),
-  "places-worker": at("electron/masking/places-worker.ts"),
+  "masking-worker": at("electron/masking/masking-worker.ts"),
   "price-table": at("electron/catalog/usage/price-table.ts"),
   recorder: at("electron/recorder/index.ts"),
   crabtalk: at("electron/sources/crabtalk/library.ts"),

@@ -8,8 +8,11 @@ import { findInsertedSecrets, findSecretColumns } from "./secret-columns.ts";
 import { findVendorTokens } from "./vendor-tokens.ts";
 
 export type Finder = (text: string) => Iterable<Finding>;
+export type Find = (text: string) => Finding[];
 
 const MIN_TEXT_CHARS = 4;
+/** A longer text comes again too seldom to repay looking it up. */
+const MAX_REMEMBERED_CHARS = 300;
 
 /** Of two that find the same secret, the earlier names it. */
 const FINDERS: Finder[] = [
@@ -37,6 +40,17 @@ export function findSecrets(text: string, finders = FINDERS): Finding[] {
     }
   }
   return withoutNeedlessGuesses(findings, text.length);
+}
+
+/** A session says many things more than once. */
+export function once(find: Find): Find {
+  const found = new Map<string, Finding[]>();
+  return (text) => {
+    if (text.length > MAX_REMEMBERED_CHARS) return find(text);
+    let findings = found.get(text);
+    if (!findings) found.set(text, (findings = find(text)));
+    return findings;
+  };
 }
 
 function withoutNeedlessGuesses(findings: Finding[], length: number): Finding[] {

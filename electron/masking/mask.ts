@@ -1,7 +1,8 @@
-// The way in to masking: `maskText` for a string, `maskFields` for a document.
+// The way in to masking: `maskText` for a string, `maskFields` for a document, `maskInContext` for a session's.
 import type { MaskedSecrets } from "../../shared/model/masking.ts";
 import { SOURCES } from "../sources/registry.ts";
-import { findSecrets } from "./find-secrets.ts";
+import { holdingSecrets } from "./find-in-threads.ts";
+import { type Find, findSecrets, once } from "./find-secrets.ts";
 import type { Finding, Secret } from "./finding.ts";
 import { listMasked } from "./list-masked.ts";
 import { findNamedValues } from "./named-values.ts";
@@ -11,11 +12,8 @@ import { isDistinctive } from "./secret-values.ts";
 
 /** A string in a document, and the secrets that it gives away by itself. */
 type Field = { owner: Record<string, unknown>; name: string; text: string; findings: Finding[] };
-type Find = (text: string) => Finding[];
 
 export const MASK = "[masked]";
-/** A longer text comes again too seldom to repay looking it up. */
-const MAX_REMEMBERED_CHARS = 300;
 /** These sum up a call by the values of its input, without their names. */
 const SUMMARY_FIELDS = new Set(["headline", "message"]);
 
@@ -26,17 +24,27 @@ export function maskText(text: string): { text: string; masked: MaskedSecrets[] 
   return { text: holder.text, masked };
 }
 
-/**
- * Masks, in place, every string in a JSON value. A secret found in one is masked in all, and so is one found
- * in the `contexts`, which are only read.
- */
-export function maskFields(value: object, ...contexts: Iterable<object>[]): MaskedSecrets[] {
-  const find = once(findSecrets);
-  const fields = fieldsOf(value, find);
-  const known = [...fields];
-  // A context may be a whole session, so only what holds a secret is kept.
-  for (const part of contexts.values().flatMap((context) => context))
-    for (const field of fieldsOf(part, findSecrets)) if (field.findings.length > 0) known.push(field);
+/** Masks, in place, every string in a JSON value. A secret found in one is masked in all. */
+export function maskFields(value: object): MaskedSecrets[] {
+  const [fields, find] = [fieldsOf(value), once(findSecrets)];
+  for (const field of fields) field.findings = find(field.text).concat(field.findings);
+  return maskFound(fields, fields);
+}
+
+/** The same on every core, and also for a secret that is found in the `contexts`, which are only read. */
+export async function maskInContext(
+  value: object,
+  ...contexts: Iterable<object>[]
+): Promise<MaskedSecrets[]> {
+  const fields = fieldsOf(value);
+  function* all(): Generator<Field> {
+    yield* fields;
+    for (const context of contexts) for (const part of context) yield* fieldsOf(part);
+  }
+  return maskFound(fields, await holdingSecrets(all()));
+}
+
+function maskFound(fields: Field[], known: Field[]): MaskedSecrets[] {
   const secrets = distinctSecrets(known.flatMap((field) => field.findings));
   if (secrets.length === 0) return [];
   const repeatsAnywhere = repeatsOf(secrets.filter((secret) => isDistinctive(secret.value)));
@@ -54,26 +62,16 @@ export function maskFields(value: object, ...contexts: Iterable<object>[]): Mask
   return masked.length > 0 ? listMasked(distinctSecrets(masked)) : [];
 }
 
-function fieldsOf(value: object, find: Find, fields: Field[] = []): Field[] {
+/** At first each has only what its name gives away. */
+function fieldsOf(value: object, fields: Field[] = []): Field[] {
   const owner = value as Record<string, unknown>;
   for (const name of Object.keys(owner)) {
     const text = owner[name];
-    if (typeof text === "object" && text !== null) fieldsOf(text, find, fields);
+    if (typeof text === "object" && text !== null) fieldsOf(text, fields);
     else if (typeof text === "string" && name !== "base64")
-      fields.push({ owner, name, text, findings: [...find(text), ...findByFieldName(name, text)] });
+      fields.push({ owner, name, text, findings: findByFieldName(name, text) });
   }
   return fields;
-}
-
-/** A session says many things more than once. */
-function once(find: Find): Find {
-  const found = new Map<string, Finding[]>();
-  return (text) => {
-    if (text.length > MAX_REMEMBERED_CHARS) return find(text);
-    let findings = found.get(text);
-    if (!findings) found.set(text, (findings = find(text)));
-    return findings;
-  };
 }
 
 /** Judges a field such as `{ password: "…" }` as it would be judged in JSON text. */

@@ -5,13 +5,10 @@ import { batchesOf, WORTH_A_THREAD_BYTES } from "../catalog/pool/pool.ts";
 import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { Session } from "../catalog/session/session.ts";
 import type { Unit } from "../stores/store.ts";
-import { ThreadPool } from "../threads/thread-pool.ts";
-import { workerFile } from "../threads/worker-rpc.ts";
 import { KnownSecrets } from "./known-secrets.ts";
-import { type findPlaces, learnFromPassages } from "./read-passages.ts";
+import { createMaskingPool } from "./pool.ts";
+import { learnFromPassages } from "./read-passages.ts";
 import { SecretPlaces, stateOf } from "./secret-places.ts";
-
-type PlacesPool = ThreadPool<{ findPlaces: typeof findPlaces }>;
 
 const BATCH_BYTES = 4_000_000;
 
@@ -66,7 +63,7 @@ export class SecretReader {
     const byPlace = new Map(
       sessions.map((one) => [`${one.unit.id}\n${one.unit.stamp.version}\n${one.header.id}`, one]),
     );
-    await using pool: PlacesPool = new ThreadPool(workerFile("places-worker", import.meta.url));
+    await using pool = createMaskingPool();
     const largestFirst = units.sort((a, b) => bytesOf(b) - bytesOf(a));
     const noting = batchesOf(largestFirst, bytesOf, BATCH_BYTES).map(async (batch) => {
       for (const { unitId, version, sessionId, positions } of await pool.run((tasks) =>

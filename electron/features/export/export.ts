@@ -5,7 +5,7 @@ import { countMasked, type MaskedSecrets } from "../../../shared/model/masking.t
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { namingTexts } from "../../masking/naming-text.ts";
-import { maskFields } from "../../masking/mask.ts";
+import { maskInContext } from "../../masking/mask.ts";
 import { maskingContext, stepsOf } from "../../masking/masking-context.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
 import { allItems } from "../../stores/outline.ts";
@@ -89,10 +89,10 @@ async function maskDocument(
   bodies: BodyLoader,
   loop: number | undefined,
 ): Promise<MaskedSecrets[]> {
-  if (loop !== undefined) return maskFields(document, await maskingContext(session));
+  if (loop !== undefined) return maskInContext(document, await maskingContext(session));
   const { outline } = session;
   const naming = allItems(outline).map(namingTexts(outline, bodies));
-  return maskFields(document, [naming], stepsOf(await session.openFamily()));
+  return maskInContext(document, [naming], stepsOf(await session.openFamily()));
 }
 
 function baseName(title: string): string {

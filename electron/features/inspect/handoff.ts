@@ -11,7 +11,7 @@ import { requestLoopOf, wasStoppedByUser } from "../../account/requests.ts";
 import { stateOf } from "../../account/state.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { noSuchLoop, type OpenSession } from "../../catalog/session/open-session.ts";
-import { maskFields } from "../../masking/mask.ts";
+import { maskInContext } from "../../masking/mask.ts";
 import { maskingContext } from "../../masking/masking-context.ts";
 
 const PATH_CHARS = 400;
@@ -30,7 +30,7 @@ export async function handoff(
   const index = ownIndex === undefined ? undefined : ownIndex + (inherited?.loopCount ?? 0);
   const state = stateOf(session, index);
   const note = { title: summary.title, path: summary.path, inherited, state };
-  const maskedCount = countMasked(maskFields(note, await maskingContext(session)));
+  const maskedCount = countMasked(await maskInContext(note, await maskingContext(session)));
   const loop = session.loop(index ?? note.state.exchanges.at(-1)?.loop ?? summary.loopCount - 1);
   const before = [
     `# Handoff${note.title ? `: ${codeSpan(note.title)}` : ""}`,

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { maskFields, maskText } from "../../../electron/masking/mask.ts";
+import { maskFields, maskInContext, maskText } from "../../../electron/masking/mask.ts";
 import { fill, madeUp } from "./forms.ts";
 import { HOSTILE_TEXTS } from "./hostile-texts.ts";
 import { FORMS_IN_THE_WILD } from "./more-secret-forms.ts";
@@ -124,6 +124,20 @@ test("the list of what was masked holds no secret, even one that is part of a na
 });
 
 // At this size, work that grew with the square of the length would not end.
+test("a document that is large enough for threads is masked as a small one is", async () => {
+  const filler = "word ".repeat(4000);
+  const parts = Array.from({ length: 300 }, (_, n) => ({
+    text: `${filler}KEY${n}_TOKEN=${madeUp(`t${n}`, 24)}`,
+    bare: `then ${madeUp(`t${299 - n}`, 24)}`,
+  }));
+  const [inThreads, here] = [structuredClone(parts), structuredClone(parts)];
+  const list = await maskInContext(inThreads);
+  expect(list).toEqual(maskFields(here));
+  expect(inThreads.map(({ text, bare }) => text.slice(-8) + bare)).toEqual(
+    parts.map(() => "[masked]then [masked]"),
+  );
+});
+
 test("an escaped line break is no part of a secret's name", () => {
   expect(maskText(String.raw`"a=1\nAPI_TOKEN=${TOKEN}"`).masked).toMatchObject([{ name: "API_TOKEN" }]);
 });

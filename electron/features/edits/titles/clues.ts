@@ -1,7 +1,7 @@
 import type { SessionSummary } from "../../../../shared/model/session.ts";
 import type { OpenSession } from "../../../catalog/session/open-session.ts";
 import { asObject, asString } from "../../../files/json-value.ts";
-import { maskFields } from "../../../masking/mask.ts";
+import { maskFields, maskInContext } from "../../../masking/mask.ts";
 import { maskingContext } from "../../../masking/masking-context.ts";
 import { commitMessagesOf } from "../../../sources/transcript/commits.ts";
 import { isShellTool, viewOfCall } from "../../../sources/transcript/tool-view.ts";
@@ -42,7 +42,7 @@ export function cluesOf(session: OpenSession): Clues {
 /** For a reader other than the person. Every step is searched for secrets, which takes longer. */
 export async function cluesToSend(session: OpenSession): Promise<Clues> {
   const { clues } = unmaskedCluesOf(session);
-  maskFields(clues, await maskingContext(session));
+  await maskInContext(clues, await maskingContext(session));
   return clipped(clues, READ_CHARS);
 }
 
@@ -175,10 +175,7 @@ function quotedIn(text: string, pattern: RegExp): string | undefined {
 
 function quicklyMasked(clues: Clues, nearby: string[]): Clues {
   const starts = clipped(clues, READ_CHARS + MARGIN_CHARS);
-  maskFields(
-    starts,
-    nearby.map((text) => [text.slice(0, MARGIN_CHARS)]),
-  );
+  maskFields([starts, nearby.map((text) => text.slice(0, MARGIN_CHARS))]);
   return clipped(starts, READ_CHARS);
 }
 
