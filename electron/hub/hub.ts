@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { splitKey } from "../../shared/model/machine.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Host } from "../files/host.ts";
@@ -7,6 +8,8 @@ import { createService } from "../service/service.ts";
 import type { Emit, Service, ServiceOptions } from "../service/service-types.ts";
 import type { Fleet } from "./fleet.ts";
 
+/** The time after its first screen in which a window gets this machine's other sessions, and no machine is started. */
+const OWN_SESSIONS_MS = 500;
 /** The method `machines`, a filter by machine, or what may be a remote key. */
 const NAMES_A_MACHINE = /@|"machines"/;
 
@@ -34,13 +37,18 @@ export function createHub(options: ServiceOptions, host: Host, emit: Emit): Serv
     void fleetNow()?.then((loaded) => loaded.followSettings());
   }
 
+  async function followOnceDrawn(): Promise<void> {
+    await service.firstScreen;
+    await sleep(OWN_SESSIONS_MS, undefined, { ref: false });
+    if (!isClosed) followSettings();
+  }
+
   const call: Service["call"] = async (method, input, clientId) => {
     if (!fleet && service.machines().length === 0) return service.call(method, input, clientId);
     const loaded =
       fleet || !watch || NAMES_A_MACHINE.test(JSON.stringify([method, input])) ? await fleetNow() : null;
     if (loaded) return loaded.call(method, input, clientId);
-    // This machine's first sessions are drawn before any work is done for the others.
-    if (method === "changes") void service.firstScreen?.then(() => isClosed || followSettings());
+    if (method === "changes") void followOnceDrawn();
     return service.call(method, input, clientId);
   };
 
