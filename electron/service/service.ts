@@ -17,6 +17,7 @@ import { inspectHandlers } from "../features/inspect/handlers.ts";
 import { Archive } from "../features/marks/archive.ts";
 import { copyHandlers } from "../features/marks/copy-handlers.ts";
 import { KeepEverySession } from "../features/marks/keep-every-session.ts";
+import { MovedFiles } from "../features/marks/moved-files.ts";
 import { ShownCopies } from "../features/marks/shown-copies.ts";
 import { Stars } from "../features/marks/stars.ts";
 import { tidyHandlers } from "../features/marks/tidy-handlers.ts";
@@ -76,7 +77,8 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   const inbox = new Inbox(catalog, userData);
   const alerts = new Alerts(catalog, inbox, emit);
   const shownCopies = new ShownCopies(catalog, userData);
-  const stars: Stars = new Stars(catalog, userData, (path) => keeping.covers(path));
+  const movedFiles = new MovedFiles(catalog, userData, () => folders.usual);
+  const stars: Stars = new Stars(catalog, userData, movedFiles, (path) => keeping.covers(path));
   const keeping = new KeepEverySession(catalog, userData, stars, () => folders.usual);
   const edits = new Edits(catalog, userData, stars);
   const setupProblems = (): FileProblem[] => [...userData.problems(), ...folders.problems()];
@@ -95,7 +97,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
 
   async function finishEdits({ writesTitles = true } = {}): Promise<void> {
     await edits.recoverCrashes();
-    await userData.noteReplacedFiles(catalog);
+    await movedFiles.follow();
     if (writesTitles) await edits.writePendingTitles();
     await stars.updateCopies();
   }

@@ -153,6 +153,10 @@ const StoredIdentity = z.object({
 /** What a person made of one session. Each part is stored, and changed, by itself. */
 export const Parts = EditHistory.extend({
   identity: StoredIdentity,
+  /** The paths of other files that were seen to hold the session while its own did. */
+  copies: z.array(z.string()).default([]),
+  /** The file that had the marks before its latest move. */
+  movedFrom: StoredIdentity.pick({ path: true, fileId: true }).optional(),
   /** The version of the file as our last write left it. */
   leftAs: z.string().optional(),
   intent: Intent.optional(),

@@ -3,7 +3,6 @@ import { dirname, join, relative, sep } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { FileProblem, Marks } from "../../shared/model/session.ts";
 import { Settings } from "../../shared/model/settings.ts";
-import { ProblemError } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import {
   continues,
@@ -21,7 +20,7 @@ import { fileProblem } from "../files/file-errors.ts";
 import type { Host } from "../files/host.ts";
 import { lock } from "../files/lock.ts";
 import { stampOf } from "../files/stamp.ts";
-import { newRecord, type RecordChange, RecordStore } from "./record-store.ts";
+import { newRecord, RecordStore } from "./record-store.ts";
 import type { Parts, SessionRecord } from "./records.ts";
 import { StoredFile } from "./stored-file.ts";
 
@@ -35,7 +34,6 @@ export class UserData {
   readonly #queues = new Map<string, LimitFunction>();
   /** A session gets a new digest whenever its file changes. */
   readonly #identities = new WeakMap<Candidate["digest"], Identity>();
-  #filesNotedAt: number | undefined;
 
   /** `onChange` hears whose records have changed, here or in another process. */
   constructor(host: Host, onChange: (identities: Identity[]) => void = () => undefined) {
@@ -173,27 +171,6 @@ export class UserData {
     return session.origin.kind === "copy"
       ? identity
       : updatedIdentity(identity, identityOf(session, this.#host));
-  }
-
-  /** A file that was saved anew is another file. Unless that is noted, it would pass for a copy once it moves. */
-  async noteReplacedFiles(catalog: Catalog): Promise<void> {
-    if (!this.records.isInUse || this.#filesNotedAt === catalog.revision()) return;
-    this.#filesNotedAt = catalog.revision();
-    const changes = this.records.all().flatMap((record): RecordChange[] => {
-      // A star notes it when it updates its copy.
-      const session = record.star ? undefined : this.sessionOf(record, catalog);
-      if (session?.origin.kind !== "agent") return [];
-      const { path, fileId } = this.identityOf(session);
-      const isBehind = ({ identity, intent }: SessionRecord): boolean =>
-        !intent && identity.path === path && fileId !== undefined && identity.fileId !== fileId;
-      if (!isBehind(record)) return [];
-      return [{ record, change: (now) => (isBehind(now) ? { identity: { ...now.identity, fileId } } : {}) }];
-    });
-    if (changes.length === 0) return;
-    await this.records.save(changes).catch((error: unknown) => {
-      // Browsing goes on beside a data folder that cannot be written.
-      if (!(error instanceof ProblemError)) throw error;
-    });
   }
 
   /** Replaces these parts of a record, and returns it as it is then. */

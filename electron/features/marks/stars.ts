@@ -12,6 +12,7 @@ import type { RecordChange } from "../../user-data/record-store.ts";
 import type { Parts, SessionRecord, Star } from "../../user-data/records.ts";
 import { isStarred, type UserData } from "../../user-data/user-data.ts";
 import { familyVersion, StarCopy } from "./star-copy.ts";
+import type { MovedFiles } from "./moved-files.ts";
 import { copyNotices, differenceOf } from "./notices.ts";
 
 /** One click must not destroy the only copy of anything. */
@@ -22,13 +23,20 @@ export class Stars {
   readonly handlers: Handlers<keyof typeof markMethods>;
   readonly #catalog: Catalog;
   readonly #userData: UserData;
+  readonly #movedFiles: MovedFiles;
   readonly #isKeptAnyway: (path: string) => boolean;
   /** Why a copy last failed to follow its original, by the record's uuid. */
   readonly #failures = new Map<string, string>();
   /** When any process changes one of these, the catalog has to ask again which copies to show. */
   #starsAsListed: SessionRecord[];
 
-  constructor(catalog: Catalog, userData: UserData, isKeptAnyway: (path: string) => boolean) {
+  constructor(
+    catalog: Catalog,
+    userData: UserData,
+    movedFiles: MovedFiles,
+    isKeptAnyway: (path: string) => boolean,
+  ) {
+    this.#movedFiles = movedFiles;
     this.#isKeptAnyway = isKeptAnyway;
     this.#catalog = catalog;
     this.#userData = userData;
@@ -70,14 +78,19 @@ export class Stars {
 
   /** Makes a copy without a star, or brings it up to date. Only looks at sizes and times if there is nothing to do. */
   async keep(original: Session): Promise<void> {
+    // A file that has just been moved and saved anew must not get a second record.
+    if (
+      !this.#userData.recordOf(original) &&
+      this.#userData.records.withId(original.source.name, original.header.id).length > 0
+    )
+      await this.#movedFiles.follow();
     const task = (): (() => Promise<unknown>) | undefined => {
       const record = this.#userData.recordFor(original);
       if (record.intent || this.#staysDeleted(record, original)) return undefined;
       if (!record.star || record.star.unstarredAt !== undefined)
         return () => this.#star(original, "unstarred");
       if (isFollowed(record)) return undefined;
-      const isBehind =
-        homeOf(original) !== record.identity.path || this.#copyFor(record, original).isBehind();
+      const isBehind = hasMoved(record, original) || this.#copyFor(record, original).isBehind();
       return isBehind ? () => this.#update(record, original, false) : undefined;
     };
     if (task()) await this.#withStarLock(original.summary, async () => task()?.());
@@ -229,7 +242,7 @@ export class Stars {
   /** Where a starred session has moved, so that its copy is listed in the right place once it is gone. */
   #moveOf(record: SessionRecord): RecordChange | undefined {
     const original = record.star?.sessions.length && !record.intent ? this.#originalOf(record) : undefined;
-    if (!original || homeOf(original) === record.identity.path) return undefined;
+    if (!original || !hasMoved(record, original)) return undefined;
     const identity = {
       ...this.#userData.currentIdentity(record, original),
       opening: record.identity.opening,
@@ -258,6 +271,11 @@ export class Stars {
 /** A star's copy follows every few seconds. Any other waits for an edit of ours, or until its session is quiet. */
 function isFollowed({ star }: SessionRecord): boolean {
   return star !== undefined && star.kept !== "unstarred";
+}
+
+function hasMoved({ identity, star }: SessionRecord, original: Session): boolean {
+  const home = homeOf(original);
+  return home !== identity.path || !star?.sessions.some(({ path }) => path === home);
 }
 
 /** An edit knows better where its session is, and takes another lock than a star does. */

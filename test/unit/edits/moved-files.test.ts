@@ -1,0 +1,150 @@
+import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { age, contentsOf, editingPlace, type Sample } from "../../support/editing.ts";
+import * as claude from "../../support/logs/claude-code.ts";
+import { jsonLines } from "../../support/scratch.ts";
+
+type Place = ReturnType<typeof editingPlace>;
+type App = Awaited<ReturnType<Place["launch"]>>;
+
+async function markedPlace(sample: Sample, starred: boolean) {
+  const place = editingPlace(sample);
+  await using app = await place.launch();
+  const { path } = await app.rename("Mine");
+  await app.call("tag", { changes: [{ key: app.key, add: ["ops"], remove: [] }] });
+  if (starred) await app.star();
+  const inFolder = (name: string) => join(place.dir, name, basename(path));
+  const marked = async (dirs?: string[]) => {
+    await using next = await place.launch(dirs);
+    return markedIn(next);
+  };
+  return { ...place, path, inFolder, marked };
+}
+
+const markedIn = ({ catalog }: App) =>
+  catalog.summaries().flatMap(({ tags, keptCopy, path }) => (tags?.length ? (keptCopy ? "kept" : path) : []));
+
+function move(from: string, to: string) {
+  mkdirSync(dirname(to), { recursive: true });
+  renameSync(from, to);
+  return to;
+}
+
+function saveAnew(path: string) {
+  writeFileSync(`${path}.new`, readFileSync(path));
+  renameSync(`${path}.new`, path);
+  age(path);
+  return path;
+}
+
+function goOn(path: string) {
+  const timestamp = new Date().toISOString();
+  appendFileSync(path, jsonLines(claude.user("More", { uuid: "later", parentUuid: null, timestamp })));
+}
+
+test.each([
+  ["claude-code", true, true],
+  ["claude-code", true, false],
+  ["claude-code", false, true],
+  ["crabtalk", false, false],
+  ["phi-core", true, false],
+] as const)(
+  "marks follow a %s file that is moved and saved anew (star: %s, a run between: %s)",
+  async (sample, starred, runsBetween) => {
+    const place = await markedPlace(sample, starred);
+    const moved = move(place.path, place.inFolder("moved"));
+    if (runsBetween) expect(await place.marked()).toEqual([moved]);
+    saveAnew(moved);
+    await using app = await place.launch();
+    expect(app.catalog.summaries()).toMatchObject([
+      { path: moved, title: "Mine", tags: ["ops"], ...(starred && { starred }) },
+    ]);
+    await app.undo();
+    expect(contentsOf(dirname(moved))).toEqual(place.original);
+  },
+);
+
+test("the kept copy follows too, and is listed where the session went", async () => {
+  const place = await markedPlace("claude-code", true);
+  await using app = await place.launch();
+  const moved = saveAnew(move(place.path, place.inFolder("moved")));
+  await app.catalog.rescan();
+  await app.finishEdits();
+  expect(app.catalog.summaries()).toMatchObject([{ path: moved, starred: true }]);
+  expect((await app.state()).notices).toEqual([]);
+  rmSync(moved);
+  expect(await place.marked([dirname(moved)])).toEqual(["kept"]);
+});
+
+test("a backup that was seen beside the session gets none of its marks", async () => {
+  const place = await markedPlace("claude-code", false);
+  cpSync(place.path, place.inFolder("backup"));
+  expect(await place.marked()).toEqual([place.path]);
+  const moved = saveAnew(move(place.path, place.inFolder("moved")));
+  expect(await place.marked()).toEqual([moved]);
+  rmSync(moved);
+  expect(await place.marked()).toEqual([]);
+});
+
+test("of two files that may be the session, neither gets its marks until one goes on", async () => {
+  const place = await markedPlace("claude-code", false);
+  cpSync(place.path, place.inFolder("backup"));
+  const moved = saveAnew(move(place.path, place.inFolder("moved")));
+  expect(await place.marked()).toEqual([]);
+  goOn(moved);
+  expect(await place.marked()).toEqual([moved]);
+});
+
+test("a backup gets no marks while the original is only out of view, or emptied", async () => {
+  const place = await markedPlace("claude-code", false);
+  const backup = join(place.home, "backup", place.name);
+  cpSync(place.path, backup);
+  expect(await place.marked([dirname(backup)])).toEqual([]);
+  writeFileSync(place.path, "");
+  expect(await place.marked([place.dir, dirname(backup)])).toEqual([]);
+});
+
+test("a look at a backup's folder does not take a kept copy out of the usual ones", async () => {
+  const place = await markedPlace("claude-code", true);
+  writeFileSync(join(place.host.dataDir, "settings.json"), JSON.stringify({ folders: [place.dir] }));
+  const backup = join(place.home, "backup", place.name);
+  cpSync(place.path, backup);
+  rmSync(place.path);
+  expect(await place.marked([dirname(backup)])).toEqual([]);
+  expect(await place.marked()).toEqual(["kept"]);
+});
+
+test.each([true, false])("marks return to an original that turns up again (star: %s)", async (starred) => {
+  const place = await markedPlace("claude-code", starred);
+  cpSync(place.path, place.inFolder("backup"));
+  const inTrash = move(place.path, join(place.home, "trash", place.name));
+  await place.marked();
+  const restored = move(inTrash, place.inFolder("restored"));
+  expect(await place.marked()).toEqual([restored]);
+});
+
+test("a file that is put back in the old place gets the marks, unless it is behind", async () => {
+  const place = await markedPlace("claude-code", true);
+  const moved = move(place.path, place.inFolder("moved"));
+  expect(await place.marked()).toEqual([moved]);
+  cpSync(moved, place.path);
+  expect(await place.marked()).toEqual([place.path]);
+
+  const again = move(place.path, place.inFolder("again"));
+  goOn(again);
+  expect(await place.marked()).toEqual([again]);
+  cpSync(moved, place.path);
+  expect(await place.marked()).toEqual([again]);
+});
+
+test("a later session with the same id and words gets no marks, in the old place or another", async () => {
+  const place = await markedPlace("crabtalk", false);
+  const later = readFileSync(place.path, "utf8").replace(/"created_at":"\d{4}/, '"created_at":"2031');
+  const away = move(place.path, join(place.home, "away", place.name));
+  writeFileSync(place.path, later);
+  cpSync(place.path, place.inFolder("other"));
+  expect(await place.marked()).toEqual([]);
+  const moved = saveAnew(move(away, place.inFolder("moved")));
+  expect(await place.marked()).toEqual([moved]);
+});
