@@ -29,13 +29,15 @@ type Move = { selection: Selection | null; headingId?: string; hasDisplaced?: bo
 
 export function SessionTree(): ReactNode {
   const { arrangement, rows } = useTreeRows();
-  const filtering = useTree((state) => isFiltering(state.filters));
+  const filters = useTree((state) => state.filters);
+  const order = useTree((state) => state.order);
   const hasSessions = useCatalog((state) => state.sessions.size > 0);
   const isEarly = useCatalog((state) => rows.length === 0 && !state.complete);
   const selection = useSelection((state) => state.selection);
   const [lastMove, setLastMove] = useState<Move>();
   const ownMove = lastMove?.selection === selection ? lastMove : undefined;
   const cursor = useMemo(() => cursorOf(rows, selection, ownMove?.headingId), [rows, selection, ownMove]);
+  const wish = useMemo(() => [selection, lastMove, filters, order], [selection, lastMove, filters, order]);
 
   const reveal = useEffectEvent(() => selection && !ownMove && visit(selection.key, arrangement));
   const lineage = selection && [selection.key, ...ancestorsOf(selection.key, arrangement.parents)].join();
@@ -83,7 +85,7 @@ export function SessionTree(): ReactNode {
   }
 
   if (isEarly && hasSessions) return <Looking what="sessions" />;
-  if (rows.length === 0 && filtering && hasSessions) {
+  if (rows.length === 0 && isFiltering(filters) && hasSessions) {
     const clear = <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>;
     return <EmptyState icon={ListFilter} title="No session matches" actions={clear} />;
   }
@@ -98,6 +100,7 @@ export function SessionTree(): ReactNode {
       idOf={rowId}
       heightOf={(row) => (row.kind === "session" || row.kind === "runs" ? CARD_HEIGHT_PX : LINE_HEIGHT_PX)}
       cursor={cursor}
+      wish={wish}
       onMove={move}
       onOpen={(row) => row.kind === "session" && visit(row.session.key, arrangement)}
       onToggle={toggleRow}

@@ -9,6 +9,8 @@ export const LINE_HEIGHT_PX = 28;
 export type RowSource<Row> = Rows<Row> & {
   /** The index of the current row, or -1. */
   cursor: number;
+  /** Differs whenever the person asks for a row or for other rows. Without it, every move of the cursor is theirs. */
+  wish?: unknown;
 };
 
 type DrawnRow<Row> = { row: Row; id: string; index: number; start: number; size: number; sticks: boolean };
@@ -16,7 +18,7 @@ type DrawnRow<Row> = { row: Row; id: string; index: number; start: number; size:
 /** The rows in view, the heading that sticks above them, and the current row, which ARIA has to point at. */
 export function useDrawnRows<Row extends TreeRow>(
   scroller: RefObject<HTMLDivElement | null>,
-  { rows, idOf, heightOf, cursor }: RowSource<Row>,
+  { rows, idOf, heightOf, cursor, wish }: RowSource<Row>,
 ): { drawn: DrawnRow<Row>[]; heightPx: number } {
   const rangeExtractor = useCallback(
     (range: Range) => {
@@ -51,6 +53,7 @@ export function useDrawnRows<Row extends TreeRow>(
     drawn,
     current && idOf(current),
     current?.level === 1 ? 0 : LINE_HEIGHT_PX,
+    wish ?? (current && idOf(current)),
   );
   return { drawn, heightPx: virtualizer.getTotalSize() };
 }

@@ -1,12 +1,15 @@
 import type { Virtualizer } from "@tanstack/react-virtual";
-import { useLayoutEffect, useRef } from "react";
+import { type RefObject, useEffect, useLayoutEffect, useRef } from "react";
 import { type Rows, shiftOf } from "./rows-shift.ts";
+
+const BROWSING_EVENTS = ["wheel", "pointerdown", "keydown"];
 
 type DrawnRow = { id: string; start: number; size: number };
 
 /**
  * Scrolls to a row when it becomes the current one. While rows come and go it holds that row still on the
- * screen, or else the rows in view. `coveredPx` at the top are hidden behind a heading.
+ * screen, or else the rows in view. `coveredPx` at the top are hidden behind a heading. `wish` differs whenever
+ * the person asks for something: a row that turns up by itself does not take them from where they are browsing.
  */
 export function useSteadyRows<Row>(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
@@ -14,15 +17,18 @@ export function useSteadyRows<Row>(
   drawn: DrawnRow[],
   currentId: string | undefined,
   coveredPx: number,
+  wish: unknown,
 ): void {
+  const hasBrowsed = useHasBrowsedSince(wish, virtualizer.scrollElement);
   const last = useRef<{ rows: Row[]; drawn: DrawnRow[]; currentId?: string }>({ rows: [], drawn: [] });
   useLayoutEffect(() => {
     const before = last.current;
-    last.current = { rows: source.rows, drawn, currentId };
     const scroller = virtualizer.scrollElement;
     const row = drawn.find(({ id }) => id === currentId);
+    // Nothing is drawn until the list has been measured, so the current row is new only then.
+    last.current = { rows: source.rows, drawn, currentId: row?.id };
     const wasAt = before.drawn.find(({ id }) => id === currentId)?.start;
-    const isNew = currentId !== before.currentId;
+    const isNew = currentId !== before.currentId && !hasBrowsed.current;
     if (!scroller || (!isNew && before.rows === source.rows)) return;
 
     const { clientHeight: height, scrollHeight, scrollTop } = scroller;
@@ -41,4 +47,17 @@ export function useSteadyRows<Row>(
       top = Math.min(row.start - coveredPx, Math.max(top, row.start + row.size - height));
     if (top !== scrollTop) scroller.scrollTo({ top });
   });
+}
+
+function useHasBrowsedSince(wish: unknown, scroller: HTMLElement | null): RefObject<boolean> {
+  const hasBrowsed = useRef(false);
+  useLayoutEffect(() => void (hasBrowsed.current = false), [wish]);
+  useEffect(() => {
+    const note = (): void => void (hasBrowsed.current = true);
+    for (const type of BROWSING_EVENTS) scroller?.addEventListener(type, note, { passive: true });
+    return () => {
+      for (const type of BROWSING_EVENTS) scroller?.removeEventListener(type, note);
+    };
+  }, [scroller]);
+  return hasBrowsed;
 }
