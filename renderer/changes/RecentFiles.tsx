@@ -17,27 +17,31 @@ import { showCall } from "./show-call.ts";
 
 const REFRESH_MS = 2000;
 
-/** What lies below the files waits for them, or it would be pushed away under the pointer. */
-export function RecentFiles({ below }: { below: ReactNode }): ReactNode {
+/**
+ * The files come last, so they stand below what is there already and push nothing away under the pointer.
+ * Only a clash cannot wait for the reader to scroll.
+ */
+export function RecentFiles({ children }: { children: ReactNode }): ReactNode {
   const revision = useThrottled(useAllSessions(), REFRESH_MS);
   // Reading the sessions comes first.
   const isComplete = useCatalog((state) => state.complete);
   const answer = useAnswer("recentFiles", isComplete ? {} : null, revision);
-  const { value: files } = useLastAnswer(answer);
-  if (!files && !answer.problem) return null;
+  const { value: files = [] } = useLastAnswer(answer);
   return (
     <>
-      {files && files.length > 0 && <Files files={files} />}
-      {below}
+      <Files title="Edited by several agents" files={files.filter(({ clash }) => clash)} />
+      {children}
+      <Files title="Recently changed files" files={files.filter(({ clash }) => !clash)} />
     </>
   );
 }
 
-function Files({ files }: { files: RecentFile[] }): ReactNode {
+function Files({ title, files }: { title: string; files: RecentFile[] }): ReactNode {
+  if (files.length === 0) return null;
   const byRepository = Map.groupBy(files, ({ repository }) => repository);
   const labels = pathLabels(byRepository.keys());
   return (
-    <OverviewBox title="Recently changed files">
+    <OverviewBox title={title}>
       {Array.from(byRepository, ([repository, inIt]) => (
         <div key={repository} className="recent-files">
           <h3 className="truncate" title={inert(repository)}>

@@ -26,7 +26,7 @@ const dateOf = (day: DayActivity | undefined): string => (day ? formatDate(noonO
 /** Active time and outcomes by day. A day is a button that filters the tree. */
 export const ActivityChart = memo(function ActivityChart(): ReactNode {
   useFollowActivity(true);
-  const { days: activity = [], problem } = useActivity();
+  const { days: activity = [], isPartial, problem } = useActivity();
   const [page, setPage] = useState(0);
   const ends = windowEnds(activity);
   const end = ends[Math.min(page, ends.length - 1)];
@@ -43,7 +43,10 @@ export const ActivityChart = memo(function ActivityChart(): ReactNode {
     <section className="overview-box">
       <div className="overview-box-title">
         <h2>
-          Activity <span className="muted">{end && `${dateOf(days[0])} to ${dateOf(days.at(-1))}`}</span>
+          Activity{" "}
+          <span className="muted">
+            {end && `${dateOf(days[0])} to ${dateOf(days.at(-1))}${isPartial ? ", so far" : ""}`}
+          </span>
         </h2>
         <IconButton
           icon={ChevronLeft}

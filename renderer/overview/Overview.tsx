@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useMemo } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { RecentFiles } from "../changes/RecentFiles.tsx";
@@ -17,6 +17,8 @@ export function Overview(): ReactNode {
   const sessions = useAllSessions();
   const isComplete = useCatalog((state) => state.complete);
   const { recent, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
+  // At launch the tree and the board are drawn first.
+  const isPastFirstScreen = useDeferredValue(sessions.size > 0);
   if (sessions.size === 0) return <Welcome />;
 
   return (
@@ -30,18 +32,16 @@ export function Overview(): ReactNode {
         </p>
       </div>
       <Board />
-      <RecentFiles
-        below={
-          <>
-            <ActivityChart />
-            {recent.length > 0 && (
-              <OverviewBox title="Recent">
-                <div className="overview-list">{recent.map(sessionButton)}</div>
-              </OverviewBox>
-            )}
-          </>
-        }
-      />
+      {isPastFirstScreen && (
+        <RecentFiles>
+          {recent.length > 0 && (
+            <OverviewBox title="Recent">
+              <div className="overview-list">{recent.map(sessionButton)}</div>
+            </OverviewBox>
+          )}
+          <ActivityChart />
+        </RecentFiles>
+      )}
     </HomePage>
   );
 }

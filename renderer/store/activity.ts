@@ -10,8 +10,16 @@ import { useCatalog } from "./catalog.ts";
 
 const REST_MS = 1000;
 
-/** The days that the chart draws and the day filter picks from. Undefined until they have been asked for. */
-export const useActivity = create<{ days?: DayActivity[]; problem?: Problem }>(() => ({}));
+type Activity = {
+  /** Undefined until they have been asked for. */
+  days?: DayActivity[];
+  /** Sessions were still being read, so the figures will grow. */
+  isPartial?: boolean;
+  problem?: Problem;
+};
+
+/** The days that the chart draws and the day filter picks from. */
+export const useActivity = create<Activity>(() => ({}));
 
 let followerCount = 0;
 let nextTick: ReturnType<typeof setTimeout> | undefined;
@@ -20,8 +28,10 @@ const refresh = coalesce(async () => {
   clearTimeout(nextTick);
   if (followerCount === 0) return;
   const askedAt = performance.now();
+  const isPartial = !useCatalog.getState().complete;
   try {
-    useActivity.setState({ days: await call("activity", { timeZone: viewersZone() }), problem: undefined });
+    const days = await call("activity", { timeZone: viewersZone() });
+    useActivity.setState({ days, isPartial, problem: undefined });
   } catch (error) {
     if (!useConnection.getState().isLost) useActivity.setState({ problem: toProblem(error) });
   }
@@ -37,7 +47,8 @@ export function useFollowActivity(isWanted: boolean): void {
     followerCount++;
     refresh();
     const stop = useCatalog.subscribe(
-      (now, before) => now.outcomesRevision !== before.outcomesRevision && refresh(),
+      (now, before) =>
+        (now.outcomesRevision !== before.outcomesRevision || now.complete !== before.complete) && refresh(),
     );
     return () => {
       followerCount--;

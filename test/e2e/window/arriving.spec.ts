@@ -2,15 +2,19 @@ import { appendFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
-import { holdCalls } from "../harness/bridge.ts";
+import { callFrom, holdCalls } from "../harness/bridge.ts";
 import { exchange, writeCrabtalk, writeLiveClaude } from "./logs.ts";
-import { button, chip, openSession, row } from "./parts.ts";
+import { button, chip, openSession, row, selectedRow, sessionRows } from "./parts.ts";
 
 /** More than come in one answer, each with two loops so that none are folded as runs. */
 function manySessions() {
   const dir = scratchDir();
-  for (let seq = 1; seq <= 600; seq++)
-    writeCrabtalk(dir, seq, `Chat ${seq}.`, [...exchange("Hi", "Hello"), ...exchange("More", "Done")]);
+  for (let seq = 1; seq <= 600; seq++) {
+    const at = new Date(Date.UTC(2026, 0, 1, 0, seq));
+    const meta = { agent: "crab", created_by: "user", created_at: at, title: `Chat ${seq}.` };
+    const lines = [meta, ...exchange("Hi", "Hello"), ...exchange("More", "Done")];
+    utimesSync(writeLog(join(dir, `crab_user_${seq}.jsonl`), ...lines), at, at);
+  }
   return dir;
 }
 
@@ -27,10 +31,12 @@ test("nothing is said to be absent until every session has arrived", async ({ la
   await expect(page.getByText("Looking for sessions…")).toBeVisible();
   await button(page, "Inbox").click();
   await expect(page.getByText("Looking for entries…")).toBeVisible();
-  await expect(main).not.toContainText(/Nothing needs you|No agent is running|Activity/);
+  await expect(main).not.toContainText(/Nothing needs you|No agent is running/);
+  await expect(main).toContainText(/Recent.*Chat \d+\..*Activity.*so far/);
 
   await rest.release();
-  await expect(main).toContainText(/No agent is running.*Nothing needs you.*Activity/);
+  await expect(main).toContainText(/No agent is running.*Nothing needs you.*Activity.*1,200 loops/);
+  await expect(main).not.toContainText("so far");
   const older = await holdCalls(app, "inbox");
   await chip(page, "Older").click();
   await expect(page.getByText("Looking for entries…")).toBeVisible();
@@ -51,11 +57,37 @@ test("a scrolled tree holds still while sessions arrive above", async ({ launch 
   expect(await seen.boundingBox()).toEqual(before);
 });
 
-test("a session that is restored far down the tree is shown with its loops", async ({ launch }) => {
-  const { page } = await launch(["--dir", manySessions()]);
-  await openSession(page, "Chat 400.");
+test("a session that is restored far down the tree is shown with its loops, unless the reader has begun to browse", async ({
+  launch,
+}) => {
+  const { app, page } = await launch(["--dir", manySessions()]);
+  const tree = page.getByRole("tree");
+  await expect(page.getByRole("main")).toContainText("600 sessions");
+  await tree.press("End");
+  await page.keyboard.press("Enter");
+  await row(page, /^Loop 2/).click();
   await page.reload();
   await expect(row(page, /^Loop 2/)).toBeInViewport();
+
+  const { value: early } = await callFrom(page, "changes", { since: 0 });
+  const { value: late } = await callFrom(page, "changes", { since: early.revision });
+  await openSession(page, late.sessions.at(-1).title);
+  await row(page, /^Loop 2/).click();
+  const rest = await holdCalls(app, "changes", { onlyWith: "since" });
+  await page.reload();
+  await sessionRows(page).first().hover();
+  await page.mouse.wheel(0, 900);
+  await expect.poll(() => tree.evaluate(({ scrollTop }) => scrollTop)).toBe(900);
+  await expect(selectedRow(page)).toHaveCount(0);
+  const middle = page.locator("[role=treeitem][aria-posinset='25']");
+  const seen = row(page, /Chat \d+\./.exec(await middle.innerText())![0]);
+  const before = await seen.boundingBox();
+  await rest.release();
+  await expect(selectedRow(page)).toHaveAccessibleName(/^Loop 2/);
+  await expect(seen).toBeInViewport();
+  expect(await seen.boundingBox()).toEqual(before);
+  await tree.press("ArrowUp");
+  await expect(selectedRow(page)).toBeInViewport();
 });
 
 test("a group's heading is not hidden by the one that sticks above it", async ({ launch }) => {
