@@ -1,5 +1,6 @@
 // Where commands take a secret.
 import { atSign, generated, isNoWord, isTyped, password, type Place, QUOTED } from "./place.ts";
+import { isSpelledAsPassword } from "./secret-values.ts";
 
 const raw = String.raw;
 /** More of the same command, which may go on over several lines. */
@@ -9,6 +10,10 @@ const LOGIN = raw`(?:"[^\s:"]{0,100}:([^"\n\\]{1,400})"|'[^\s:']{0,100}:([^'\n]{
 const ECHO = raw`(?:echo|printf)(?: -n| ["']?%s(?:\\n)?["']?)? `;
 const READS_SECRET = raw`--password-stdin|--with-token|passwd --stdin|secrets? (?:set|put|create|versions add)`;
 const SECRET_FILE = raw`["']?[\w~$/.-]{0,100}(?:token|key|secret|passw(?:or)?d)s?(?:\.txt)?(?![\w./-])`;
+const ANY_P = " -[pP][ =]";
+const USER = raw` (?:-[uU] |--user(?:name)?[ =])[^\s-]\S{0,80}`;
+/** Only flags may follow, since another word may start another command, as after `sudo -u` or `ssh`. */
+const AFTER_LOGIN = raw`(?:${USER}| login| signin| [\w.-]{1,60}@[a-z][\w.-]{1,100})(?: -\S{1,80}(?: [^\s-]\S{0,80})?){0,4}`;
 
 export const COMMAND_PLACES: Place[] = [
   password(
@@ -23,12 +28,14 @@ export const COMMAND_PLACES: Place[] = [
     raw`(?:sshpass|mongo(?:sh|dump|restore|export|import)?|(?:docker|podman|az|oc|cf|registry) login|twine|7za?|rar|cypher-shell|influx|useradd|ldap[a-z]{3,6})(?= )`,
     raw`${ARGS} -[pw] ?${WORD}`,
   ),
-  // Any command that takes a user. After MySQL's `-p` and a space comes a database.
+  // After any other command, `-p` may as well give a path, a port, a package or a project.
+  atSign(password("-p", ANY_P, WORD, isSpelledAsPassword)),
+  // Beside a user it is a password, but after MySQL's `-p` and a space comes a database.
   atSign(
     password(
       "-p",
-      raw` (?:-[uU]|--user(?:name)?) `,
-      raw`(?<!(?:mysql|mariadb)[^\n|;&]{0,200})\S{1,80} -[pP] ${WORD}`,
+      ANY_P,
+      raw`(?:(?<=${AFTER_LOGIN}${ANY_P})|(?=\S{1,200}${USER}))(?<!(?:mysql|mariadb)[^\n|;&]{0,200})${WORD}`,
       (value) => isTyped(value) && !/:[\d$]/.test(value),
     ),
   ),

@@ -8,6 +8,7 @@ import {
   isPlainlyCode,
   isScrambled,
   isSentence,
+  isSpelledAsPassword,
   looksChosen,
   looksLikePassword,
   looksRandom,
@@ -48,13 +49,19 @@ function isSecretUnderVagueName({ kind, name }: SecretName, { text, quote }: Val
   if (kind === "password" && /^\d{4,8}$/.test(text)) return true;
   if (kind === "password" && tie === "setting" && /^[^\s_]{6,}(?:\d\d|[!@#$%^&*])$/.test(text))
     return looksChosen(text);
-  if ((quote || tie === "setting") && looksLikePassword(text)) return true;
+  if ((quote || tie === "setting" || /\d\d!$/.test(text)) && isSpelledAsPassword(text)) return true;
+  if (tie === "setting" && isKeyVariable(name) && /^[a-z]{4,}\d{2,}$/i.test(text)) return true;
   const passwordOfLogin = /auth|cred/i.test(name) && /^[\w.@-]+[:/]([^/]+)$/.exec(text)?.[1];
   if (CAPITALS.test(name) && text.length >= 12 && /[a-z]/i.test(text) && !isMadeOfWords(text)) return true;
   if (passwordOfLogin && looksChosen(passwordOfLogin)) return true;
   // Caches and tables are keyed by hashes and ids.
   if (/^keys?$/.test(name) && tie !== "setting" && /[\da-f]{12}/.test(text)) return false;
   return /^[\w+/=.:~|%-]+$/.test(text) && looksRandom(text);
+}
+
+/** A tracker's `PROJECT_KEY` is a short name. */
+function isKeyVariable(name: string): boolean {
+  return /^[A-Z\d_]*KEY$/.test(name) && !/PROJECT|ISSUE/.test(name);
 }
 
 function isSecretBeside({ kind }: SecretName, { text, quote }: Value): boolean {

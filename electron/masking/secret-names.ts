@@ -22,7 +22,7 @@ const SURE: [RegExp, SecretKind][] = [
   [/secret(?: or key)?$|(?:vault|role) secret id$/, "secret"],
   [/token$|(?:^| )(?:authorization|jwt|bearer)$/, "token"],
   [
-    /(?:api|access|secret|private|priv|client|account|sign(?:ing|ature)?|(?:en|de)cryption|cipher|master|app|application|licen[cs]e|auth|subscription|shared|admin|service|role|consumer|deploy|hmac|jwt|aes|write|functions?) ?key$/,
+    /(?:api|access|secret|private|priv|client|account|sign(?:ing|ature)?|(?:en|de)cryption|cipher|master|app|application|licen[cs]e|auth|subscription|shared|admin|service|role|consumer|deploy|hmac|jwt|aes|write|functions?|wi ?fi|wpa|wep) ?key$/,
     "key",
   ],
   [/^(?:http |set )?cookie$/, "cookie"],

@@ -105,6 +105,15 @@ export function looksLikePassword(value: string): boolean {
   );
 }
 
+/** Spelled as people spell passwords, and as nobody names a folder, a package or a table's key. */
+export function isSpelledAsPassword(value: string): boolean {
+  if (looksLikePassword(value) || /^[a-z]{3,30}\d{1,6}[!@#%]{1,3}$/i.test(value)) return true;
+  if (!/^[a-z][a-z\d@$!]{5,39}$/i.test(value)) return false;
+  return /password|secret/i.test(value)
+    ? /\d\d$/.test(value)
+    : /p[a@4][s$5]{2}w[o0]rd|[s$5][e3]cr[e3]t/i.test(value);
+}
+
 export function isSentence(value: string): boolean {
   return (
     /\s/.test(value) &&

@@ -27,6 +27,7 @@ export const HOSTILE_TEXTS = {
   "pipes to nothing": repeated("echo a |"),
   "addresses with no password": repeated("user a@b.cd "),
   "users with no password": repeated(" -u a"),
+  "flags with no command": repeated(" -p maple21"),
   "bearers of words": repeated("Bearer "),
   "vendor prefixes": repeated("sk-"),
   "dots after a prefix": repeated(".", "ya29."),

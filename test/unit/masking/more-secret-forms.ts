@@ -311,6 +311,22 @@ const secret = env.SESSION_SECRET || "¶";
 connect('ann:«maple2021»@db.example.com/shop')
 deployctl connect -u ann -p «maple2021» --verbose
 deployctl connect -u ann -p «Maple.tree7»
+backupctl restore -p ¶ --latest
+backupctl restore -p '«maple2021!»'
+backupctl restore -p «p@ssw0rd»
+backupctl restore -p «s3cr3t»
+backupctl restore -p="«topsecret99»"
+backupctl login -p «maple2021»
+backupctl -u ann -h db.example.com -p «maple2021»
+backupctl -p «maple2021» --user ann
+backupctl ann@db.example.com -p «Maple.tree7»
+backupctl --user=ann -p «q7Zk2Xw9Lm4R»
+key: «maple2021!»
+{"key": "«p@ssw0rd»"}
+const key = "«mysecret123»";
+vaultctl open --key «s3cr3t99»
+BACKUP_KEY=«maple2021»
+wifi_key: «maple2021»
 GET /callback?code=¤&state=home
 FEED_SIGNATURE_KEY=«maple2021»
 LICENSING_KEY=¶

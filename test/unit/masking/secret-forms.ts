@@ -319,6 +319,29 @@ ssh admin@box.example.com python3 --version
 addUser("ann@example.com", "bob2@example.com")
 docker run -u node -p 127.0.0.1:8080:80 web
 mysql -u ann -p shop2021
+mysql -h db.example.com -p shop2021 -u ann
+docker compose -p shop2021 up
+mkdir -p Reports2021 && cd Reports2021
+mkdir -p login2 auth2021
+git log -u -p b50a1b2
+git cat-file -p 28954ce93aa3
+npx -p typescript@5 tsc
+npx -p react@next18 app
+cargo test -p sha256sum
+cargo test -p secrets2
+pytest -p no:cacheprovider2
+nix-shell -p nixpkgs#python3
+ssh ann@db.example.com -p 2222
+ssh ann@db.example.com mkdir -p build2021
+rsync -u -p notes2021.txt backup
+sudo -u ann cp -p notes2021.txt backup
+ssh ann@db.example.com git show -p b50a1b2
+<li key="item12">
+{"key": "user123", "sessionKey": "key-123"}
+key: "lodash@4"
+key: "issue#42"
+{"key": "password2"}
+SONAR_PROJECT_KEY=shop2021
 new HttpClient("application/vnd.api+json")
 GET /callback?code=access_denied_by_the_user&state=home
 the password column is base64url-encoded
