@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { STALL } from "./mock-model.ts";
+import { test } from "node:test";
+import { STALL, startMockModel } from "./mock-model.ts";
 import { LONG_COMMAND, sitting } from "./sitting.ts";
 import { claudeCode } from "./tools.ts";
 import { until } from "./until.ts";
@@ -81,6 +82,23 @@ sitting(tool, "cd to another project", async (person) => {
   await person.ask("Go on there.");
   const { project } = await person.expectLoops(["completed"], ["completed"]);
   assert.equal(project, other);
+});
+
+void test("claude-code: a budget that runs out, in a new session and in a resumed one", async (context) => {
+  const model = await startMockModel();
+  context.after(model.stop);
+  const { run, promptArgs, loopscope } = claudeCode(model.url);
+  async function overspend(session?) {
+    model.script.push(bash("echo jam"));
+    const args = [...promptArgs("Make jam.", session), "--max-budget-usd=0.00001"];
+    await assert.rejects(run(args), /error_max_budget_usd/);
+    return (await loopscope("list"))[0];
+  }
+  const { loops } = await loopscope("show", (await overspend(await overspend())).key);
+  assert.deepEqual(
+    loops.map(({ cause }) => cause.kind),
+    ["limit", "limit"],
+  );
 });
 
 const TODO_TOOLS = { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" };

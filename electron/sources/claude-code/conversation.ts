@@ -9,6 +9,7 @@ import { asBranch } from "../transcript/git-facts.ts";
 import { Transcript, wasStopped } from "../transcript/transcript.ts";
 import { type Ending, type Outline, type OutlineItem, refTo } from "../../stores/outline.ts";
 import { blockedPrompt } from "./bodies.ts";
+import { Budget } from "./budget.ts";
 import { Calls } from "./calls.ts";
 import { preservedIds } from "./line-types.ts";
 import { Loops, type Opener } from "./loops.ts";
@@ -35,6 +36,7 @@ export class Conversation {
   readonly #loops: Loops;
   readonly #lines = new Map<unknown, { position: Position; offsetBytes: number }>();
   readonly #modelCalls: ModelCalls;
+  readonly #budget = new Budget();
   /** A compaction marker whose summary is still to come. */
   #boundary: OutlineItem | undefined;
   #leafId: string | null = null;
@@ -88,6 +90,12 @@ export class Conversation {
     if (!position) return;
     this.#loops.rewind(position);
     this.#leafId = asString(leafId) ?? null;
+  }
+
+  /** Takes the session's running total, which Claude Code logs as it exits. */
+  costSoFar(costUsd: number): void {
+    const ending = this.#budget.spend(costUsd, this.#modelCalls.count);
+    if (ending && this.transcript.lastLoop?.ending === null) this.#loops.decide(ending);
   }
 
   /** Returns whether the line is a step of the running loop, whatever its parent. */
@@ -238,7 +246,10 @@ export class Conversation {
         this.#stopByHook(line, "A hook put off a call until the session is resumed", at),
         at,
       );
-    } else (this.transcript.outline.unshownLines ??= []).push(refTo(line));
+    } else {
+      if (attachment.type === "budget_usd") this.#budget.state(attachment, this.#modelCalls.count);
+      (this.transcript.outline.unshownLines ??= []).push(refTo(line));
+    }
   }
 
   /** Not `cancelled`: the person may not know that the agent has stopped. */

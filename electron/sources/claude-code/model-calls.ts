@@ -16,6 +16,11 @@ export class ModelCalls {
     this.#outline = outline;
   }
 
+  /** The session's own, so far. */
+  get count(): number {
+    return this.#own.size;
+  }
+
   /** Call before the line's items are added. */
   reply(value: JsonObject, lineId: string, loop: OutlineLoop, at?: number): void {
     const message = asObject(value.message);

@@ -96,6 +96,7 @@ export class ClaudeCodeReader implements LineReader {
       case "cost-state":
         // A running total that a resumed session carries on. Zero is for a model that has no known price.
         header.costUsd = asCount(value.totalCostUSD) || undefined;
+        this.#main.costSoFar(header.costUsd ?? 0);
         break;
       case "pr-link":
         header.pullRequest = asPullRequest(value.prUrl, value.prNumber) ?? header.pullRequest;

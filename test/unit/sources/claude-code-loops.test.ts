@@ -88,6 +88,36 @@ describe("how a loop ends", () => {
   });
 });
 
+describe("a budget of $2", () => {
+  const budget = (used = 0) => attachment("budget_usd", { used, total: 2, remaining: 2 - used });
+  const exit = (totalCostUSD) => ({ type: "cost-state", totalCostUSD });
+  const run = [user("go"), budget(), call("t"), result("t"), budget(1.5), call("u")];
+  const earlier = [user("hi"), answer("hello")];
+
+  test.for([
+    ["stops a run that reaches it", [...run, exit(2)], ["limit"]],
+    ["stops a command's run", [command("init"), budget(), call("t"), exit(3)], ["limit"]],
+    ["did not stop a run that ended below it", [...run, exit(1.9)], ["open"]],
+    ["leaves an answer completed", [user("go"), budget(), answer("ok"), exit(3)], ["completed"]],
+    ["starts afresh in a resumed run", [...earlier, exit(5), ...run, exit(6.9)], ["completed", "open"]],
+    ["stops a resumed run", [...earlier, exit(5), ...run, exit(7.1)], ["completed", "limit"]],
+    [
+      "says nothing in a fork, whose total has its origin's",
+      [...earlier, ...run, exit(6)],
+      ["completed", "open"],
+    ],
+    ["is not the next run's", [...run, filler, user("on"), call("v"), exit(9)], ["open", "open"]],
+  ])("%s", async ([, lines, endings]) => {
+    expect((await open(lines)).endings).toEqual(endings);
+  });
+
+  test("is named, and stays the cause when the session is resumed", async () => {
+    const madeUp = result("u", "Interrupted", { is_error: true }, { toolDenialKind: "interrupted" });
+    const { loops } = await open(run, exit(2.4), madeUp, filler, earlier);
+    expect(loops[0].ending).toEqual({ kind: "limit", detail: "the budget of $2 was used up" });
+  });
+});
+
 describe("what opens a loop", () => {
   test("injected text is neither a prompt nor shown", async () => {
     const { shown, preamble } = await open(
