@@ -105,6 +105,15 @@ for (const setUp of [claudeCode, codex, pi]) {
       assert.doesNotMatch(sent, setUp === pi ? /quince/ : /quince|medlar/);
     });
 
+    void test("with a torn summary it sends the old turns, as `context` and undo say", async () => {
+      const { loopscope, session, resume } = await withSession(setUp);
+      await loopscope("compact", session.key, "--summary", SUMMARY);
+      writeFileSync(session.path, readFileSync(session.path).subarray(0, -20));
+      assert.match(JSON.stringify(await loopscope("context", session.key)), /quince.*medlar/s);
+      assert.match((await loopscope("undo", session.key)).message, /gone already/);
+      assert.match(await resume("Which fruits?"), /quince.*medlar/s);
+    });
+
     void test("after an undone compaction it sends the old turns again", async () => {
       const { loopscope, session, resume } = await withSession(setUp);
       await loopscope("compact", session.key, "--summary", SUMMARY);

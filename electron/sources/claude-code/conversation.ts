@@ -37,6 +37,8 @@ export class Conversation {
   readonly #lines = new Map<unknown, { position: Position; offsetBytes: number }>();
   readonly #modelCalls: ModelCalls;
   readonly #budget = new Budget();
+  /** Claude Code passes over a boundary that nothing follows, as when a crash tore its summary. */
+  #heldBoundary: JsonLine | undefined;
   /** A compaction marker whose summary is still to come. */
   #boundary: OutlineItem | undefined;
   #leafId: string | null = null;
@@ -67,6 +69,17 @@ export class Conversation {
   }
 
   line(line: JsonLine): void {
+    const { subtype, parentUuid, isCompactSummary } = line.value;
+    const held = this.#heldBoundary;
+    if (held && (parentUuid !== null || isCompactSummary === true)) {
+      this.#heldBoundary = undefined;
+      if (isCompactSummary === true || !this.has(parentUuid)) this.#add(held);
+    }
+    if (subtype === "compact_boundary") this.#heldBoundary = line;
+    else this.#add(line);
+  }
+
+  #add(line: JsonLine): void {
     const { value } = line;
     const at = asTime(value.timestamp);
     const { header } = this.transcript.outline;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { answer, busyLog, call, compaction, log, result, user } from "../../support/logs/claude-code.ts";
 import { openLines, openLogAt, START_MS, scratchLog } from "../../support/logs/write-log.ts";
-import { scratchDir } from "../../support/scratch.ts";
+import { jsonLines, scratchDir } from "../../support/scratch.ts";
 
 const NAME = "projects/-code-app/session.jsonl";
 const greeting = [user("hi"), answer("hello", { uuid: "leaf" })];
@@ -180,6 +180,21 @@ describe("edit plans", () => {
       ["prompt: hi", "reply: hello", expect.stringMatching(/^compaction: .*We greeted\.$/s)],
     ]);
     expect((await source.context(after.target)).messages).toEqual(plan.messagesAfter);
+  });
+
+  test("a compaction whose summary was torn counts for nothing, also once the session goes on", async () => {
+    const { source, target, path } = await openLines(log(greeting));
+    const { change } = await source.editing.planCompact(target, "We greeted.");
+    appendFileSync(path, `${change.text.slice(0, -60)}\n`);
+    const torn = await openLogAt(path);
+    expect(torn.shown).toEqual([["prompt: hi", "reply: hello", expect.stringMatching(/^unreadable/)]]);
+    expect(torn.target.outline.contextStart).toBeNull();
+    expect(await source.context(torn.target)).toEqual(await source.context(target));
+
+    appendFileSync(path, jsonLines(...log(user("next", { uuid: "next", parentUuid: "leaf" }))));
+    const resumed = await openLogAt(path);
+    expect(resumed.shown).toEqual([...torn.shown, ["prompt: next"]]);
+    expect((await source.context(resumed.target)).messages).toHaveLength(3);
   });
 
   test("a session that is open, even idle, cannot be compacted", async () => {
