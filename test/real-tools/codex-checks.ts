@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { STALL } from "./mock-model.ts";
 import { LONG_COMMAND, sitting } from "./sitting.ts";
 import { codex } from "./tools.ts";
+import { until } from "./until.ts";
 
 const PATCH = "*** Begin Patch\n*** Update File: notes.txt\n@@\n-quince\n+medlar\n*** End Patch\n";
 const PERMISSION = /Would you like to/;
@@ -19,6 +20,15 @@ const STYLES = [
     call: (name, input) => ({ name: "exec", input: `text(await tools.${name}(${JSON.stringify(input)}));` }),
   },
 ];
+
+sitting({ name: "codex", setUp: codex, ready: /for shortcuts/ }, "a `!` command", async (person) => {
+  await person.ask("Wait for me.");
+  await person.expectLoops(["completed"]);
+  await person.press("!");
+  await person.enter("cat notes.txt");
+  await until(async () => (await person.show()).loops[0].items.at(-1).text === "cat notes.txt\n\nquince");
+  await person.expectLoops(["completed"]);
+});
 
 for (const { name, model, call, refusal } of STYLES) {
   const inSandbox = (mode) => ({

@@ -13,6 +13,9 @@ import { CALL_TYPES, OUTPUT_TYPES, unwrap } from "./line-types.ts";
 
 const INJECTED =
   /^\s*(<(environment_context|user_instructions|turn_aborted|subagent_notification|skill|user_shell_command|recommended_plugins)>|# AGENTS\.md instructions)/;
+const SHELL_COMMAND =
+  /^<user_shell_command>\s*<command>\n([^]*?)\n<\/command>\s*<result>\n(Exit code: (-?\d+))\n(?:Duration: .*\n)?Output:\n/;
+const SHELL_COMMAND_END = /<\/result>\s*<\/user_shell_command>$/;
 const IMAGE_TAG = /^<\/?image\b[^>]*>$/;
 /** Codex's desktop app has the model report its git actions in such lines, which are not for the person. */
 const GIT_DIRECTIVE = /^::git-[a-z-]+\{.*\}\s*$/;
@@ -29,7 +32,8 @@ export function bodiesOf(value: JsonObject): Body[] {
   if (OUTPUT_TYPES.has(payload.type)) return [outputOf(payload).body];
   if (payload.type === "reasoning") return [{ text: thoughtOf(payload) }];
   const prompt = promptOf(payload);
-  if (prompt) return [{ ...prompt, text: cueIn(prompt.text)?.text ?? prompt.text }];
+  if (prompt)
+    return [{ ...prompt, text: (cueIn(prompt.text) ?? shellCommandIn(prompt.text))?.text ?? prompt.text }];
   const body =
     payload.content === undefined
       ? { text: asString(payload.message ?? asObject(payload.error).message) ?? "" }
@@ -60,6 +64,16 @@ export function promptOf(payload: JsonObject): Body | undefined {
 
 export function isInjected(text: string): boolean {
   return INJECTED.test(text);
+}
+
+/** A command that the person ran with `!`, and what it printed. Takes the text of a user's message. */
+export function shellCommandIn(text: string): { text: string; hasFailed: boolean } | undefined {
+  if (!text.startsWith("<user_shell_command>")) return undefined;
+  const [head, command, exit, code] = SHELL_COMMAND.exec(text) ?? [];
+  if (!head) return { text, hasFailed: false };
+  const output = text.slice(head.length).replace(SHELL_COMMAND_END, "").trimEnd();
+  const hasFailed = code !== "0";
+  return { text: [command, output, hasFailed && exit].filter(Boolean).join("\n\n"), hasFailed };
 }
 
 export function inputOf(call: JsonObject): unknown {

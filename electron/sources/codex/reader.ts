@@ -6,7 +6,7 @@ import { asCount } from "../../files/as-count.ts";
 import { Transcript } from "../transcript/transcript.ts";
 import { type LineRef, type Outline, refTo } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
-import { isInjected, promptOf, thoughtOf } from "./bodies.ts";
+import { isInjected, promptOf, shellCommandIn, thoughtOf } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { CopiedHistory } from "./copied-history.ts";
 import { cueIn, cueOfAgent, GOAL_LABEL, objectiveOf } from "./cues.ts";
@@ -120,6 +120,12 @@ export class CodexReader implements LineReader {
   #userItem(line: JsonLine, item: JsonObject, isBare: boolean, at?: number): void {
     const { text = "", images } = promptOf(item) ?? {};
     const cue = cueIn(text);
+    const command = shellCommandIn(text);
+    if (command) {
+      const isError = command.hasFailed || undefined;
+      this.#transcript.add({ kind: "notice", label: "Shell command", isError, at, content: refTo(line) });
+      return;
+    }
     // No event announces a goal's turn.
     if (cue?.label === GOAL_LABEL)
       this.#loops.cue(line, cue.text, { label: cue.label, at, content: refTo(line) });

@@ -126,6 +126,29 @@ describe("what is shown", () => {
     expect(loops[0].items[2].steering).toBe(true);
   });
 
+  test("a `!` command is a notice with its output, and its turn is no loop", async () => {
+    const ran = (command, code, printed) =>
+      userItem(
+        `<user_shell_command>\n<command>\n${command}\n</command>\n<result>\nExit code: ${code}\nDuration: 0.0154 seconds\nOutput:\n${printed}\n</result>\n</user_shell_command>`,
+      );
+    const { shown, preamble, endings, loops } = await open(
+      [start("a"), ran("pwd", 0, "/code\n"), complete("a")],
+      [start("b"), ...prompt("Go"), ran("true", 0, ""), ...reply("Done"), complete("b")],
+      [start("c"), ran("sleep 9", -1, "command aborted by user"), event("turn_aborted", { turn_id: "c" })],
+    );
+    expect(preamble).toMatchObject([{ label: "Shell command", text: "pwd\n\n/code" }]);
+    expect(shown).toEqual([
+      [
+        "prompt: Go",
+        "notice: true",
+        "reply: Done",
+        "notice: sleep 9\n\ncommand aborted by user\n\nExit code: -1",
+      ],
+    ]);
+    expect(loops[0].items.map(({ isError }) => isError)).toEqual([undefined, undefined, undefined, true]);
+    expect(endings).toEqual(["completed"]);
+  });
+
   test("a prompt has its images and not the editor's preamble", async () => {
     const text = "# Files mentioned by the user:\n\n## My request for Codex:\nadd this";
     const { loops } = await open(
