@@ -3,13 +3,14 @@ import type { Ending } from "../../stores/outline.ts";
 import { reachedMaxLength, stoppedByFilter } from "../transcript/cut-replies.ts";
 import { errorDetail } from "../transcript/error-detail.ts";
 import { errorKind } from "../transcript/error-kind.ts";
+import type { Reply } from "./steps.ts";
 
 /** By an error's name in version 1, and its type in version 2. */
 const KINDS: [RegExp, Ending["kind"]][] = [
   [/^(MessageAbortedError|aborted)$/, "cancelled"],
   [/^ContextOverflowError$/, "context-overflow"],
   [/^(ContentFilterError|provider\.content-filter)$/, "input-rejected"],
-  [/^MessageOutputLengthError$/, "limit"],
+  [/^(MessageOutputLengthError|output-limit)$/, "limit"],
   [/^provider\.(quota|.*-limit)$/, "rate-limit"],
 ];
 /** What version 2 makes of a MessageOutputLengthError when it copies one. */
@@ -35,15 +36,22 @@ export function endingOfError(error: JsonObject): Ending {
 }
 
 /** Null where OpenCode calls the model again. */
-export function endingOfFinish(finish: string | undefined): Ending | null {
+export function endingOfFinish({ finish, endedAt }: Reply): Ending | null {
   switch (finish) {
+    case undefined:
+    case "tool-calls":
+      return null;
     case "stop":
       return { kind: "completed" };
     case "length":
       return reachedMaxLength();
     case "content-filter":
       return stoppedByFilter();
+    case "error":
+      return { kind: "provider-error", detail: "the provider ended the reply with an error" };
     default:
-      return null;
+      // Some versions stop at `unknown`. The others write the next reply as soon as this one has ended.
+      if (finish === "unknown" && endedAt === undefined) return null;
+      return { kind: "unknown", detail: "the provider did not say that the reply was finished" };
   }
 }

@@ -122,7 +122,7 @@ export class Loops {
     const retry = asObject(reply.raw.retry);
     if (retry.error && !finish) this.#errorNotice("Retrying", asObject(retry.error), reply);
     if (error) loop.ending = this.#failure(error, reply);
-    else loop.ending = wasRefused && finish === "tool-calls" ? { kind: "cancelled" } : endingOfFinish(finish);
+    else loop.ending = wasRefused && finish === "tool-calls" ? { kind: "cancelled" } : endingOfFinish(reply);
   }
 
   /** Returns whether it was refused in the way that stops a loop. */
@@ -195,7 +195,7 @@ export class Loops {
     if (!loop) return;
     touch(loop, step.at);
     if (outcome === "interrupted") loop.ending = { kind: "cancelled" };
-    else if (outcome === "succeeded") loop.ending = endingOfFinish(reply?.finish) ?? { kind: "completed" };
+    else if (outcome === "succeeded") loop.ending = (reply && endingOfFinish(reply)) ?? { kind: "completed" };
     else if (error && (!reply?.error || errorText(error) !== errorText(reply.error)))
       loop.ending = this.#failure(error, step);
     else loop.ending ??= { kind: outcome === "failed" ? "provider-error" : "unknown" };

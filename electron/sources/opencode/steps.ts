@@ -152,8 +152,21 @@ function stepOfRow(row: JsonObject, isOld: boolean): Step {
 }
 
 function replyOf(message: JsonObject, blocks: JsonObject[], isOld: boolean): Reply {
-  const finish = asString(message.finish);
+  const finish = finishOf(message, blocks);
   return { ...commonOf(message), ...modelCallOf(message, isOld), kind: "reply", blocks, finish };
+}
+
+/** OpenCode goes on after a call of its own, whatever the provider said, unless that gave the structured answer. */
+function finishOf(message: JsonObject, blocks: JsonObject[]): string | undefined {
+  const finish = asString(message.finish);
+  if (message.structured !== undefined) return "stop";
+  return finish && finish !== "tool-calls" && blocks.some(isAnsweredCall) ? "tool-calls" : finish;
+}
+
+/** Not one that the provider ran itself, nor one that broke off while the model wrote it. */
+function isAnsweredCall({ type, executed, metadata, state }: JsonObject): boolean {
+  if (type !== "tool" || executed === true || asObject(metadata).providerExecuted === true) return false;
+  return asObject(asObject(state).metadata).interrupted !== true;
 }
 
 function commonOf(message: JsonObject): Common {

@@ -60,6 +60,34 @@ describe.for([1, 2])("version %i", (version) => {
     expect(endings).toEqual(replies.map(([ending]) => ending));
   });
 
+  const byProvider = version === 1 ? { metadata: { providerExecuted: true } } : { executed: true };
+  const brokenOff = { ...failed("Tool execution aborted"), metadata: { interrupted: true } };
+  const time = { created: START + 60_000 };
+
+  test.for([
+    ["an error", { finish: "error" }, [], "provider-error"],
+    ["another reason", { finish: "other" }, [], "unknown"],
+    ["no reason", { finish: "unknown", time: { ...time, completed: time.created } }, [], "unknown"],
+    ["no reason, while OpenCode may go on", { finish: "unknown", time }, [], "cut-off"],
+    ["a stop and a call", { finish: "stop" }, [call("glob", {})], "cut-off"],
+    ["a stop and a refused call", { finish: "stop" }, [call("bash", {}, failed(REFUSAL))], "cancelled"],
+    [
+      "a stop and the provider's call",
+      { finish: "stop" },
+      [{ ...call("web", {}), ...byProvider }],
+      "completed",
+    ],
+    ["its length, in mid-call", { finish: "length" }, [call("write", {}, brokenOff)], "limit"],
+    ["its length, too often", { error: { type: "output-limit", message: "Truncated" } }, [], "limit"],
+    ["a structured answer", { ...CALLS, structured: {} }, [call("StructuredOutput", {})], "completed"],
+  ])("a last reply that ends with %s", async ([, fields, content, ending]) => {
+    const { endings } = await read(version, (session) => {
+      session.prompt("Go");
+      session.reply(content, fields);
+    });
+    expect(endings).toEqual([ending]);
+  });
+
   test("calls have their views, states and sub-agents, and usage adds up", async () => {
     const { session, loops } = await read(version, (main, database) => {
       main.prompt("Fix it");
