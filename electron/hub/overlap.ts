@@ -12,7 +12,7 @@ const MAX_ANCESTORS = 8;
 
 type ByMachine = Map<string | undefined, Elsewhere>;
 type Holding = { summary: SessionSummary; loops: LoopHashes[] };
-type Holder = Holding & { endedAt: number; reach: number; bytes: number };
+type Holder = Holding & { endedAt: number; reach: number; bytes: number; subAgents: Holding[] };
 
 /** Keeps the overlap of the machines current. */
 export class Overlap {
@@ -72,13 +72,15 @@ function overlapOf(holdings: Holding[]): ByMachine {
 
   const owners = new Map<number, Holder>();
   const byKey = new Map(holdings.map((holding) => [holding.summary.key, holding]));
-  const subAgents = Map.groupBy(holdings, ({ summary }) => summary.parentKey);
+  const byParent = Map.groupBy(holdings, ({ summary }) => summary.parentKey);
   for (const { summary, loops } of holdings) {
     const reach = reachOf(summary.key, byKey);
+    const subAgents = byParent.get(summary.key) ?? [];
     let bytes = summary.sizeBytes;
-    for (const subAgent of subAgents.get(summary.key) ?? []) bytes += subAgent.summary.sizeBytes;
+    for (const subAgent of subAgents) bytes += subAgent.summary.sizeBytes;
     for (const loop of loops) {
-      const [holder, owner] = [{ summary, loops, endedAt: loop[2], reach, bytes }, owners.get(idOf(loop))];
+      const holder = { summary, loops, endedAt: loop[2], reach, bytes, subAgents };
+      const owner = owners.get(idOf(loop));
       if (!owner || leadOf(holder, owner) > 0) owners.set(idOf(loop), holder);
     }
   }
@@ -107,17 +109,20 @@ function reachOf(key: string, byKey: Map<string, Holding>): number {
 }
 
 /**
- * The copy in which the loop got further. Then an original before its fork, and of one session's copies, the one
- * that went on furthest, the liveliest, or the largest with its sub-agents: some logs have no times, and a copy that
- * lacks a sub-agent's log would count the calls that it relays a second time.
+ * The copy in which the loop got further, and then the one with more sub-agents' logs up to there: a copy that lacks
+ * one would count the calls that it relays a second time. Then an original before its fork, and of one session's
+ * copies, the one that went on furthest, the liveliest, or the largest with its sub-agents: some logs have no times.
  */
 function leadOf(one: Holder, other: Holder): number {
   const longer = one.loops.length - other.loops.length;
   const life = ({ summary }: Holder): number =>
     Number(summary.status === "running" && !summary.runningIsInferred);
+  const logs = ({ subAgents, endedAt }: Holder): number =>
+    subAgents.reduce((count, { loops }) => count + Number((loops[0]?.[2] ?? Infinity) <= endedAt), 0);
   const isSame = one.summary.id === other.summary.id;
   return (
     one.endedAt - other.endedAt ||
+    logs(one) - logs(other) ||
     (isSame ? longer || one.reach - other.reach : -longer) ||
     life(one) - life(other) ||
     (isSame ? one.bytes - other.bytes : 0)

@@ -217,6 +217,27 @@ test("of copies that end at the same time, the one that holds more counts", asyn
   expect(await ask("inbox")).toEqual([]);
 });
 
+test("a sub-agent's calls count once where a copy went on without its log", async () => {
+  const [home, box] = [scratchDir(), realMachine("box")];
+  const helper = billedLoop("s", 4, ago(85));
+  const relayed = { type: "progress", data: { type: "agent_progress", message: helper[1] } };
+  const first = [...at(ago(90), user("Go"), relayed), billed("p", cents(2), ago(80))];
+  writeSession(home, "parent", first, billedLoop("later", 1, ago(70)));
+  writeSession(box.home, "parent", first);
+  writeLog(
+    join(box.home, ".claude/projects/-code-app/parent/subagents/agent-s.jsonl"),
+    ...log(helper).map((line) => ({ ...line, sessionId: "parent", agentId: "s", isSidechain: true })),
+  );
+  writeSettings(home, { machines: [box.setting] });
+
+  const { rows } = await openHub(home, { watch: false }).ask("usage", { by: ["session"] });
+  expect(rows.map(({ session, costUsd }) => [session, Math.round(costUsd * 100)])).toEqual([
+    ["claude-code:agent-s@box", 4],
+    ["claude-code:parent@box", 2],
+    ["claude-code:parent", 1],
+  ]);
+});
+
 test("a machine with another clock is followed live, stays as last seen when it dies, and comes back", async () => {
   const clock = "data:text/javascript,const{now}=Date;Date.now=()=>now()-7200000";
   const [home, box] = [scratchDir(), realMachine("box", { nodeArgs: ["--import", clock] })];

@@ -82,6 +82,24 @@ test("a relayed call of a sub-agent counts only while the sub-agent's own log is
   expect(await figures()).toEqual([1, 4, { "claude-code:parent": 1, "claude-code:agent-a": 4 }]);
 });
 
+test("a relayed call counts once though a fork and a copy went on without the sub-agent's log", async () => {
+  const { dir, write } = library();
+  const progress = { type: "progress", data: { type: "agent_progress", message: billed("s1", cents(4)) } };
+  const first = [user("Go"), progress, billed("m1", cents(1))];
+  write("parent", first);
+  write("fork", first, billedLoop("m2", 2));
+  writeLog(join(dir, "copy/parent.jsonl"), ...log(first, billedLoop("m3", 8)));
+  const service = await openService([dir]);
+  const total = async () => inCents((await service.ask("usage", { by: [] })).total);
+  expect(await total()).toBe(15);
+  write(
+    "parent/subagents/agent-a",
+    billedLoop("s1", 4).map((line) => ({ ...line, isSidechain: true })),
+  );
+  await service.catalog.rescan();
+  expect(await total()).toBe(15);
+});
+
 test("calls without ids count once in a backup, and twice in two sessions that look alike", async () => {
   const dir = scratchDir();
   for (const [folder, id] of [
