@@ -3,6 +3,7 @@ import { asObject, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf } from "../transcript/blocks.ts";
 import { resultText } from "./calls.ts";
 import { HIDDEN_TYPES } from "./line-types.ts";
+import { hasWords } from "./replies.ts";
 
 /** An outline points at what tools printed, what the model said and what it wrote to files, and holds none of it. */
 const KEYS = new Set([
@@ -37,7 +38,11 @@ function suffices(line: JsonObject, needsOutput: NeedsOutput): boolean {
         (block) => isPlainResult(block) && !needsOutput(block.tool_use_id),
       );
     case "assistant":
-      return line.isApiErrorMessage !== true;
+      // A text that is cut to a line break may have had words.
+      return (
+        line.isApiErrorMessage !== true &&
+        blocksOf(asObject(line.message).content).every((block) => block.type !== "text" || hasWords(block))
+      );
     case "attachment":
       return asObject(line.attachment).type !== "queued_command";
     default:

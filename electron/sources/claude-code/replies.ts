@@ -25,7 +25,7 @@ export function addReplyBlocks(
       transcript.folder = asString(line.value.cwd) ?? transcript.folder;
       transcript.addCall({ callId: asString(block.id) ?? "", name, input: block.input, content, at });
     } else if (block.type === "text") {
-      if (block.text) transcript.add({ kind: "reply", at, partial, content });
+      if (hasWords(block)) transcript.add({ kind: "reply", at, partial, content });
     } else if (block.type === "thinking") {
       if (block.thinking) transcript.add({ kind: "thinking", at, partial, content });
     } else if (typeof block.tool_use_id === "string") {
@@ -50,7 +50,12 @@ export function endingOfReply(value: JsonObject, blocks: JsonObject[]): Ending |
   if (reason === "tool_use" || blocks.some((block) => block.type === "tool_use")) return null;
   if (reason === "end_turn" || reason === "stop_sequence") return { kind: "completed" };
   // Older versions leave the reason out, even on a final answer.
-  return !reason && blocks.at(-1)?.type === "text" ? { kind: "completed" } : null;
+  return !reason && hasWords(blocks.at(-1) ?? {}) ? { kind: "completed" } : null;
+}
+
+/** Some models begin with a text of line breaks, and then think. */
+export function hasWords({ type, text }: JsonObject): boolean {
+  return type === "text" && /\S/.test(asText(text));
 }
 
 export function endingOfError(value: JsonObject, blocks: JsonObject[]): Ending {

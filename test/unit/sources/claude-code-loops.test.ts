@@ -28,6 +28,7 @@ describe("how a loop ends", () => {
     ["a final answer", [answer("ok")], "completed"],
     ["text with no stop reason", [assistant(text("ok"))], "completed"],
     ["a thought with no stop reason", [assistant({ type: "thinking", thinking: "hm" })], "open"],
+    ["line breaks before a thought", [assistant(text("\n\n"))], "open"],
     ["no reply", [], "open"],
     ["a call", [call("t")], "open"],
     ["a result", [call("t"), result("t")], "open"],
@@ -73,6 +74,12 @@ describe("how a loop ends", () => {
     ],
   ])("%s", async ([, lines, ending]) => {
     expect((await open(user("go"), lines)).endings).toEqual([ending]);
+  });
+
+  test("line breaks are no reply, though a long reply may begin with them", async () => {
+    const long = `\n\n${"word ".repeat(1000)}`;
+    const { shown, endings } = await open(user("go"), assistant(text("\n\n")), assistant(text(long)));
+    expect([shown, endings]).toEqual([[["prompt: go", `reply: ${long}`]], ["completed"]]);
   });
 
   test("what resuming adds after a crash neither ends the loop nor lengthens it", async () => {
