@@ -12,6 +12,7 @@ import { type MenuAnchor, openMenu } from "../ui/menus.ts";
 import { attempt } from "../ui/toasts.ts";
 import { toggled } from "../ui/toggled.ts";
 import { LINE_HEIGHT_PX } from "../ui/use-drawn-rows.ts";
+import { newListPlace } from "../ui/use-steady-rows.ts";
 import { VirtualTree } from "../ui/VirtualTree.tsx";
 import { EntryCard, entryHeightPx, fitsOneLine } from "./EntryCard.tsx";
 import { setDismissed, type Shelf, SHELVES, useInbox, useIsKnown } from "./inbox-store.ts";
@@ -23,6 +24,10 @@ const EMPTY_TITLES: Record<Shelf, string> = {
   older: "Nothing is older than a week",
   dismissed: "Nothing is dismissed",
 };
+
+type SizedRow = Row & { isShort: boolean };
+
+const place = newListPlace<SizedRow>();
 
 export function InboxView(): ReactNode {
   const shelf = useInbox((state) => state.shelf);
@@ -98,6 +103,7 @@ export function InboxView(): ReactNode {
               member?.entry ? entryHeightPx(isShort) : member ? CARD_HEIGHT_PX : LINE_HEIGHT_PX
             }
             cursor={cursor}
+            place={place}
             onMove={move}
             onToggle={({ group }) =>
               useInbox.setState(({ folded }) => ({ folded: toggled(folded, group.heading) }))
@@ -131,7 +137,7 @@ function move({ group: { heading }, member }: Row): void {
   else useInbox.setState({ onHeading: { heading, selection: useSelection.getState().selection } });
 }
 
-function drawRow({ group, member, isShort }: Row & { isShort: boolean }): ReactNode {
+function drawRow({ group, member, isShort }: SizedRow): ReactNode {
   if (member)
     return member.entry ? (
       <EntryCard entry={member.entry} isShort={isShort} />

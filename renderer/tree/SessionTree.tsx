@@ -10,6 +10,7 @@ import { Button } from "../ui/Button.tsx";
 import { EmptyState, Looking } from "../ui/EmptyState.tsx";
 import { type MenuAnchor, openMenu } from "../ui/menus.ts";
 import { LINE_HEIGHT_PX } from "../ui/use-drawn-rows.ts";
+import { newListPlace } from "../ui/use-steady-rows.ts";
 import { VirtualTree } from "../ui/VirtualTree.tsx";
 import type { Group } from "./arrange.ts";
 import { isFiltering, NO_FILTERS } from "./filters.ts";
@@ -26,6 +27,8 @@ import { useTreeRows } from "./use-tree-rows.ts";
 
 /** The tree's own last move: to a group or to runs, which are no selection, or to the selection it made. */
 type Move = { selection: Selection | null; headingId?: string; hasDisplaced?: boolean };
+
+const place = newListPlace<Row>();
 
 export function SessionTree(): ReactNode {
   const { arrangement, rows } = useTreeRows();
@@ -101,6 +104,7 @@ export function SessionTree(): ReactNode {
       heightOf={(row) => (row.kind === "session" || row.kind === "runs" ? CARD_HEIGHT_PX : LINE_HEIGHT_PX)}
       cursor={cursor}
       wish={wish}
+      place={place}
       onMove={move}
       onOpen={(row) => row.kind === "session" && visit(row.session.key, arrangement)}
       onToggle={toggleRow}

@@ -2,7 +2,7 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { type RefObject, useCallback } from "react";
 import type { Rows } from "./rows-shift.ts";
 import type { TreeRow } from "./tree-keys.ts";
-import { useSteadyRows } from "./use-steady-rows.ts";
+import { type ListPlace, useSteadyRows } from "./use-steady-rows.ts";
 
 export const LINE_HEIGHT_PX = 28;
 
@@ -11,6 +11,7 @@ export type RowSource<Row> = Rows<Row> & {
   cursor: number;
   /** Differs whenever the person asks for a row or for other rows. Without it, every move of the cursor is theirs. */
   wish?: unknown;
+  place: ListPlace<Row>;
 };
 
 type DrawnRow<Row> = { row: Row; id: string; index: number; start: number; size: number; sticks: boolean };
@@ -18,7 +19,7 @@ type DrawnRow<Row> = { row: Row; id: string; index: number; start: number; size:
 /** The rows in view, the heading that sticks above them, and the current row, which ARIA has to point at. */
 export function useDrawnRows<Row extends TreeRow>(
   scroller: RefObject<HTMLDivElement | null>,
-  { rows, idOf, heightOf, cursor, wish }: RowSource<Row>,
+  { rows, idOf, heightOf, cursor, wish, place }: RowSource<Row>,
 ): { drawn: DrawnRow<Row>[]; heightPx: number } {
   const rangeExtractor = useCallback(
     (range: Range) => {
@@ -35,6 +36,7 @@ export function useDrawnRows<Row extends TreeRow>(
     // oxlint-disable-next-line react/exhaustive-deps
     getItemKey: useCallback((index: number) => index, [rows]),
     rangeExtractor,
+    initialOffset: place.topPx,
     overscan: 4,
     paddingEnd: 8,
     useFlushSync: false,
@@ -49,7 +51,7 @@ export function useDrawnRows<Row extends TreeRow>(
   const current = rows[cursor];
   useSteadyRows(
     virtualizer,
-    { rows, idOf, heightOf },
+    { rows, idOf, heightOf, place },
     drawn,
     current && idOf(current),
     current?.level === 1 ? 0 : LINE_HEIGHT_PX,

@@ -6,6 +6,11 @@ const BROWSING_EVENTS = ["wheel", "pointerdown", "keydown"];
 
 type DrawnRow = { id: string; start: number; size: number };
 
+/** How a list was last drawn. It outlives the list, which can then come back as it was left. */
+export type ListPlace<Row> = { topPx: number; rows: Row[]; drawn: DrawnRow[]; currentId?: string };
+
+export const newListPlace = <Row>(): ListPlace<Row> => ({ topPx: 0, rows: [], drawn: [] });
+
 /**
  * Scrolls to a row when it becomes the current one. While rows come and go it holds that row still on the
  * screen, or else the rows in view. `coveredPx` at the top are hidden behind a heading. `wish` differs whenever
@@ -13,23 +18,23 @@ type DrawnRow = { id: string; start: number; size: number };
  */
 export function useSteadyRows<Row>(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
-  source: Rows<Row>,
+  source: Rows<Row> & { place: ListPlace<Row> },
   drawn: DrawnRow[],
   currentId: string | undefined,
   coveredPx: number,
   wish: unknown,
 ): void {
   const hasBrowsed = useHasBrowsedSince(wish, virtualizer.scrollElement);
-  const last = useRef<{ rows: Row[]; drawn: DrawnRow[]; currentId?: string }>({ rows: [], drawn: [] });
   useLayoutEffect(() => {
-    const before = last.current;
     const scroller = virtualizer.scrollElement;
+    // Nothing is drawn until the list has been measured.
+    if (!scroller || drawn.length === 0) return;
+    const before = { ...source.place };
+    Object.assign(source.place, { rows: source.rows, drawn, currentId });
     const row = drawn.find(({ id }) => id === currentId);
-    // Nothing is drawn until the list has been measured, so the current row is new only then.
-    last.current = { rows: source.rows, drawn, currentId: row?.id };
     const wasAt = before.drawn.find(({ id }) => id === currentId)?.start;
     const isNew = currentId !== before.currentId && !hasBrowsed.current;
-    if (!scroller || (!isNew && before.rows === source.rows)) return;
+    if (!isNew && before.rows === source.rows) return;
 
     const { clientHeight: height, scrollHeight, scrollTop } = scroller;
     // A list that has shrunk has already pulled its scroll position in; the virtualiser still has the old one.
@@ -47,6 +52,11 @@ export function useSteadyRows<Row>(
       top = Math.min(row.start - coveredPx, Math.max(top, row.start + row.size - height));
     if (top !== scrollTop) scroller.scrollTo({ top });
   });
+  const { place } = source;
+  useLayoutEffect(
+    () => () => void Object.assign(place, { topPx: virtualizer.scrollOffset ?? 0 }),
+    [place, virtualizer],
+  );
 }
 
 function useHasBrowsedSince(wish: unknown, scroller: HTMLElement | null): RefObject<boolean> {

@@ -44,7 +44,9 @@ test("nothing is said to be absent until every session has arrived", async ({ la
   await expect(page.getByText("Nothing is older than a week")).toBeVisible();
 });
 
-test("a scrolled tree holds still while sessions arrive above", async ({ launch }) => {
+test("a scrolled tree holds still while sessions arrive above, also when it is out of sight", async ({
+  launch,
+}) => {
   const dir = manySessions();
   const { page } = await launch(["--dir", dir]);
   await expect(page.getByRole("main")).toContainText("600 sessions");
@@ -55,6 +57,16 @@ test("a scrolled tree holds still while sessions arrive above", async ({ launch 
   for (const seq of [1000, 1001]) writeCrabtalk(dir, seq, `New ${seq}`, exchange("Hi", "Hello"));
   await expect(seen).toHaveAttribute("aria-posinset", "74");
   expect(await seen.boundingBox()).toEqual(before);
+
+  await button(page, "Inbox").click();
+  writeCrabtalk(dir, 1002, "New 1002", exchange("Hi", "Hello"));
+  await button(page, "Sessions 603").click();
+  await expect(seen).toHaveAttribute("aria-posinset", "75");
+  await expect.poll(() => seen.boundingBox()).toEqual(before);
+  await page.keyboard.press("ControlOrMeta+B");
+  await expect(page.getByRole("tree")).toBeHidden();
+  await page.keyboard.press("ControlOrMeta+B");
+  await expect.poll(() => seen.boundingBox()).toEqual(before);
 });
 
 test("a session that is restored far down the tree is shown with its loops, unless the reader has begun to browse", async ({
