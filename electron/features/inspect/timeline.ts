@@ -16,6 +16,7 @@ const MAX_GROUPS = 10;
 const SUBJECT_CHARS = 120;
 /** What many commands start with: a change of folder, variables, and comments. */
 const SHELL_SETUP = /^(?:\s*(?:cd [^&;\n]{1,999}(?:&&|;|\n)|env |\w+=[^\s"'`(]{0,999} |#.{0,999}\n)){1,9}/;
+const GIT_IN_FOLDER = /^git -C (?:"[^"]{1,999}"|\S{1,999}) /;
 
 /** Turns and calls in order. The end of a loop explains the most, so a long one has its start grouped. */
 export function timelineOf(session: OpenSession, bodies: BodyLoader, { items, turns }: OutlineLoop): Span[] {
@@ -58,7 +59,8 @@ function subjectOf(bodies: BodyLoader, call: OutlineItem | undefined): string | 
   if (!call) return undefined;
   const body = bodies.body(call.content);
   const view = viewOfCall(call.label ?? "", body);
-  if (view.kind === "shell") return excerpt(view.command.replace(SHELL_SETUP, ""), SUBJECT_CHARS);
+  if (view.kind === "shell")
+    return excerpt(view.command.replace(SHELL_SETUP, "").replace(GIT_IN_FOLDER, "git "), SUBJECT_CHARS);
   const paths = pathsOf(view);
   if (paths.length > 0)
     return excerpt(`${view.kind} ${paths.map((path) => pathEnd(path)).join(", ")}`, SUBJECT_CHARS);

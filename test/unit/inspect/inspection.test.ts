@@ -99,12 +99,14 @@ test("the timeline tells calls of one tool apart", async () => {
     call("a", "Grep", { pattern: "roundTotal", path: "src" }),
     call("b", "mcp__tracker__get_issue", { limit: 1, id: "SHOP-7" }),
     call("c", "Task", { prompt: "Read everything", description: "Survey the cart" }),
+    call("d", "Bash", { command: "git -C /code/app status" }),
   );
   const { timeline } = await ask("inspect", { loop: 0 });
   expect(timeline.flatMap(({ subject }) => subject ?? [])).toEqual([
     "Grep roundTotal",
     "get_issue SHOP-7",
     "Survey the cart",
+    "git status",
   ]);
 });
 
