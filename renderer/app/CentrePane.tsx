@@ -52,7 +52,11 @@ export function CentrePane({ side }: { side: "Left" | "Right" | undefined }): Re
       {side && (
         <div className="pane-tab">
           <span className="truncate">
-            {key === undefined ? "All sessions" : session?.project ? inert(pathEnd(session.project)) : source}
+            {key === undefined
+              ? "All sessions"
+              : session?.repository
+                ? inert(pathEnd(session.repository))
+                : source}
           </span>
           <IconButton icon={X} label={`Close the ${side.toLowerCase()} side`} onClick={close} />
         </div>

@@ -13,6 +13,7 @@ function liveSession(dir, name) {
   const lines = log(user(`${name} work`), step(0), answer("Begun."), user("Go on"), steps).map((line) => ({
     ...line,
     sessionId: name,
+    cwd: "/code/shop/.worktrees/2",
     timestamp: new Date().toISOString(),
   }));
   const path = scratchLog(lines.slice(0, -40), `${name}.jsonl`, dir);
@@ -36,6 +37,7 @@ test("each side follows, finds and folds by itself, and keys act on the one with
   launch,
 }) => {
   const { page, left, right, grow } = await openBoth(launch);
+  await expect(left.locator(".pane-tab")).toHaveText("shop");
   await expectAccessible(page, "side by side");
   await page.keyboard.press("ControlOrMeta+F");
   await right.getByRole("textbox", { name: "Find in session" }).fill("step-7-here");
