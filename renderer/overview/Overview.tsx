@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { formatBytes, formatCount } from "../../shared/text/format-count.ts";
 import { RecentFiles } from "../changes/RecentFiles.tsx";
@@ -18,7 +18,7 @@ export function Overview(): ReactNode {
   const isComplete = useCatalog((state) => state.complete);
   const { recent, sizeBytes } = useMemo(() => survey(sessions.values()), [sessions]);
   // At launch the tree and the board are drawn first.
-  const isPastFirstScreen = useDeferredValue(sessions.size > 0);
+  const isPastFirstScreen = useAfterPaint(sessions.size > 0) || isComplete;
   if (sessions.size === 0) return <Welcome />;
 
   return (
@@ -44,6 +44,16 @@ export function Overview(): ReactNode {
       )}
     </HomePage>
   );
+}
+
+function useAfterPaint(isDrawn: boolean): boolean {
+  const [isPainted, setIsPainted] = useState(false);
+  useEffect(() => {
+    if (!isDrawn) return undefined;
+    const frame = requestAnimationFrame(() => setTimeout(() => setIsPainted(true)));
+    return () => cancelAnimationFrame(frame);
+  }, [isDrawn]);
+  return isPainted;
 }
 
 function sessionButton(session: SessionSummary): ReactNode {
