@@ -27,7 +27,7 @@ export type RecordingResult = {
 };
 
 /** What one journal covers. */
-type Stretch = { journal: JournalWriter; recording: Recording; savedBytes: number };
+type Stretch = { journal: JournalWriter; recording: Recording; savedBytes: number; beganAt: number };
 
 /** Journals an agent's lines as they arrive, and saves its sessions on the way. No failing folder stops it. */
 export class LiveRecording {
@@ -55,7 +55,7 @@ export class LiveRecording {
   /** Says what each entry that is an object turned out to be. */
   add(entries: JournalPiece[]): (EventLine | undefined)[] {
     if (entries.length === 0) return [];
-    const { journal, recording } = (this.#stretch ??= this.#begin());
+    const { journal, recording, beganAt } = (this.#stretch ??= this.#begin());
     const lines = entries.map(({ bytes }) => bytes);
     const now = Date.now();
     if (!journal.isMidLine && Math.abs(now - (recording.arrivedAt ?? 0)) >= ARRIVAL_STEP_MS) {
@@ -66,8 +66,9 @@ export class LiveRecording {
     recording.isLossy ||= entries.some(({ kind }) => kind === "fragment");
     const read = entries.map((entry) => (entry.kind === "object" ? recording.line(entry) : undefined));
     if (recording.hasUnsavedLoops) this.#saveSoon();
-    // A busy agent starts its next loop before any lull, so this cannot wait for one.
-    if (this.#canStartAfresh()) this.#enqueue(() => this.#startAfresh());
+    // A busy agent starts its next loop before any lull, so this waits for one no longer than a save does.
+    if (performance.now() - beganAt >= MAX_SAVE_DELAY_MS && this.#canStartAfresh())
+      this.#enqueue(() => this.#startAfresh());
     return read;
   }
 
@@ -87,7 +88,8 @@ export class LiveRecording {
 
   #begin(): Stretch {
     const journal = new JournalWriter(this.#host, this.#options, this.#warn);
-    return { journal, recording: new Recording(this.#host.dataDir, this.#options), savedBytes: 0 };
+    const recording = new Recording(this.#host.dataDir, this.#options);
+    return { journal, recording, savedBytes: 0, beganAt: performance.now() };
   }
 
   #saveSoon(): void {
@@ -98,7 +100,7 @@ export class LiveRecording {
     this.#saveDueAt = performance.now() + MAX_SAVE_DELAY_MS;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      this.#enqueue(() => this.#checkpoint());
+      this.#enqueue(() => (this.#canStartAfresh() ? this.#startAfresh() : this.#checkpoint()));
     }, LULL_MS);
   }
 

@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextRead } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loadSession, saveSession } from "../../../electron/recorder/index.ts";
 import { recoverJournals } from "../../../electron/recorder/journals.ts";
 import { LiveRecording } from "../../../electron/recorder/live/live-recording.ts";
@@ -12,21 +12,41 @@ import { loopEvents, readJson, sessionOf } from "../../support/phi-events.ts";
 import { filesIn, lines, recordingPlace, statuses } from "../../support/run-record.ts";
 import { jsonLines, scratchDir } from "../../support/scratch.ts";
 
-test("the journal of an agent that never pauses between loops is replaced", async () => {
-  const { host, out, journals } = recordingPlace();
-  const recording = new LiveRecording(host, { outDir: out, streamingEvents: false }, vi.fn());
+/** Gives a recording twelve loops of 4 MB, each this long after the last, with no lull between them. */
+async function recordBusyAgent(loopMs: number) {
+  const place = recordingPlace();
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const recording = new LiveRecording(place.host, { outDir: place.out, streamingEvents: false }, vi.fn());
   const splitter = new OutputSplitter();
   const filler = Buffer.from(jsonLines({ log: "x".repeat(4e6) }));
-  for (let number = 1; number <= 12; number++) {
-    const start = { parent_loop_id: `s.main.${number - 1}` };
-    const own = loopEvents("s", number, { start }).map((event) => Buffer.from(jsonLines(event)));
-    recording.add(own.toSpliced(1, 0, filler).flatMap((line) => [...splitter.push(line)][0]!.entry!));
+  const loops = Array.from({ length: 12 }, (_, before) => {
+    const start = { parent_loop_id: `s.main.${before}` };
+    const own = loopEvents("s", before + 1, { start }).map((event) => Buffer.from(jsonLines(event)));
+    return own.toSpliced(1, 0, filler).flatMap((line) => [...splitter.push(line)][0]!.entry!);
+  });
+  for (const entries of loops) {
+    vi.advanceTimersByTime(loopMs);
+    recording.add(entries);
     await nextRead();
   }
+  return { ...place, recording };
+}
+
+test("the journal of an agent that never pauses between loops is replaced", async () => {
+  const { out, journals, recording } = await recordBusyAgent(1000);
   expect(journals().map((path) => Math.round(statSync(path).size / 4e6))).toEqual([3]);
   expect(await recording.finish()).toMatchObject({ keptJournals: [], problems: [] });
   const children = loadSession("s", out).loops.map(({ children_loop_ids }) => children_loop_ids.length);
   expect(children).toEqual([...Array(11).fill(1), 0]);
+});
+
+test("events that are poured in are saved once, and their journal ends at the lull", async () => {
+  const { out, journals, recording } = await recordBusyAgent(0);
+  expect([existsSync(out), journals().length]).toEqual([false, 1]);
+  await expect.poll(journals, { timeout: 30_000 }).toEqual([]);
+  expect(statuses(out)).toHaveLength(12);
+  expect(await recording.finish()).toMatchObject({ keptJournals: [], problems: [] });
 });
 
 /** One loop whose turns are about 120 kB each. */
