@@ -13,6 +13,7 @@ import { ThreadPool } from "../../threads/thread-pool.ts";
 import { workerFile } from "../../threads/worker-rpc.ts";
 import { documentOf, type ExportDocument } from "./document.ts";
 import type { formatReplies, Replies, ReplyFormat } from "./format-replies.ts";
+import { isHarmlessMarkdown } from "./harmless-markdown.ts";
 import { RememberedBodies } from "./remembered-bodies.ts";
 
 type ExportRequest = Omit<Input<"export">, "key">;
@@ -48,7 +49,7 @@ async function formatEarly(
   format: ReplyFormat,
   pool: RepliesPool,
 ): Promise<Replies | undefined> {
-  const texts = replyTexts(document);
+  const texts = replyTexts(document).filter((text) => format !== "md" || !isHarmlessMarkdown(text));
   if (texts.reduce((chars, text) => chars + text.length, 0) < WORTH_A_THREAD_CHARS) return undefined;
   // What the thread fails to do is done here afterwards.
   return pool.run((tasks) => tasks.formatReplies(texts, format)).catch(() => undefined);

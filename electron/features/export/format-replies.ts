@@ -2,6 +2,7 @@ import type { Root } from "mdast";
 import { parseMarkdown } from "../../../shared/text/parse-markdown.ts";
 import { plainText } from "../../../shared/text/terminal-text.ts";
 import { eachWithinTime } from "../../threads/time-limit.ts";
+import { isHarmlessMarkdown } from "./harmless-markdown.ts";
 
 const LIMITS = { eachMs: 2000, totalMs: 20_000 };
 
@@ -17,6 +18,8 @@ export type ReplyFormat = keyof typeof WRITERS;
 
 export async function formatReplies(texts: string[], format: ReplyFormat): Promise<Replies> {
   const write = await WRITERS[format]();
-  const written = eachWithinTime(texts, LIMITS, (text) => write(parseMarkdown(plainText(text))));
+  const written = eachWithinTime(texts.map(plainText), LIMITS, (text) =>
+    format === "md" && isHarmlessMarkdown(text) ? text.trimEnd() : write(parseMarkdown(text)),
+  );
   return new Map(texts.map((text, index) => [text, written[index] ?? null]));
 }

@@ -60,7 +60,7 @@ test.each([
   "many long replies in %s are formatted as they are after masking",
   async (format, typed, shown, masked) => {
     const secret = "Qx7Zj2Xq9Jz4Wv8K";
-    const replies = Array.from({ length: 30 }, (_, index) => `${index} ${typed} ${"word ".repeat(800)}`);
+    const replies = Array.from({ length: 30 }, (_, index) => `${index} < ${typed} ${"word ".repeat(800)}`);
     const lines = [
       title("Long"),
       ...replies.map((reply) => [user(reply), answer(reply)]),
