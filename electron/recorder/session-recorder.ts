@@ -100,6 +100,17 @@ export class SessionRecorder {
     return this.#loops.get(loopId)?.record;
   }
 
+  /** The loops of the open parallel run that has this one. phi-core looks for them by id, in every session. */
+  branchesOf(loopId: string): LoopRecord[] {
+    const everySession = [...this.#open.values(), ...this.#completed];
+    return this.#groupOf(loopId)
+      .flatMap((id) => [
+        this.currentLoop(id),
+        ...everySession.map(({ firstLoopById }) => firstLoopById.get(id)),
+      ])
+      .filter((record) => record !== undefined);
+  }
+
   /** No loop is open, and no parallel run is waiting for its result. */
   get isIdle(): boolean {
     return this.#loops.size === 0 && this.#groups.size === 0;
@@ -197,24 +208,22 @@ export class SessionRecorder {
     for (const loopId of loop_ids) if (!this.#groups.has(loopId)) this.#groups.set(loopId, loop_ids);
   }
 
+  #groupOf(loopId: string): string[] {
+    return this.#groups.get(loopId) ?? [loopId];
+  }
+
   #endGroup({ selected_loop_id, selected_config_index, evaluation_usage }: EventOf<"ParallelLoopEnd">): void {
-    const all_loop_ids = this.#groups.get(selected_loop_id) ?? [selected_loop_id];
-    const everySession = [...this.#open.values(), ...this.#completed];
-    for (const loopId of all_loop_ids) {
-      const is_selected = loopId === selected_loop_id;
-      const finished = everySession.map(({ firstLoopById }) => firstLoopById.get(loopId));
-      for (const record of [this.currentLoop(loopId), ...finished]) {
-        if (record)
-          record.parallel_group = {
-            all_loop_ids,
-            selected_loop_id,
-            selected_config_index,
-            evaluation_usage,
-            is_selected,
-          };
-      }
-      this.#groups.delete(loopId);
+    const all_loop_ids = this.#groupOf(selected_loop_id);
+    for (const record of this.branchesOf(selected_loop_id)) {
+      record.parallel_group = {
+        all_loop_ids,
+        selected_loop_id,
+        selected_config_index,
+        evaluation_usage,
+        is_selected: record.loop_id === selected_loop_id,
+      };
     }
+    for (const loopId of all_loop_ids) this.#groups.delete(loopId);
   }
 
   #complete(tracked: Tracked): void {

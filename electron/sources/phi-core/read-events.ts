@@ -89,9 +89,15 @@ export class EventsReader implements LineReader {
 
   #follow(event: AgentEvent, line: JsonLine): void {
     if (event.type === "AgentStart") this.#abandon(event.loop_id, line);
+    const branches =
+      event.type === "ParallelLoopEnd" ? this.#recorder.branchesOf(event.selected_loop_id) : [];
     this.#recorder.onEvent(event);
     if (event.type === "AgentStart") this.#begin(event);
-    if (!("loop_id" in event)) return this.#touch(event.session_id, line);
+    if (!("loop_id" in event)) {
+      for (const id of new Set([event, ...branches].map(({ session_id }) => session_id)))
+        this.#touch(id, line);
+      return;
+    }
 
     const open = this.#open.get(event.loop_id);
     if (!open) {
