@@ -2,8 +2,7 @@ import "./overview.css";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import { reclaimFocus } from "../app/pane-focus.ts";
 import { type Home, useHome, useSelection } from "../store/selection.ts";
-
-const READER_EVENTS = ["wheel", "pointerdown", "keydown"];
+import { onReaderInput } from "../ui/reader-input.ts";
 
 const scrolledPx = new WeakMap<Home, number>();
 
@@ -41,7 +40,7 @@ function keepScroll(page: HTMLElement, home: Home): () => void {
   if (top > 0) arrivals.observe(page, { childList: true, subtree: true });
   page.toggleAttribute("data-held", top > 0);
   page.scrollTop = top;
-  for (const type of READER_EVENTS) page.addEventListener(type, release, { passive: true });
+  const stopListening = onReaderInput(page, release);
   // By the time of the clean-up, the next visit is drawn and has moved the page.
   const stop = useSelection.subscribe(() => {
     if (!page.hasAttribute("data-held")) scrolledPx.set(home, page.scrollTop);
@@ -49,6 +48,6 @@ function keepScroll(page: HTMLElement, home: Home): () => void {
   return () => {
     stop();
     release();
-    for (const type of READER_EVENTS) page.removeEventListener(type, release);
+    stopListening();
   };
 }

@@ -49,13 +49,14 @@ export function useDrawnRows<Row extends TreeRow>(
     return row ? { row, id: idOf(row), index, start, size, sticks: index === stuck } : [];
   });
   const current = rows[cursor];
+  const currentId = current && idOf(current);
   useSteadyRows(
     virtualizer,
     { rows, idOf, heightOf, place },
     drawn,
-    current && idOf(current),
+    currentId,
     current?.level === 1 ? 0 : LINE_HEIGHT_PX,
-    wish ?? (current && idOf(current)),
+    wish ?? currentId,
   );
   return { drawn, heightPx: virtualizer.getTotalSize() };
 }

@@ -1,8 +1,7 @@
 import type { Virtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useEffect, useLayoutEffect, useRef } from "react";
+import { onReaderInput } from "./reader-input.ts";
 import { type Rows, shiftOf } from "./rows-shift.ts";
-
-const BROWSING_EVENTS = ["wheel", "pointerdown", "keydown"];
 
 type DrawnRow = { id: string; start: number; size: number };
 
@@ -62,12 +61,9 @@ export function useSteadyRows<Row>(
 function useHasBrowsedSince(wish: unknown, scroller: HTMLElement | null): RefObject<boolean> {
   const hasBrowsed = useRef(false);
   useLayoutEffect(() => void (hasBrowsed.current = false), [wish]);
-  useEffect(() => {
-    const note = (): void => void (hasBrowsed.current = true);
-    for (const type of BROWSING_EVENTS) scroller?.addEventListener(type, note, { passive: true });
-    return () => {
-      for (const type of BROWSING_EVENTS) scroller?.removeEventListener(type, note);
-    };
-  }, [scroller]);
+  useEffect(
+    () => (scroller ? onReaderInput(scroller, () => (hasBrowsed.current = true)) : undefined),
+    [scroller],
+  );
   return hasBrowsed;
 }

@@ -119,13 +119,13 @@ export class CodexReader implements LineReader {
 
   #userItem(line: JsonLine, item: JsonObject, isBare: boolean, at?: number): void {
     const { text = "", images } = promptOf(item) ?? {};
-    const cue = cueIn(text);
     const command = shellCommandIn(text);
     if (command) {
       const isError = command.hasFailed || undefined;
       this.#transcript.add({ kind: "notice", label: "Shell command", isError, at, content: refTo(line) });
       return;
     }
+    const cue = cueIn(text);
     // No event announces a goal's turn.
     if (cue?.label === GOAL_LABEL)
       this.#loops.cue(line, cue.text, { label: cue.label, at, content: refTo(line) });
