@@ -18,43 +18,16 @@ export class SessionRecorder {
     this.#options = optionsOf(config);
   }
 
-  /** Takes an event, or the line of JSON that holds one. */
-  onEvent(event: AgentEvent | string): void {
+  /**
+   * Takes an event, or the line of JSON that holds one. Returns the ids of the sessions that it links to another's
+   * loop, which may have ended long before: a sub-agent to its call, and the branches of a parallel run.
+   */
+  onEvent(event: AgentEvent | string): string[] {
     if (typeof event === "string") return this.onEvent(parseEvent(event));
-    if (event.type === "ParallelLoopStart") return this.#startGroup(event);
     if (event.type === "ParallelLoopEnd") return this.#endGroup(event);
-    if (event.type === "AgentStart") this.#startLoop(event);
-    const loop = this.#loops.get(event.loop_id);
-    switch (event.type) {
-      case "MessageUpdate":
-        return this.#options.includeStreamingEvents ? loop?.log(event) : loop?.holdDelta(event);
-      case "ProgressMessage":
-      case "InputRejected":
-        return event.loop_id === "" ? undefined : loop?.log(event);
-      case "AgentStart":
-      case "MessageStart":
-      case "ToolExecutionStart":
-      case "ToolExecutionUpdate":
-      case "CompactionStarted":
-      case "CompactionEnded":
-      case "PrunApplied":
-        return loop?.log(event);
-      case "TurnStart":
-      case "TurnRequest":
-      case "MessageEnd":
-      case "TurnEnd":
-        loop?.log(event);
-        return this.#followTurn(event, loop);
-      case "ToolExecutionEnd":
-        loop?.log(event);
-        return loop && this.#linkChild(event, loop.record);
-      case "AgentEnd":
-        loop?.log(event);
-        this.#turns.delete(event.loop_id);
-        return loop && this.#endLoop(event, loop);
-      case "RevertApplied":
-        return;
-    }
+    if (event.type === "ParallelLoopStart") this.#startGroup(event);
+    else this.#followLoop(event);
+    return event.type === "ToolExecutionEnd" ? this.#linkChild(event) : [];
   }
 
   /** Adds an open loop to its session as Aborted. */
@@ -100,20 +73,42 @@ export class SessionRecorder {
     return this.#loops.get(loopId)?.record;
   }
 
-  /** The loops of the open parallel run that has this one. phi-core looks for them by id, in every session. */
-  branchesOf(loopId: string): LoopRecord[] {
-    const everySession = [...this.#open.values(), ...this.#completed];
-    return this.#groupOf(loopId)
-      .flatMap((id) => [
-        this.currentLoop(id),
-        ...everySession.map(({ firstLoopById }) => firstLoopById.get(id)),
-      ])
-      .filter((record) => record !== undefined);
-  }
-
   /** No loop is open, and no parallel run is waiting for its result. */
   get isIdle(): boolean {
     return this.#loops.size === 0 && this.#groups.size === 0;
+  }
+
+  #followLoop(event: Extract<AgentEvent, { loop_id: string }>): void {
+    if (event.type === "AgentStart") this.#startLoop(event);
+    const loop = this.#loops.get(event.loop_id);
+    switch (event.type) {
+      case "MessageUpdate":
+        return this.#options.includeStreamingEvents ? loop?.log(event) : loop?.holdDelta(event);
+      case "ProgressMessage":
+      case "InputRejected":
+        return event.loop_id === "" ? undefined : loop?.log(event);
+      case "AgentStart":
+      case "MessageStart":
+      case "ToolExecutionStart":
+      case "ToolExecutionUpdate":
+      case "ToolExecutionEnd":
+      case "CompactionStarted":
+      case "CompactionEnded":
+      case "PrunApplied":
+        return loop?.log(event);
+      case "TurnStart":
+      case "TurnRequest":
+      case "MessageEnd":
+      case "TurnEnd":
+        loop?.log(event);
+        return this.#followTurn(event, loop);
+      case "AgentEnd":
+        loop?.log(event);
+        this.#turns.delete(event.loop_id);
+        return loop && this.#endLoop(event, loop);
+      case "RevertApplied":
+        return;
+    }
   }
 
   #startLoop(event: EventOf<"AgentStart">): void {
@@ -189,32 +184,35 @@ export class SessionRecorder {
     }
   }
 
-  #linkChild({ result, tool_call_id, tool_name }: EventOf<"ToolExecutionEnd">, parent: LoopRecord): void {
+  #linkChild({ loop_id, result, tool_call_id, tool_name }: EventOf<"ToolExecutionEnd">): string[] {
+    const parent = this.currentLoop(loop_id);
     const { child_loop_id } = result;
-    if (typeof child_loop_id !== "string") return;
+    if (!parent || typeof child_loop_id !== "string") return [];
     const child_session_id = sessionIdOf(child_loop_id);
     parent.child_loop_refs.push({ tool_call_id, tool_name, child_loop_id, child_session_id });
     const child = (this.#open.get(child_session_id) ?? this.#findCompleted(child_session_id))?.session;
-    if (child?.parent_spawn_ref?.tool_call_id !== "") return;
+    if (child?.parent_spawn_ref?.tool_call_id !== "") return [];
     child.parent_spawn_ref = {
       parent_session_id: parent.session_id,
       parent_loop_id: parent.loop_id,
       tool_call_id,
       tool_name,
     };
+    return [child_session_id];
   }
 
   #startGroup({ loop_ids }: EventOf<"ParallelLoopStart">): void {
     for (const loopId of loop_ids) if (!this.#groups.has(loopId)) this.#groups.set(loopId, loop_ids);
   }
 
-  #groupOf(loopId: string): string[] {
-    return this.#groups.get(loopId) ?? [loopId];
-  }
-
-  #endGroup({ selected_loop_id, selected_config_index, evaluation_usage }: EventOf<"ParallelLoopEnd">): void {
-    const all_loop_ids = this.#groupOf(selected_loop_id);
-    for (const record of this.branchesOf(selected_loop_id)) {
+  #endGroup({
+    selected_loop_id,
+    selected_config_index,
+    evaluation_usage,
+  }: EventOf<"ParallelLoopEnd">): string[] {
+    const all_loop_ids = this.#groups.get(selected_loop_id) ?? [selected_loop_id];
+    const branches = all_loop_ids.flatMap((id) => this.#loopsNamed(id));
+    for (const record of branches) {
       record.parallel_group = {
         all_loop_ids,
         selected_loop_id,
@@ -224,6 +222,13 @@ export class SessionRecorder {
       };
     }
     for (const loopId of all_loop_ids) this.#groups.delete(loopId);
+    return [...new Set(branches.map(({ session_id }) => session_id))];
+  }
+
+  /** phi-core looks for a branch by its id, in every session. */
+  #loopsNamed(loopId: string): LoopRecord[] {
+    const ended = [...this.#open.values(), ...this.#completed].map((one) => one.firstLoopById.get(loopId));
+    return [this.currentLoop(loopId), ...ended].filter((record) => record !== undefined);
   }
 
   #complete(tracked: Tracked): void {

@@ -138,18 +138,10 @@ export class Recording implements LineVisitor, Disposable {
     const loop = "loop_id" in event ? this.#recorder.currentLoop(event.loop_id) : undefined;
     // phi-core discards an open loop whose id is used again. It is what a restarted agent left behind.
     if (event.type === "AgentStart") this.#recorder.abortLoop(event.loop_id);
-    if (event.type === "ParallelLoopEnd") {
-      for (const branch of this.#recorder.branchesOf(event.selected_loop_id))
-        this.#markUnsaved(branch.session_id);
-    }
-    this.#recorder.onEvent(event);
+    for (const linkedId of this.#recorder.onEvent(event)) this.#markUnsaved(linkedId);
     const own = event.type === "AgentStart" ? this.#recorder.currentLoop(event.loop_id) : loop;
     if (own) this.#spooled(own).clock.note(event, this.arrivedAt);
-
     if (loop && loop.status !== "Running") this.#spoolEndedLoops(loop.session_id);
-    if (event.type === "ToolExecutionEnd" && event.result.child_loop_id !== undefined) {
-      this.#markUnsaved(loop?.child_loop_refs.at(-1)?.child_session_id);
-    }
   }
 
   #spooled(record: LoopRecord): SpooledLoop {
@@ -169,8 +161,8 @@ export class Recording implements LineVisitor, Disposable {
     return event.type !== "AgentStart" && "loop_id" in event && !this.#recorder.currentLoop(event.loop_id);
   }
 
-  #markUnsaved(sessionId: string | undefined): void {
-    const session = sessionId === undefined ? undefined : this.#recorder.getSession(sessionId);
+  #markUnsaved(sessionId: string): void {
+    const session = this.#recorder.getSession(sessionId);
     if (session && this.#ended.has(session)) this.#unsaved.add(session);
   }
 

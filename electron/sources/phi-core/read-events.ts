@@ -89,15 +89,11 @@ export class EventsReader implements LineReader {
 
   #follow(event: AgentEvent, line: JsonLine): void {
     if (event.type === "AgentStart") this.#abandon(event.loop_id, line);
-    const branches =
-      event.type === "ParallelLoopEnd" ? this.#recorder.branchesOf(event.selected_loop_id) : [];
-    this.#recorder.onEvent(event);
+    const touchedIds = this.#recorder.onEvent(event);
+    if (!("loop_id" in event) && !touchedIds.includes(event.session_id)) touchedIds.push(event.session_id);
+    for (const id of touchedIds) this.#touch(id, line);
     if (event.type === "AgentStart") this.#begin(event);
-    if (!("loop_id" in event)) {
-      for (const id of new Set([event, ...branches].map(({ session_id }) => session_id)))
-        this.#touch(id, line);
-      return;
-    }
+    if (!("loop_id" in event)) return;
 
     const open = this.#open.get(event.loop_id);
     if (!open) {
@@ -114,7 +110,6 @@ export class EventsReader implements LineReader {
       reader.close(eachLocated(event.messages, locate));
       this.#open.delete(event.loop_id);
     }
-    if (event.type === "ToolExecutionEnd") this.#touch(record.child_loop_refs.at(-1)?.child_session_id, line);
     session.covers(line);
     dropHistory(record);
     const hasGrown = reader.loop.items.length !== itemCount || reader.loop.endedAt !== endedAt;
@@ -132,8 +127,8 @@ export class EventsReader implements LineReader {
   }
 
   /** For a line that changes a session without being one of its loops' events. */
-  #touch(sessionId: string | undefined, line: JsonLine): void {
-    const session = this.#sessions.get(sessionId ?? "");
+  #touch(sessionId: string, line: JsonLine): void {
+    const session = this.#sessions.get(sessionId);
     session?.covers(line);
     session?.changed();
   }

@@ -127,3 +127,13 @@ test.each([
     recorder.onEvent(prepare(line));
   expect(recorder.sessions()).toEqual(goldenFiles("streaming-on").map(readJson));
 });
+
+test.each([
+  ["subagent-linked", "ToolExecutionEnd", ({ parent_spawn_ref }) => parent_spawn_ref !== null],
+  ["parallel-group", "ParallelLoopEnd", ({ loops }) => loops.some(({ parallel_group }) => parallel_group)],
+])("in %s, only %s names a session that it linked", (scenario, type, isLinked) => {
+  const recorder = new SessionRecorder();
+  const events = readFileSync(goldenEvents(scenario), "utf8").trimEnd().split("\n").map(parseEvent);
+  const named = events.flatMap((event) => recorder.onEvent(event).map((id) => [event.type, id]));
+  expect(named).toEqual([[type, recorder.sessions().find(isLinked).session_id]]);
+});
