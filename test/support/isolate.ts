@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { dirname } from "node:path";
 import * as fc from "fast-check";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 import { AGENT_VARIABLES, scratchDir } from "./scratch.ts";
 
 const root = scratchDir();
@@ -9,4 +11,10 @@ process.env.TMPDIR = root;
 process.env.HOME = process.env.USERPROFILE = scratchDir();
 fc.configureGlobal({ seed: 1 });
 
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+// The next file runs in the same process.
+afterAll(() => {
+  vi.useRealTimers().restoreAllMocks().unstubAllEnvs();
+  syncBuiltinESMExports();
+  process.env.TMPDIR = dirname(root);
+  rmSync(root, { recursive: true, force: true });
+});
