@@ -12,7 +12,7 @@ const common = { setupFiles: ["test/support/isolate.ts"], testTimeout: 60_000 };
 
 export default defineConfig({
   test: {
-    globalSetup: ["test/support/fresh-build.ts"],
+    globalSetup: ["test/support/fresh-build.ts", "test/support/run-folder.ts"],
     reporters: ["default", "./test/support/report-skipped.ts"],
     maxWorkers: "100%",
     projects: [

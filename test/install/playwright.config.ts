@@ -4,7 +4,7 @@ import base from "../../playwright.config.ts";
 export default defineConfig({
   ...base,
   testDir: ".",
-  globalSetup: ["../e2e/harness/global-setup.ts", "./global-setup.ts"],
+  globalSetup: ["../support/run-folder.ts", "./global-setup.ts"],
   workers: 1,
   retries: 0,
   timeout: 5 * 60_000,

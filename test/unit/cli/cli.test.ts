@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
@@ -168,6 +168,15 @@ test("terminal escapes and direction overrides in any field stay inert", () => {
     expect(stdout).toContain("evil");
     expect(stdout + stderr).not.toMatch(/[\x1b\x07\x9b\u202e\r]/);
   }
+});
+
+test("only the running build's compiled code is kept in the data folder", () => {
+  const dataDir = scratchDir();
+  const cache = join(dataDir, "compile-cache");
+  mkdirSync(join(cache, "older-build"), { recursive: true });
+  loopscope(["list", "--demo"], { env: { LOOPSCOPE_HOME: dataDir, NODE_COMPILE_CACHE: undefined } });
+  expect(readdirSync(cache)).toEqual([expect.stringMatching(/^main-/)]);
+  expect(readdirSync(cache, { recursive: true }).length).toBeGreaterThan(5);
 });
 
 test("a closed pipe ends it quietly", () => {
