@@ -16,6 +16,7 @@ import { measureMachines } from "./measure/machines.ts";
 import { measurePush } from "./measure/push.ts";
 import { measureRealLibrary } from "./measure/real-library.ts";
 import { NO_PEER, runPeer } from "./measure/run-peer.ts";
+import { measureUsageView } from "./measure/usage-view.ts";
 import { measureLaunch } from "./measure/window-launch.ts";
 import { measureLargeSessions, measureUse } from "./measure/window-use.ts";
 import { table } from "./tools/results.ts";
@@ -30,7 +31,7 @@ const { values: options } = parseArgs({
     corpus: { type: "string" },
     /** More folders that hold a .claude or a .codex, for the ccusage and real parts. They are only read. */
     library: { type: "string", multiple: true, default: [] },
-    parts: { type: "string", default: "ccusage,peer,launch,use,board,cli,real,large,database,push" },
+    parts: { type: "string", default: "ccusage,peer,launch,use,usage,board,cli,real,large,database,push" },
   },
 });
 const parts = new Set(options.parts.split(","));
@@ -57,6 +58,7 @@ if (parts.size > 0) {
   const floors = await measureFloors(dir, manifest);
   const home = parts.has("launch") ? await measureLaunch(dir, manifest, floors, peer) : scratchDir();
   if (parts.has("use")) await measureUse(dir, manifest, home, floors, peer);
+  if (parts.has("usage")) await measureUsageView(dir, home);
   if (parts.has("board")) await measureLiveBoard(dir);
   if (parts.has("real")) for (const library of libraries) await measureRealLibrary(library, floors);
   if (parts.has("large")) {
