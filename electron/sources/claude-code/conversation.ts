@@ -181,11 +181,12 @@ export class Conversation {
   }
 
   /** An injected line that is not marked as a prompt may be an aside to an agent in the middle of its work. */
-  #trigger(line: JsonLine, { label, text, isTyped }: Trigger, mayBeAside: boolean, at?: number): void {
+  #trigger(line: JsonLine, trigger: Trigger, mayBeAside: boolean, at?: number): void {
+    const { label, text, isTyped } = trigger;
     const notice: OutlineItem = { kind: "notice", label, at, content: refTo(line) };
     const opener = this.#opener(line, isTyped ? text : gistOfReport(label, text), at);
     if (mayBeAside && this.transcript.lastLoop?.ending === null) this.transcript.add(notice);
-    else this.#loops.trigger(opener, notice, isTyped);
+    else this.#loops.trigger(opener, notice, trigger);
   }
 
   #assistant(line: JsonLine, at?: number): void {

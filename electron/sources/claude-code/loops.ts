@@ -3,6 +3,7 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import { Branches, type Position, ROOT } from "../transcript/branches.ts";
 import { touch, type Transcript } from "../transcript/transcript.ts";
 import type { Ending, OutlineItem, OutlineLoop } from "../../stores/outline.ts";
+import type { Trigger } from "./user-text.ts";
 
 /** Claude Code starts timing a loop a moment before it logs the prompt, so that time may overlap the loop before. */
 const OVERLAP_MS = 5000;
@@ -19,7 +20,7 @@ export class Loops {
   /** The latest prompt, until anything answers it. */
   #unanswered: Opener | null = null;
   /** A command or notification, shown as a notice unless a reply follows. */
-  #trigger: { opener: Opener; item: OutlineItem; address: ItemAddress; isTyped: boolean } | null = null;
+  #trigger: { opener: Opener; item: OutlineItem; address: ItemAddress; said: Trigger } | null = null;
   #hasReply = false;
   /** The log has said outright that the loop is over, so that a stray interrupt changes nothing. */
   #isSettled = false;
@@ -45,20 +46,21 @@ export class Loops {
     this.prompt(opener, item);
   }
 
-  trigger(opener: Opener, item: OutlineItem, isTyped: boolean): void {
+  trigger(opener: Opener, item: OutlineItem, said: Trigger): void {
     // After a rewind the last loop, which takes the notice, is not the tip's.
     const address = { loop: this.#transcript.outline.loops.length - 1, item: this.#transcript.add(item) };
-    this.#trigger = { opener: { ...opener, text: excerpt(opener.text) }, item, address, isTyped };
+    this.#trigger = { opener: { ...opener, text: excerpt(opener.text) }, item, address, said };
   }
 
   /** The loop that an answer belongs to. */
   answer(id: string, at?: number): OutlineLoop {
     const trigger = this.#trigger;
-    if (trigger) {
+    // A second process may log a local command while the agent works, as Conductor does with `/context`.
+    if (trigger && !trigger.said.isLocal) {
       // A prompt's label names its speaker, which is needed only where that is not the person.
       Object.assign(trigger.item, {
         kind: "prompt",
-        label: trigger.isTyped ? undefined : trigger.item.label,
+        label: trigger.said.isTyped ? undefined : trigger.item.label,
       });
       this.#loopFor(trigger.opener);
       if (this.tip.loop !== trigger.address.loop) this.#branches.moveTail(trigger.address, this.tip);

@@ -33,8 +33,8 @@ const TRIGGERS = new Map([
   ["ci-monitor-event", { label: "CI monitor", isTyped: false }],
 ]);
 
-/** Starts a loop only if the model answers it. */
-export type Trigger = { kind: "trigger"; text: string; label: string; isTyped: boolean };
+/** Starts a loop only if the model answers it. It is never asked about one that `isLocal`. */
+export type Trigger = { kind: "trigger"; text: string; label: string; isTyped: boolean; isLocal?: boolean };
 export type UserText = { kind: "prompt" | "interrupt" | "hook-refusal" | "output"; text: string } | Trigger;
 
 /** What a text is, and the part of it that is worth showing. */
@@ -77,11 +77,10 @@ export function isCommandCaveat(blocks: JsonObject[]): boolean {
   return asString(blocks[0]?.text)?.startsWith("<local-command-caveat>") ?? false;
 }
 
-/** After that caveat, a command that runs in a sub-agent is logged as it was typed, with no tags. */
+/** A command after that caveat is local. One that runs in a sub-agent is logged as it was typed, with no tags. */
 export function afterCaveat(said: UserText): UserText {
-  return said.kind === "prompt" && said.text.startsWith("/")
-    ? { kind: "trigger", text: said.text, ...COMMAND }
-    : said;
+  const isCommand = (said.kind === "prompt" || said.kind === "trigger") && said.text.startsWith("/");
+  return isCommand ? { kind: "trigger", text: said.text, ...COMMAND, isLocal: true } : said;
 }
 
 /** What stands for a report where there is only one line. A task's own summary comes before its result. */

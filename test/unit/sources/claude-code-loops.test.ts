@@ -491,6 +491,20 @@ describe("what the person did not send", () => {
   });
 });
 
+test("a local command that another process logs in mid-loop does not take the loop over", async () => {
+  const { loops, shown } = await open(
+    user("tidy up"),
+    call("t"),
+    result("t", "done", {}, { uuid: "work" }),
+    user("<local-command-caveat>Run directly.</local-command-caveat>", { isMeta: true, parentUuid: "u0" }),
+    command("context"),
+    user("<local-command-stdout>Half full.</local-command-stdout>"),
+    answer("Tidied.", { parentUuid: "work" }),
+  );
+  expect(loops).toMatchObject([{ prompt: "tidy up", ending: { kind: "completed" } }]);
+  expect(shown[0].slice(2)).toEqual(["notice: /context", "notice: Half full.", "reply: Tidied."]);
+});
+
 describe("a command that runs in a sub-agent", () => {
   test("is no unanswered prompt in the parent", async () => {
     const { shown } = await open(
