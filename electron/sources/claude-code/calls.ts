@@ -16,10 +16,10 @@ const TURNED_DOWN = "The user doesn't want to";
 /** Only the permission prompt takes a reason. */
 const WITH_REASON = /^[^\n]{0,400}(the user said|provided the following reason)/;
 const DENIED_BY_RULE =
-  /^(Permission (to use .* has been|for this action (was|has been)) denied|PreToolUse:\S+ hook |<tool_use_error>Blocked: )/s;
+  /^(Permission (to use .* has been|for this action (was|has been)) denied|PreToolUse:\S+ hook |Hook PreToolUse:\S+ denied |<tool_use_error>Blocked: )/s;
 /** With nobody to ask, as in print mode, a call that needs permission is refused. */
 const NOT_GRANTED =
-  /^(Claude requested permissions to |This command requires approval|This \w+ command contains multiple operations)/;
+  /^(Claude requested permissions to |This command requires approval|This \w+ command contains multiple operations|.{1,1000} was blocked\. For security, Claude Code may only )/;
 const BESIDE_A_FAILURE = /^<tool_use_error>(Sibling tool call errored|Cancelled: parallel tool call )/;
 const PLAN_TOOL = "ExitPlanMode";
 const APPROVED_PLAN = "Implement the following plan:";

@@ -265,3 +265,12 @@ test.each(["Sibling tool call errored", "Cancelled: parallel tool call Bash(make
     expect(toolsOf(session).map(({ skipped }) => skipped)).toEqual([undefined, true]);
   },
 );
+
+test.for([
+  "Hook PreToolUse:Bash denied this tool",
+  "ls in '/srv' was blocked. For security, Claude Code may only list files in the allowed working directories.",
+])("a call that was not let through is refused by a rule, and the loop goes on: %s", async (words) => {
+  const session = await openLines(log(user("go"), call("t"), failure("t", words)));
+  expect(toolsOf(session)).toMatchObject([{ state: "refused", byRule: true }]);
+  expect(session.loops[0].ending).toBeNull();
+});
