@@ -82,6 +82,8 @@ test("a patch that is aborted at its approval prompt was refused", async () => {
 test.for([
   ["unsupported call: exec_command", { state: "error" }],
   ["failed to parse function arguments: missing field `cmd`", { state: "error" }],
+  ["execution error: Io(Os { code: 13, kind: PermissionDenied })", { state: "error" }],
+  ["failed in sandbox: touch: a.txt: Operation not permitted", { state: "error" }],
   ["approval policy is Never; reject command", { state: "refused", byRule: true }],
 ] as const)("a call that Codex does not carry out: %s", async ([words, tool]) => {
   expect((await loopOf(output("a", words))).tool).toMatchObject(tool);
