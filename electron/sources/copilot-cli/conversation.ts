@@ -127,7 +127,10 @@ export class Conversation {
     const text = typedIn(data);
     const source = asString(data.source) ?? "user";
     if (source.startsWith("skill-") || (source === "system" && REMINDER.test(text))) return;
-    if (data.isAutopilotContinuation) return void this.#notice(event, "Autopilot");
+    // Earlier versions have no flag for it, and log a message with nothing in it.
+    const isEmpty = text === "" && asArray(data.attachments).length === 0;
+    if (data.isAutopilotContinuation || (data.agentMode === "autopilot" && isEmpty))
+      return void this.#notice(event, "Autopilot");
     const isTask = source.startsWith("agent-") && this.transcript.outline.header.parent;
     if (source !== "user" && !isTask) return this.#wake(event, "From Copilot", text);
 
@@ -211,6 +214,9 @@ export class Conversation {
     if (data.interactionId === "resume") return;
     this.calls.end(data, refTo(line), at);
     this.#followsResult = true;
+    // Earlier versions name a default model, or a sub-agent's, only here.
+    const { turn, isRecorded } = this.#call;
+    if (turn && !isRecorded && typeof data.model === "string") turn.model = this.model = data.model;
     const loop = this.openLoop;
     if (loop) touch(loop, at);
   }

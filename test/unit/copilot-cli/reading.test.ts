@@ -225,3 +225,34 @@ test("a first version's prompt shows without its time, and a call with no result
   );
   expect([loops[0].prompt, shown[0][0], endings]).toEqual(["Go", "prompt: Go", ["completed"]]);
 });
+
+test("an earlier version's autopilot goes on in the same loop", async () => {
+  const nudge = { agentMode: "autopilot", transformedContent: "Finish the task.", attachments: [] };
+  const { loops } = await open(
+    user("Fix the cart", { agentMode: "autopilot" }),
+    reply("Here is a plan."),
+    user("", { ...nudge, delivery: undefined }),
+    reply("Fixed."),
+  );
+  expect(loops).toMatchObject([{ prompt: "Fix the cart", ending: { kind: "completed" } }]);
+  expect(loops[0].items.map(({ kind, label }) => label ?? kind)).toEqual([
+    "prompt",
+    "reply",
+    "Autopilot",
+    "reply",
+  ]);
+});
+
+test("an earlier version's model is the one that its results name", async () => {
+  const message = (...toolRequests) => [
+    event("assistant.turn_start"),
+    event("assistant.message", { content: "On it.", toolRequests, outputTokens: 5 }),
+  ];
+  const { loops } = await open(
+    user("Fix the cart"),
+    message({ toolCallId: "c1", name: "bash", arguments: { command: "ls" } }),
+    result("c1", "done", { model: "model-b" }),
+    message(),
+  );
+  expect(loops[0].turns.map(({ model }) => model)).toEqual(["model-b", "model-b"]);
+});
