@@ -175,15 +175,23 @@ function shortenedCommits({ verbs, messages, isStated }: CommitPlan, output: str
   return hashes.map((sha, at) => ({ sha, subject: (isStated && messages[at]) || "" }));
 }
 
+export function commitsListed(output: string): Commit[] {
+  return Array.from(output.matchAll(LISTED), (match) => ({
+    sha: match[1] ?? match[3] ?? "",
+    subject: match[2] ?? match[4] ?? "",
+  }));
+}
+
+export function hintsAtFailure({ showsStatus }: CommitPlan, output: string): boolean {
+  return FAILURE.test(showsStatus ? output.replace(NOTHING_TO_COMMIT, "") : output);
+}
+
 /** `commit -q` and a merge print no hash. A listing in the same command has it, among those of older commits. */
 function listedCommits(plan: CommitPlan, output: string): Commit[] {
   const { verbs, messages, isStated, listing } = plan;
   if (!listing) return [];
   const mergedAt = output.search(/^Merge made by /m);
-  const listed = Array.from(output.slice(Math.max(0, mergedAt)).matchAll(LISTED), (match) => ({
-    sha: match[1] ?? match[3] ?? "",
-    subject: match[2] ?? match[4] ?? "",
-  }));
+  const listed = commitsListed(output.slice(Math.max(0, mergedAt)));
   const [head] = listed;
   if (mergedAt !== -1)
     return head && (listing === "chained" || head.subject.startsWith("Merge ")) ? [head] : [];

@@ -2,13 +2,15 @@ import { stripVTControlCharacters } from "node:util";
 import type { ToolView } from "../../../shared/model/item.ts";
 import type { PullRequest } from "../../../shared/model/session.ts";
 import { asObject, asString } from "../../files/json-value.ts";
-import type { Header, OutlineItem } from "../../stores/outline.ts";
+import type { Commit, Header, OutlineItem } from "../../stores/outline.ts";
 import { type CommitPlan, commitPlanOf, commitsPrinted } from "./commits.ts";
 import { pullRequestsPrinted } from "./git-facts.ts";
+import { QuietCommits } from "./quiet-commits.ts";
 import { committedFrom, filesNamedBy, isScratch, mayWriteFiles, pathFrom } from "./shell-files.ts";
 import { simplified, type Step, stepsOf, stringsOf } from "./shell-steps.ts";
 
 const MAY_COMMIT_OR_OPEN = /\b(?:commit|merge|cherry-pick|revert|rebase|am|pull|create)\b/;
+const MAY_LIST = /\b(?:log|show)\b/;
 const SCRIPT_MAY_CHANGE = /git |gh /;
 const OPENS_PULL_REQUEST = /create_pull_request$/;
 const PRINTS_ADDRESS = /^gh (pr (list|view|status)|api|search) .*(url|URL)/;
@@ -33,6 +35,7 @@ export class ShellEffects {
   /** The calls whose output may show what they changed. */
   readonly #watched = new Map<unknown, Watched>();
   readonly #inBackground = new Map<string, Watched>();
+  readonly #quiet = new QuietCommits();
   readonly #header: Header;
 
   constructor(header: Header) {
@@ -47,11 +50,11 @@ export class ShellEffects {
   add(callId: string, item: OutlineItem, view: ToolView, input: unknown, folder = "."): void {
     if (this.#inBackground.size > 0) this.#noteLook(callId, asObject(input));
     if (view.kind === "shell") {
-      if (mayChange(view.command))
+      if (this.#mayTell(view.command))
         this.#watch(callId, { item, folder: pathFrom(this.#project, folder) }, [view.command]);
     } else if (view.kind !== "other") return;
     else if (typeof input === "string") {
-      if (!SCRIPT_MAY_CHANGE.test(input) || !mayChange(input)) return;
+      if (!SCRIPT_MAY_CHANGE.test(input) || !this.#mayTell(input)) return;
       const [own, ...others] = new Set(Array.from(input.matchAll(WORKDIR), ([, path = ""]) => path));
       const start = own === "" || others.length > 0 ? undefined : pathFrom(this.#project, own ?? folder);
       this.#watch(callId, { item, isScript: true, folder: start }, stringsOf(input));
@@ -75,18 +78,18 @@ export class ShellEffects {
     if (!watched) return undefined;
     const { item, steps, folder, plan, opens } = watched;
     const text = printedText(output(), watched.isScript);
-    const files = filesNamedBy(steps, folder, text);
-    if (item.shellWrites) item.shellWrites = this.#filesToKeep(files.written);
+    const { written, staged, gitFolder, logFolder } = filesNamedBy(steps, folder, text);
+    if (item.shellWrites) item.shellWrites = this.#filesToKeep(written);
     const made = plan && commitsPrinted(plan, text);
-    for (const commit of made?.commits ?? [])
-      if (!item.commits?.some(({ sha }) => sha.startsWith(commit.sha) || commit.sha.startsWith(sha)))
-        (item.commits ??= []).push(commit);
     if (made?.commits.length)
-      item.committed = this.#filesToKeep([
-        ...(item.committed ?? []),
-        ...files.staged,
-        ...committedFrom(files.gitFolder, this.#project, made.files.slice(0, MAX_NAMED_FILES)),
+      this.#addCommits(item, made.commits, [
+        ...staged,
+        ...committedFrom(gitFolder, this.#project, made.files.slice(0, MAX_NAMED_FILES)),
       ]);
+    if (plan) this.#quiet.note({ item, folder: gitFolder, staged }, plan, text);
+    if (logFolder !== undefined && this.#quiet.areAwaited)
+      for (const one of this.#quiet.takeListed(logFolder, text))
+        this.#addCommits(one.item, [one.commit], one.staged);
     if (!plan && opens === 0) this.#watched.delete(callId);
     const linked = opens > 0 ? pullRequestsPrinted(text).slice(-opens) : [];
     if (linked.length === 0 || /pull request .* already exists/.test(text)) return linked.at(-1);
@@ -95,17 +98,32 @@ export class ShellEffects {
     return linked.at(-1);
   }
 
+  /** Most commands only read, and this test is all that they cost. */
+  #mayTell(command: string): boolean {
+    if (this.#quiet.areAwaited && MAY_LIST.test(command)) return true;
+    return MAY_COMMIT_OR_OPEN.test(command) || mayWriteFiles(command);
+  }
+
+  #addCommits(item: OutlineItem, commits: Commit[], files: string[]): void {
+    for (const commit of commits)
+      if (!item.commits?.some(({ sha }) => sha.startsWith(commit.sha) || commit.sha.startsWith(sha)))
+        (item.commits ??= []).push(commit);
+    item.committed = this.#filesToKeep([...(item.committed ?? []), ...files]);
+  }
+
   /** A script's commands are its strings, of which any may be other text. */
   #watch(callId: string, call: Pick<Watched, "item" | "isScript" | "folder">, commands: string[]): void {
     const { item, isScript, folder } = call;
     const steps = commands.flatMap((command) => stepsOf(simplified(command)));
-    const { written, gitFolder } = filesNamedBy(steps, folder);
+    const { written, gitFolder, logFolder } = filesNamedBy(steps, folder);
     if (!isScript) item.shellWrites = this.#filesToKeep(written);
     // Another folder may be on another branch.
     const branch = folder !== undefined && gitFolder === folder ? this.#header.branch : undefined;
     const plan = commitPlanOf(commands.join("\n"), steps, branch);
     const opens = pullRequestsOpenedBy(steps);
-    if (plan || opens > 0 || item.shellWrites) this.#watched.set(callId, { ...call, steps, plan, opens });
+    const mayGiveHash = logFolder !== undefined && this.#quiet.areAwaited;
+    if (plan || opens > 0 || item.shellWrites || mayGiveHash)
+      this.#watched.set(callId, { ...call, steps, plan, opens });
   }
 
   #filesToKeep(paths: string[]): string[] | undefined {
@@ -120,11 +138,6 @@ export class ShellEffects {
     const watched = this.#inBackground.get(/([\w-]{1,40})\.output\b/.exec(named)?.[1] ?? named);
     if (watched) this.#watched.set(callId, watched);
   }
-}
-
-/** Most commands only read, and this test is all that they cost. */
-function mayChange(command: string): boolean {
-  return MAY_COMMIT_OR_OPEN.test(command) || mayWriteFiles(command);
 }
 
 /** None where a step prints a pull request's address whether or not one was opened. */

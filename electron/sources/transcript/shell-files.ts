@@ -23,6 +23,8 @@ export type NamedFiles = {
   staged: string[];
   /** Where git last commits. */
   gitFolder?: string;
+  /** Where git last lists commits, if it does. */
+  logFolder?: string;
   /** Where the shell is left. */
   endFolder?: string;
 };
@@ -56,6 +58,7 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
     if (program !== "git") continue;
     if (rest[0] === "add") named.staged.push(...files(rest));
     if (/^(commit|merge|cherry-pick|revert|rebase)$/.test(rest[0] ?? "")) named.gitFolder = folder;
+    if (rest[0] === "log" || rest[0] === "show") named.logFolder = folder;
   }
   return named;
 }

@@ -115,6 +115,43 @@ test.each([
   },
 );
 
+/** The hashes that each command ends up with. A command is its text, its output and how it ended. */
+function hashesOf(...commands) {
+  const transcript = new Transcript("s");
+  const items = commands.map(([command, text, state = "ok"], at) => {
+    transcript.addCall({ callId: `${at}`, name: "Bash", input: { command }, content: { text: "" } });
+    transcript.endCall(`${at}`, { state, result: { text } });
+    return transcript.call(`${at}`)!;
+  });
+  return items.map(({ commits = [] }) => commits.map(({ sha }) => sha).join());
+}
+
+const QUIET = 'git commit -qm "Fix cart"';
+const LISTS = ["git log --oneline", LOG];
+
+test.each([
+  ["is quiet", [[QUIET, ""], ["ls", "a.ts"], LISTS, LISTS], ["1111111", "", "", ""]],
+  ["has its output cut", [['git commit -m "Fix cart"', "Running tests\n..."], LISTS], ["1111111", ""]],
+  ["shows a clean status", [[`${QUIET} && git status`, "nothing to commit"], LISTS], ["1111111", ""]],
+  ["is tried again", [[`${QUIET} | tail`, "a.ts is wrong"], [QUIET, ""], LISTS], ["", "1111111", ""]],
+  ["is repeated in vain", [[QUIET, ""], [QUIET, "nothing to commit", "error"], LISTS], ["1111111", "", ""]],
+  ["is amended aloud", [[QUIET, ""], ["git commit --amend --no-edit", MADE], LISTS], ["", "1111111", ""]],
+  ["failed", [[QUIET, "", "error"], LISTS], ["", ""]],
+  ["was turned down by a hook", [[`${QUIET} | tail`, "husky - pre-commit script failed"], LISTS], ["", ""]],
+  ["has another subject", [["git commit -qm Fix", ""], LISTS], ["", ""]],
+  ["is made elsewhere", [[`cd ../blog && ${QUIET}`, ""], LISTS], ["", ""]],
+  [
+    "is only in a file that is read",
+    [
+      [QUIET, ""],
+      ["cat git.log", LOG],
+    ],
+    ["", ""],
+  ],
+])("a later listing gives the hash of a commit that worked: one that %s", (_, commands, hashes) => {
+  expect(hashesOf(...commands)).toEqual(hashes);
+});
+
 test("a commit whose subject a hook reworded counts when git's summary is all the output", () => {
   expect(ran('git commit -am "Draft"', MADE).commits).toEqual([{ sha: "1111111", subject: "Fix cart" }]);
 });
