@@ -26,6 +26,15 @@ const piLog = (input: object, diff: string) =>
     pi.message("toolResult", { toolCallId: "c", content: [], details: { diff } }),
   );
 
+function writePatch(folder: string, section: string, file: object) {
+  using database = opencodeDatabase(join(folder, "opencode.db"));
+  const session = database.session("ses_1");
+  const input = { patchText: `*** Begin Patch\n${section}\n*** End Patch` };
+  const state = { status: "completed", input, metadata: { files: [{ filePath: path, ...file }] } };
+  session.prompt("Go");
+  session.reply([{ type: "tool", tool: "apply_patch", callID: "c", state }]);
+}
+
 const WRITERS: Record<string, (folder: string) => unknown> = {
   "Gemini CLI's log": (folder) => writeLog(join(folder, "a.jsonl"), ...gemini.log(...geminiLog())),
   "Gemini CLI's document": (folder) => writeLog(join(folder, "a.json"), gemini.documentOf("a", geminiLog())),
@@ -46,6 +55,10 @@ const WRITERS: Record<string, (folder: string) => unknown> = {
     const state = { status: "completed", input, metadata: { diff: fileDiff.replace(/^(.) {2}/gm, "$1") } };
     session.prompt("Go");
     session.reply([{ type: "tool", tool: "edit", callID: "c", state }]);
+  },
+  "OpenCode's patch"(folder) {
+    const patch = fileDiff.replace(/^(.) {2}/gm, "$1");
+    writePatch(folder, `*** Update File: ${path}\n@@\n-  fig\n+  sloe\n+  pear`, { type: "update", patch });
   },
   "pi's log"(folder) {
     const diff = "    ...\n  8   top\n- 9   fig\n+ 9   sloe\n+10   pear\n 10   end";
@@ -68,3 +81,23 @@ test.for(Object.keys(WRITERS))("an edit has the lines and numbers that %s holds"
     true,
   ]);
 });
+
+test.for([
+  [`*** Delete File: ${path}`, "delete", "@@ -1,2 +0,0 @@\n-fig\n-end\n", "@@ -1,2 +0,0 @@\n-fig\n-end\n"],
+  [
+    `*** Update File: ${path}\n@@\n   top\n-  fig`,
+    "update",
+    "@@ -8,2 +8,1 @@\n top\n-fig\n",
+    "@@ -8,2 +8,1 @@\n   top\n-  fig\n",
+  ],
+])(
+  "an OpenCode patch that only removes has the lines as they were: %j",
+  async ([section, type, diff, hunk]) => {
+    const folder = scratchDir();
+    writePatch(folder, section, { type, diff });
+    const { catalog, ask } = await openService([folder]);
+    const [{ key }] = catalog.summaries();
+    const [{ text }] = await ask("diffs", { edits: [{ key, loop: 0, item: 1, file: 0 }] });
+    expect(text.slice(text.indexOf("@@"))).toBe(hunk);
+  },
+);
