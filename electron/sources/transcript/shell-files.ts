@@ -4,7 +4,10 @@ import type { Step } from "./shell-steps.ts";
 /** A literal path with an extension. Any other word may be a folder, a pattern or a variable. */
 const FILE = /^(?!-)[^$`*?{}[\]~\n]*[^$`*?{}[\]~\n/.]\.[A-Za-z]\w{0,9}$/;
 const ABSOLUTE = /^([\\/]|[A-Za-z]:)/;
-const SCRATCH = /^\/(dev|(private\/)?(tmp|var\/folders))\//;
+const SCRATCH = /^(\/(dev|(private\/)?(tmp|var\/folders))|[A-Za-z]:\/Users\/[^/]+\/AppData\/Local\/Temp)\//;
+const ON_A_DRIVE = /^[A-Za-z]:/;
+/** Git Bash writes `D:\shop` as `/d/shop`. */
+const GIT_BASH_DRIVE = /^\/([a-z])(?=\/)/;
 const TEST = /^(\[\[?|test)$/;
 const COMPLAINT =
   /^(?:\S{0,40}\/)?(?:rm|mv|cp|sed|tee|fatal|(?:ba|z)?sh|\(eval\)):.{0,1100}(?:no such file|permission denied|not permitted|did not match any).*/gim;
@@ -40,21 +43,26 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
   const missed = new Set(complaints.split(/[\s'"‘’`:]+/));
   const named: NamedFiles = { written: [], staged: [], gitFolder: start, endFolder: start };
   const pushed: (string | undefined)[] = [];
+  const isOnWindows = ON_A_DRIVE.test(start ?? "");
+  const placeOf = (folder: string | undefined, word: string): string | undefined =>
+    placeOfWord(
+      folder,
+      isOnWindows ? word.replace(GIT_BASH_DRIVE, (_, drive: string) => `${drive.toUpperCase()}:`) : word,
+    );
   let isConditional = false;
   for (const step of steps) {
     const [program = "", ...rest] = step.words;
-    const folder = step.folder === undefined ? named.endFolder : placeOfWord(named.endFolder, step.folder);
+    const folder = step.folder === undefined ? named.endFolder : placeOf(named.endFolder, step.folder);
     const files = (words: string[]): string[] =>
       words
         .filter((word) => word.length < MAX_PATH_CHARS && FILE.test(word))
         .filter((word) => !(word.includes(" ") ? complaints.includes(word) : missed.has(word)))
-        .flatMap((word) => placeOfWord(folder, word) ?? []);
+        .flatMap((word) => placeOf(folder, word) ?? []);
     isConditional = TEST.test(program) || (isConditional && step.isChained);
     if (!isConditional) named.written.push(...files([...step.redirects, ...targetsOf(step.words)]));
     if (program === "pushd") pushed.push(named.endFolder);
     if (program === "popd") named.endFolder = pushed.pop();
-    if (program === "cd" || program === "pushd")
-      named.endFolder = placeOfWord(named.endFolder, rest[0] ?? "~");
+    if (program === "cd" || program === "pushd") named.endFolder = placeOf(named.endFolder, rest[0] ?? "~");
     if (program !== "git") continue;
     if (rest[0] === "add") named.staged.push(...files(rest));
     if (/^(commit|merge|cherry-pick|revert|rebase)$/.test(rest[0] ?? "")) named.gitFolder = folder;

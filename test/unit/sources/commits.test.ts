@@ -184,6 +184,13 @@ test.each([
   expect(ran(command, output).shellWrites).toEqual(files);
 });
 
+test("on Windows a path as Git Bash writes it is on its drive, and the temporary folder is scratch", () => {
+  const command = "rm /d/shop/a.md /c/Users/me/AppData/Local/Temp/b.md; cd /d/shop/web && rm c.md";
+  const written = (project) => ran(command, "", "Bash", { project }).shellWrites;
+  expect(written("D:\\shop")).toEqual(["D:/shop/a.md", "D:/shop/web/c.md"]);
+  expect(written("/d/shop")).toContain("/d/shop/a.md");
+});
+
 test("every way to write a file passes the quick test that spares other commands the parsing", () => {
   const options = ["-i", "-i.bak", "-ibak", "-i_old", "-Ei", "-0pi", "--in-place", "--in-place=.bak"];
   const spelled = options.flatMap((one) => [` ${one}`, `\t${one}`, ` '${one}'`, ` "${one}"`, ` \\\n${one}`]);
