@@ -25,7 +25,7 @@ export const COMMAND_PLACES: Place[] = [
   password("mysql -p", raw`(?:mysql|mariadb)[a-z-]{0,8}(?= )`, raw`${ARGS} -p${WORD}`),
   password(
     "-p",
-    raw`(?:sshpass|mongo(?:sh|dump|restore|export|import)?|(?:docker|podman|az|oc|cf|registry) login|twine|7za?|rar|cypher-shell|influx|useradd|ldap[a-z]{3,6})(?= )`,
+    raw`(?:sshpass|mongo(?:sh|dump|restore|export|import)?|(?:docker|podman|az|oc|cf|registry) login|twine|7za?|rar|cypher-shell|influx|useradd|(?:create|unlock)-keychain|ldap[a-z]{3,6})(?= )`,
     raw`${ARGS} -[pw] ?${WORD}`,
   ),
   // After any other command, `-p` may as well give a path, a port, a package or a project.

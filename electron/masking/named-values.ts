@@ -45,7 +45,7 @@ const JOINTS: [RegExp, Tie][] = [
   ],
   // A YAML tag, a remark in brackets, or an arrow.
   [sticky(String.raw`: !![a-z]{3,6} `), "assigned"],
-  [sticky(String.raw`${CLOSE}(?: \(\w{1,20}\):| ?(?:→|->)) `), "beside"],
+  [sticky(String.raw`${CLOSE}(?: [([][\w*]{1,30}[)\]]:| ?(?:→|->)) `), "beside"],
   // A default, a comparison, or the next argument of a call.
   [sticky(String.raw`(?:["']?[\])]? ?(?:\|\||\?\?|\?:|or|[=!]==?) ?|["'\x60], ?|\()(?=["'])`), "beside"],
   // A table, a sentence, or a command's next word.
@@ -55,6 +55,8 @@ const JOINTS: [RegExp, Tie][] = [
     ),
     "beside",
   ],
+  // A sentence that ends in a colon, with the value alone on a line below.
+  [sticky(String.raw` [^\n:=]{1,100}:(?:${LINE}){1,2}(?=\S{12,200}(?![^\r\n]))`), "beside"],
 ];
 /** The start of a YAML block, a list or a continued line. */
 const VALUE_BELOW = sticky(String.raw`(?:[|>][+-]?|[[(\\])?(?:${LINE}){1,2}(?:- )?|\[ ?(?=["'])`);

@@ -5,7 +5,14 @@ import { type Finding, findingAt, matchAt, NEXT_LINE, rewound } from "./finding.
 import { atSign, generated, isNoWord, password, type Place } from "./place.ts";
 import { PROSE_PLACES } from "./prose-places.ts";
 import { hasNameStem } from "./secret-names.ts";
-import { isHarmless, isPlainlyCode, isScrambled, JUDGED_CHARS, looksChosen } from "./secret-values.ts";
+import {
+  isHarmless,
+  isPlainlyCode,
+  isScrambled,
+  JUDGED_CHARS,
+  looksChosen,
+  looksRandom,
+} from "./secret-values.ts";
 
 const raw = String.raw;
 const HOST = raw`(?=[\w[$%{(/])`;
@@ -72,6 +79,22 @@ const PLACES: Place[] = [
     raw`(?:TRUE|FALSE)\t(?=\d)`,
     raw`\d{1,12}\t\S{1,100}\t([^\s"\\]{16,4096})`,
   ),
+  // Bundler names a login after its host.
+  password(
+    "Bundler",
+    raw`BUNDLE_\w{1,80}__[A-Z]{2,20}`,
+    raw`(?:=|: )["']?([\w.%-]{1,100}:[^\s"'\\/]{4,200})`,
+  ),
+  // The private members of a JSON Web Key.
+  {
+    ...generated(
+      "JSON Web Key",
+      "private key",
+      `(?:[dkpq]|d[pq]|qi)"`,
+      raw`(?<="\w{1,2}"): ?"([\w-]{40,2000})"`,
+    ),
+    accepts: (value) => looksRandom(value) && /[A-Z]/.test(value),
+  },
   generated("AWS signature", "token", "Signature=", raw`([\da-f]{64})`),
   generated(
     "login",

@@ -2,9 +2,9 @@
 import { anywhere, atSign, generated, isNoWord, isTyped, password, type Place } from "./place.ts";
 
 const raw = String.raw;
-/** Only ASCII, so that it ends where a sentence without spaces goes on. */
-const VALUE = raw`["'\x60*“「]{0,3}([!#-&(-+\--_a-~]{5,200}[\w!#$%&@^=+?])`;
-const IS = raw`["'*]{0,3} ?(?:[:=：]|(?:是|为|為|は|는|ist|es|é|est|is)[:：]?|(?<![!-~])) ?`;
+/** Only ASCII, so that it ends where a sentence without spaces goes on. An escaped line break ends it too. */
+const VALUE = raw`["'\x60*“「]{0,3}((?:(?!\\[nrt])[!#-&(-+\--_a-~]){5,200}[\w!#$%&@^=+?])`;
+const IS = raw`["'*]{0,3} ?(?:[:=：]|(?:是|为|為|は|는|ist|lautet|es|é|est|is)[:：]?|(?<![!-~])) ?`;
 const ACCOUNT_WORD = raw`(?:[Ll]og ?[Ii]n|[Ss]ign[ _]?(?:[Ii]n|[Uu]p)|[Rr]egister|[Aa]uth(?!or)|[Aa]dmin|[Uu]ser|[Aa]ccount)`;
 const OTHER_SCRIPTS = "密码|密碼|口令|密钥|密鑰|秘钥|令牌|パスワード|비밀번호|[Пп]ароль|ПАРОЛЬ";
 const LATIN_WORDS = [
@@ -43,6 +43,7 @@ export const PROSE_PLACES: Place[] = [
     raw`\x60?[\w.@+-]{2,80}\x60?(?: / |[:/])${VALUE}`,
     isTyped,
   ),
+  password("login", "auth ", raw`[\w.@+-]{2,80}:${VALUE}`, isTyped),
   // An address and then a password, in a call, a command or a sentence about an account.
   atSign(
     password(

@@ -14,6 +14,7 @@ export const HOSTILE_TEXTS = {
   "passwords as each other's values": repeated("pw:$"),
   "quotes that never close": repeated('secret="$'),
   "blank space after a name": repeated(" ", "password"),
+  "sentences with nothing below": repeated("token a: "),
   "tags that never close": repeated("<key>"),
   "cookies in cookies": repeated("cookie:a="),
   "a list with no end": numbered((n) => `tokens:\n - ${madeUp(n, 20)}\n`),

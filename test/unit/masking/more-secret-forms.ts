@@ -336,5 +336,15 @@ cookies: [{ name: "visitor", value: "«q7Zk2Xw9Lm4Rt6VbN3cY8dHs»" }]
 "sqlAdminPassword": {⏎  "value": "«maple2021»"⏎}
 headers.set("x-hook-secret", "«maple2021»")
 echo \${ADMIN_PASSWORD:-«Maple.tree7»}
+Das Kennwort lautet «maple2021»
+{"command":"echo 密码：«maple2021»\nmake"}
+  stats auth ann:«maple2021»
+security create-keychain -p «maple2021» ci.keychain
+Secret Access Key [****************T6VB]: ¤
+Enter this password to finish the setup:⏎⏎¤⏎⏎Waiting
+Copy the token now, as it is shown only once:⏎    ¤
+BUNDLE_GEMS__EXAMPLE__COM: "«ann:maple2021»"
+export BUNDLE_GIT__EXAMPLE__ORG=«¤:x-oauth-basic»
+{"e": "AQAB",⏎"alg": "RS256",⏎"d": "«§-§»",⏎"dp": "«§_§»",⏎"qi": "«§§»"}
 Name=a;AccountKey=«/OpalReduXime/Tavo4g==»
 `;

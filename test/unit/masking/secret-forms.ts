@@ -296,6 +296,11 @@ q=key%3D«sk-ant-api03-§»
 };
 
 export const PLAIN_FORMS = lines`
+BUNDLE_MIRROR__ALL: "https://gems.example.com"
+{"p": "3f786850e387550fdab836ed7e6dc881de23001b"}
+The password check is in this file:⏎⏎src/login/check2.ts
+if token is None:⏎    raise_missing_credentials()
+the auth server:8080 is down
 try a single-pass parseToHTML here
 Restart it. Pass = \`shop\` is listed
 [sym_line_comment_token1] = "_line_comment_token1",
