@@ -21,6 +21,8 @@ import {
 export type Tie = "setting" | "assigned" | "beside";
 
 const CAPITALS = /^[A-Z\d_]{5,}$/;
+/** At most 32 bits, which is too few for a key. */
+const HEX_CONSTANT = /^0x[\da-f]{1,8}[ul]{0,3}$/i;
 
 export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
   const { text, quote } = value;
@@ -40,6 +42,7 @@ export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
 /** The next flag, or a piece of a program. */
 function isSyntax({ sure }: SecretName, text: string, tie: Tie): boolean {
   if (text.startsWith("-")) return isMadeOfWords(text) && !(tie === "setting" && looksChosen(text));
+  if (tie !== "setting" && HEX_CONSTANT.test(text)) return true;
   if (tie !== "setting") return isCode(text) && !(sure && tie === "assigned" && isScrambled(text));
   return !/^\w+$/.test(text) && (sure ? isPlainlyCode(text) : isCode(text));
 }

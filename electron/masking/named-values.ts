@@ -13,7 +13,7 @@ const sticky = (source: string): RegExp => new RegExp(source, "iy");
 
 const NAME_END = new RegExp(String.raw`(?:${NAME_STEMS})(?:[\w.-]{0,40}\w)?(?![\w/])`, "gi");
 const NAME_START =
-  /(?<=((?<![\w=])(?:api|access|secret|private|license|master|account|seed|recovery) |(?<!\w)jwt:|(?<=\\n)[\w.-]{0,80}|[\w.-]{0,80}))/iy;
+  /(?<=((?<![\w=])(?:api|access|secret|private|license|master|account|seed|recovery|(?:public|gpg)(?= key)) |(?<!\w)jwt:|(?<=\\n)[\w.-]{0,80}|[\w.-]{0,80}))/iy;
 const CLOSE = String.raw`(?:["'\x60]?\]?|\*\*)`;
 const GAP = String.raw`[ \t]{0,40}`;
 const TYPE = String.raw`(?:\??: ?[\w&'<>[\]| .]{1,30}?| (?:As )?\w{3,10}|\[\d{0,4}\]| \{ get; (?:set; )?\})`;
@@ -71,6 +71,8 @@ const IN_BRACES = /(?<=;(?:pwd|password)=)\{[^}\n]{1,200}\}(?![^\s;"'\\])/iy;
 const CHANGED_TO = /" -> (?=")/y;
 /** In `ok ? "tests-pass" : "tests-fail"`, neither string names the other. */
 const IN_CONDITIONAL = /(?<=\s\? ["'`][^"'`\n]{1,80})["'`] : /y;
+/** The colons of an ARN only divide its parts. */
+const IN_ARN = /:(?<=\barn:[\w:-]{1,100})/y;
 const COOKIE = /[ ]?([\w.%-]{1,80})="?([^\s;"'\\]{0,4096})(?:"?;)?/y;
 
 /** The last line of a JSON string ends at its quote. */
@@ -99,7 +101,7 @@ export function* findNamedValues(text: string): Generator<Finding> {
 }
 
 function valuesAfter(text: string, nameEnd: number, named: Named): Finding[] {
-  if (matchAt(IN_CONDITIONAL, text, nameEnd)) return [];
+  if (matchAt(IN_CONDITIONAL, text, nameEnd) || matchAt(IN_ARN, text, nameEnd)) return [];
   const setting = settingOnLine(text, named.start, named);
   if (setting) return [found(named, setting.start, setting.text)];
   for (const [pattern, tie] of JOINTS) {

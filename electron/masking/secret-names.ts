@@ -42,7 +42,9 @@ const NEUTRAL_ENDING =
 const ABOUT =
   /\b(?:ids?|name|path|file|dir|url|uri|endpoint|type|count|len|length|limit|usage|hash|sha|digest|fingerprint|ref|arn|prefix|env|var|field|label|version|commit)\b/;
 const PUBLIC =
-  /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
+  /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|recv|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
+/** Charts and manifests give the name of a stored secret under these. */
+const STORED_SECRET = /\b(?:existing|image pull) secrets?$/;
 const PASS_OF_WORK = /\b(?:single|one|two|three|multi|third|final|render|forward|backward) pass$/;
 
 export const hasNameStem = (name: string): boolean => ANY_STEM.test(name);
@@ -50,7 +52,7 @@ export const hasNameStem = (name: string): boolean => ANY_STEM.test(name);
 export function secretName(name: string): SecretName | null {
   const spelled = wordsOf(name).join(" ").toLowerCase();
   const words = spelled.replace(NEUTRAL_ENDING, "");
-  if (PUBLIC.test(words) || PASS_OF_WORK.test(words)) return null;
+  if (PUBLIC.test(words) || STORED_SECRET.test(words) || PASS_OF_WORK.test(words)) return null;
   const sure = kindIn(SURE, words);
   if (sure) return { name, kind: sure, sure: true };
   const possible = kindIn(POSSIBLE, words) ?? kindBeforeOwner(words);

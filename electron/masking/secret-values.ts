@@ -24,12 +24,17 @@ const UNMISTAKABLE =
 const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%^&*])|^\$(?:env:|[{(])|\$\{|\{\{|[#%]\{(?:[@\w.]*[}[(]|[@a-z_.]*(?: |$))|^%\w+%$|^%[-+#.\d]*[a-z]\W*$|%[sqv](?:$|[ /:])|^%\(\w+\)|^\{[A-Za-z_.[\]]*\d?\]?(?:!r)?\}|^<[a-zA-Z][\w .:/|()-]*>?$|^\+\w{1,40}\+$|^<<|^\(?\.[*+]|^\[[\w .:-]*\]?$|^@\w+@$|^__\w+__$|\*{3}|•|[xX]{5}|\.\.\.|REDACTED|\[masked|^!(?:Ref|Sub|Get|vault|secret)|^ENC\[/;
 const LOCATION =
-  /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,4}\d?$/;
+  /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:id|name)=\w|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,4}\d?$/;
 const MEASURE = /^(?:[-+~]?\d[\d,._]{0,9}(?:[kKmM%]|m?s|h|d)?|v?\d+(?:\.\d+){2}\S{0,20}|\d{4}-\d\d-\d\d\S*)$/;
 const ENV_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A member of a usual object, a variable that is named for a secret, a type, or a call with a call or a keyword. */
 const FROM_PROGRAM =
   /^[&*]?(?:self|this|process|os|env|config|conf|cfg|settings|args|opts|options|props|params|req|request|data|var|local|module|import|z)\??\.[A-Za-z_]|^[&*a-z_][\w.?]*(?:[._](?:pass|pw|secret|token|key|hash|cred)|Pass|Pw|Secret|Token|Key|Hash|Cred)[A-Za-z_]*[?!]?$|^(?:pass|pw|secret)[a-z]*[A-Z_.][A-Za-z_.]+$|[a-z](?:Str|String|Bytes|Type|Field|Schema)\??$|^[A-Za-z_.]{5,}\((?:[a-z_]{3,}=|[A-Za-z_.]{4,}\()/;
+/** Code about secrets is full of these, and their digits would make its names look generated. */
+const ALGORITHM =
+  /(?:sha|aes|rsa|ed|base|utf)-?(?:1|8|16|32|64|128|192|224|256|384|448|512|2048|4096|25519)(?!\d)|pkcs[#-]?\d\d?|md5|x509|latin-?1/gi;
+/** A name whose parts each keep to one case, however short or unlike words they are. */
+const SNAKE_CASE = /^_{0,2}(?:(?:[a-z]{1,12}\d{0,3}[a-z]?|[A-Z]{1,12}\d{0,3})(?:_|$)){2,12}$/;
 const DIGITS_OF_CODE =
   /(?:base|b|utf|sha|md|oauth|int|u|x|v)\d{1,3}(?![a-z]{1,2}\d)|[[(][:-]{0,2}\d{1,2}:?[\])]/gi;
 
@@ -41,7 +46,7 @@ export function wordsOf(text: string): string[] {
 /** The share of a text's letters and digits that lie in something like a word: near 1 for code and prose. */
 function wordShare(text: string): number {
   let [inWords, all] = [0, 0];
-  for (const word of wordsOf(text.slice(0, JUDGED_CHARS))) {
+  for (const word of wordsOf(text.slice(0, JUDGED_CHARS).replace(ALGORITHM, "Name"))) {
     all += word.length;
     if (isWordLike(word)) inWords += word.length;
   }
@@ -50,7 +55,7 @@ function wordShare(text: string): number {
 
 function isWordLike(word: string): boolean {
   if (
-    /^(?:id|is|to|of|by|in|on|db|os|ok|my|gh|cfg|ctx|src|str|tmp|pwd?|jwt|ssh|tls|https?|cmd|msg|passphrase)$/i.test(
+    /^(?:id|is|to|of|by|in|on|db|os|ok|my|gh|cfg|ctx|src|str|tmp|pwd?|jwt|ssh|tls|ssl|xml|rsa|hmac|kdf|cbc|crl|https?|cmd|msg|passphrase)$/i.test(
       word,
     )
   )
@@ -132,6 +137,7 @@ function readsAsHarmless(value: string): boolean {
   if (MEASURE.test(value) && !/^\d{4,}$/.test(value)) return true;
   if ((ENV_NAME.test(value) || /^\/[\w.@-]*(?:\/(?!.*=$)|$)/.test(value)) && wordShare(value) >= 0.65)
     return true;
+  if (value.replace(ALGORITHM, "") === "") return true;
   if (value.length > 7 && new Set(value).size < 3) return true;
   if (/(?:^|[_-])your[_-]|[_-](?:here|x{3,})$/i.test(value)) return true;
   return (
@@ -142,12 +148,13 @@ function readsAsHarmless(value: string): boolean {
 /** Whether a value without quotes reads as program text: a call, a member, a type or a variable. */
 export function isCode(value: string): boolean {
   const [, path = "", rest = ""] =
-    /^[&*!@(+]{0,2}(?:\[\])?([A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*)(.*)/s.exec(value) ?? [];
+    /^[&*!@(+]{0,2}(?:\[\])?([A-Za-z_$]\w*(?:(?:\??\.|::|->)[A-Za-z_$]\w*)*)(.*)/s.exec(value) ?? [];
   if (!path || !/^(?:$|[([{<})|]|[?!]$)/.test(rest)) return false;
   const isCompound = /[.:>]/.test(path) || /^[([{<})]/.test(rest);
-  if (isCompound)
-    return value.length < 12 || rest.includes("://") || wordShare(path.length < 8 ? value : path) >= 0.55;
-  return /[a-z\d][A-Z]|_|^[&*!@(+]/.test(value) && !/\d\d|\d[?!]?$/.test(value) && isMadeOfWords(path);
+  const share = SNAKE_CASE.test(path) ? 1 : wordShare(isCompound && path.length < 8 ? value : path);
+  if (isCompound) return value.length < 12 || rest.includes("://") || share >= 0.55;
+  const isNumbered = /\d[?!]?$/.test(value) || /\d\d/.test(value.replace(ALGORITHM, ""));
+  return /[a-z\d][A-Z]|_|^[&*!@(+]/.test(value) && !isNumbered && share >= 0.75;
 }
 
 /** Whether a value is code even where data is expected: `config.password` is, and `Blue.Horse51` is not. */

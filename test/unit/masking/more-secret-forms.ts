@@ -336,6 +336,10 @@ cookies: [{ name: "visitor", value: "«q7Zk2Xw9Lm4Rt6VbN3cY8dHs»" }]
 "sqlAdminPassword": {⏎  "value": "«maple2021»"⏎}
 headers.set("x-hook-secret", "«maple2021»")
 echo \${ADMIN_PASSWORD:-«Maple.tree7»}
+DB_PASSWORD=«0xC0FFEE42»
+  password: «my_old_dog»
+the password is «my_old_dog_21»
+wallet_key = «0x¤¤»
 Das Kennwort lautet «maple2021»
 {"command":"echo 密码：«maple2021»\nmake"}
   stats auth ann:«maple2021»

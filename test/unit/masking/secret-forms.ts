@@ -296,6 +296,22 @@ q=key%3D«sk-ant-api03-§»
 };
 
 export const PLAIN_FORMS = lines`
+#define FLAG_TOKEN_READY 0x00000400UL
+  RELOC_TOKEN = 0x000C,
+SIGNING_KEY *d2i_SIGNING_KEY_fp(FILE *fp);
+#define T_ZONEKEY ns_t_zonekey
+kind, token = get_cfws(line)
+const checkPass = $.green(MARK);
+signing_key = rsa4096Key
+def sign(private_key: ed25519.Ed25519PrivateKey):
+crypto_key_t xmlSslX509StoreFindCrl(void);
+password = password.encode("latin1")
+Send the password as UTF-16 text
+podman build --secret id=pip2,src=pip.conf .
+arn:aws:secretsmanager:us-east-1:123456789012:secret:shop/db-q7Zk2X
+  existingSecret: shop-db-v2
+gpg --recv-keys 3F786850E387550FDAB836ED7E6DC881DE23001B
+Release GPG key: 3F786850E387550FDAB836ED7E6DC881DE23001B
 BUNDLE_MIRROR__ALL: "https://gems.example.com"
 {"p": "3f786850e387550fdab836ed7e6dc881de23001b"}
 The password check is in this file:⏎⏎src/login/check2.ts
