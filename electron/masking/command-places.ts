@@ -6,6 +6,8 @@ const raw = String.raw;
 /** More of the same command, which may go on over several lines. */
 const ARGS = raw`(?: (?:[^\n|;&]|\\\r?\n){0,300}?)?`;
 const WORD = raw`(?:"([^"\n\\]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60\\;|)-][^\s"'\x60\\;|)]{0,200}))`;
+/** What is left of a word, up to a quote or a line break, also an escaped one. */
+const REST_OF_WORD = raw`((?:[^\s"'\\]|\\(?![nrt"'\\])){1,200})`;
 const LOGIN = raw`(?:"[^\s:"]{0,100}:([^"\n\\]{1,400})"|'[^\s:']{0,100}:([^'\n]{1,400})'|[^\s:"']{0,100}:([^\s"'\x60\\]{1,400}))`;
 const ECHO = raw`(?:echo|printf)(?: -n| ["']?%s(?:\\n)?["']?)? `;
 const READS_SECRET = raw`--password-stdin|--with-token|passwd --stdin|secrets? (?:set|put|create|versions add)`;
@@ -41,7 +43,7 @@ export const COMMAND_PLACES: Place[] = [
   ),
   password("-P", raw`(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip)(?= )`, raw`${ARGS} -P ?${WORD}`),
   password("redis-cli -a", raw`(?:redis|valkey)-cli(?= )`, raw`${ARGS} (?:-a|AUTH) ${WORD}`),
-  password("smbclient -U", "smbclient(?= )", raw`${ARGS} -U ?["']?[^\s%]{1,60}%([^\s"']{1,200})`),
+  password("smbclient -U", "smbclient(?= )", raw`${ARGS} -U ?["']?[^\s%]{1,60}%${REST_OF_WORD}`),
   password("htpasswd", "htpasswd -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} ", raw`(?:[^\s|>]{1,200} ){1,2}${WORD}`),
   password("openssl", raw`pass(?:in|out|word)? ["']?pass:`, WORD),
   password("new user", raw`(?:net user|add_user|change_password) `, raw`[\w.@-]{1,60} ${WORD}`, isNoWord),
@@ -67,17 +69,17 @@ export const COMMAND_PLACES: Place[] = [
     raw`${ARGS} /(?:p|rp|pass)[: ]${WORD}`,
   ),
   password("net use", "net use(?= )", raw`${ARGS} /user:\S{1,100} ${WORD}`, isNoWord),
-  password("lftp -u", "lftp(?= )", raw`${ARGS} -u ["']?[^\s,]{1,60},([^\s"']{1,200})`),
+  password("lftp -u", "lftp(?= )", raw`${ARGS} -u ["']?[^\s,]{1,60},${REST_OF_WORD}`),
   password("mc alias", "mc (?:alias set|config host add) ", raw`(?:\S{1,200} ){3}${WORD}`),
   password("SNMP community", "snmp[a-z]{3,8}(?= )", raw`${ARGS} -c ${WORD}`, isNoWord),
   password(
     "router",
-    raw`(?:enable|username \S{1,60}(?: privilege \d+)?) (?:secret|password) `,
+    raw`(?:enable|username \S{1,60}(?: privilege \d+)?) (?:secret|password) |snmp-server community `,
     raw`(?:\d )?${WORD}`,
     isNoWord,
   ),
   generated("unseal key", "key", "operator unseal ", WORD),
   password("chpasswd", "echo ", raw`${LOGIN} ?\| ?(?:sudo )?chpasswd`),
-  password("temporary password", "password is generated for ", raw`\S{1,80}: (\S{8,80})`),
+  password("temporary password", "password is generated for ", raw`\S{1,80}: ${REST_OF_WORD}`),
   password("ConvertTo-SecureString", "ConvertTo-SecureString ", raw`(?:-String )?${QUOTED}`),
 ];

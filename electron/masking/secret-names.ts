@@ -40,7 +40,7 @@ const NEUTRAL_ENDING =
   /(?: (?:\d+|v|value|val|data|base|b|hex|raw|str|string|plain|text|enc|encoded|header|prod|production|dev|staging|test|live|local|old|new|confirm|confirmation))+$/;
 /** Words that make a name one about a secret, or one for something that is public. */
 const ABOUT =
-  /\b(?:ids?|name|path|file|dir|url|uri|endpoint|type|count|len|length|limit|usage|hash|sha|digest|fingerprint|ref|arn|prefix|env|var|field|label|version|commit)\b/;
+  /\b(?:ids?|name|path|file|dir|url|uri|address|endpoint|type|count|len|length|limit|usage|hash|sha|digest|fingerprint|ref|arn|prefix|env|var|field|label|version|commit)\b/;
 const PUBLIC =
   /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|recv|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
 /** Charts and manifests give the name of a stored secret under these. */

@@ -47,6 +47,7 @@ const VENDORS: [name: string, kind: SecretKind, prefix: RegExp][] = [
   ["New Relic", "key", /NRAK-/],
   ["Notion", "token", /ntn_|secret_(?=[A-Za-z\d]{43}\b)/],
   ["npm", "token", /npm_(?=[A-Za-z\d]{30}|[A-Za-z\d]{6,29}…)/],
+  ["NuGet", "key", /oy2(?=[a-z\d]{43}\b)/],
   ["NVIDIA", "key", /nvapi-/],
   ["Perplexity", "key", /pplx-/],
   ["Pinecone", "key", /pcsk_/],

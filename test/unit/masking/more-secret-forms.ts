@@ -340,6 +340,11 @@ DB_PASSWORD=«0xC0FFEE42»
   password: «my_old_dog»
 the password is «my_old_dog_21»
 wallet_key = «0x¤¤»
+{"log":"A temporary password is generated for root@localhost: «k9;Xw<2pLm(q»\nStarting"}
+{"command":"lftp -u ann,«maple2021»\nls"}
+{"command":"smbclient //nas/a -U ann%«maple2021»\nls"}
+snmp-server community «maple2021» RW
+push with «oy2¤a1b2c3d4e5f»
 Das Kennwort lautet «maple2021»
 {"command":"echo 密码：«maple2021»\nmake"}
   stats auth ann:«maple2021»

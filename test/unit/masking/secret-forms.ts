@@ -312,6 +312,7 @@ arn:aws:secretsmanager:us-east-1:123456789012:secret:shop/db-q7Zk2X
   existingSecret: shop-db-v2
 gpg --recv-keys 3F786850E387550FDAB836ED7E6DC881DE23001B
 Release GPG key: 3F786850E387550FDAB836ED7E6DC881DE23001B
+const tokenAddress = "0x3f786850e387550fdab836ed7e6dc881de23001b";
 BUNDLE_MIRROR__ALL: "https://gems.example.com"
 {"p": "3f786850e387550fdab836ed7e6dc881de23001b"}
 The password check is in this file:⏎⏎src/login/check2.ts
