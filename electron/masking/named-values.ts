@@ -13,7 +13,7 @@ const sticky = (source: string): RegExp => new RegExp(source, "iy");
 
 const NAME_END = new RegExp(String.raw`(?:${NAME_STEMS})(?:[\w.-]{0,40}\w)?(?![\w/])`, "gi");
 const NAME_START =
-  /(?<=((?<![\w=])(?:api|access|secret|private|license|master|account|seed|recovery) |(?<!\w)jwt:|(?<=\\n)[\w.-]{0,80}|[\w.-]{0,80}))/iy;
+  /(?<=((?<![\w=])(?:api|access|secret|private|license|master|account|seed|recovery|(?:public|gpg)(?= key)) |(?<!\w)jwt:|(?<=\\n)[\w.-]{0,80}|[\w.-]{0,80}))/iy;
 const CLOSE = String.raw`(?:["'\x60]?\]?|\*\*)`;
 const GAP = String.raw`[ \t]{0,40}`;
 const TYPE = String.raw`(?:\??: ?[\w&'<>[\]| .]{1,30}?| (?:As )?\w{3,10}|\[\d{0,4}\]| \{ get; (?:set; )?\})`;
@@ -45,7 +45,7 @@ const JOINTS: [RegExp, Tie][] = [
   ],
   // A YAML tag, a remark in brackets, or an arrow.
   [sticky(String.raw`: !![a-z]{3,6} `), "assigned"],
-  [sticky(String.raw`${CLOSE}(?: \(\w{1,20}\):| ?(?:→|->)) `), "beside"],
+  [sticky(String.raw`${CLOSE}(?: [([][\w*]{1,30}[)\]]:| ?(?:→|->)) `), "beside"],
   // A default, a comparison, or the next argument of a call.
   [sticky(String.raw`(?:["']?[\])]? ?(?:\|\||\?\?|\?:|or|[=!]==?) ?|["'\x60], ?|\()(?=["'])`), "beside"],
   // A table, a sentence, or a command's next word.
@@ -55,6 +55,8 @@ const JOINTS: [RegExp, Tie][] = [
     ),
     "beside",
   ],
+  // A sentence that ends in a colon, with the value alone on a line below.
+  [sticky(String.raw` [^\n:=]{1,100}:(?:${LINE}){1,2}(?=\S{12,200}(?![^\r\n]))`), "beside"],
 ];
 /** The start of a YAML block, a list or a continued line. */
 const VALUE_BELOW = sticky(String.raw`(?:[|>][+-]?|[[(\\])?(?:${LINE}){1,2}(?:- )?|\[ ?(?=["'])`);
@@ -69,6 +71,8 @@ const IN_BRACES = /(?<=;(?:pwd|password)=)\{[^}\n]{1,200}\}(?![^\s;"'\\])/iy;
 const CHANGED_TO = /" -> (?=")/y;
 /** In `ok ? "tests-pass" : "tests-fail"`, neither string names the other. */
 const IN_CONDITIONAL = /(?<=\s\? ["'`][^"'`\n]{1,80})["'`] : /y;
+/** The colons of an ARN only divide its parts. */
+const IN_ARN = /:(?<=\barn:[\w:-]{1,100})/y;
 const COOKIE = /[ ]?([\w.%-]{1,80})="?([^\s;"'\\]{0,4096})(?:"?;)?/y;
 
 /** The last line of a JSON string ends at its quote. */
@@ -97,7 +101,7 @@ export function* findNamedValues(text: string): Generator<Finding> {
 }
 
 function valuesAfter(text: string, nameEnd: number, named: Named): Finding[] {
-  if (matchAt(IN_CONDITIONAL, text, nameEnd)) return [];
+  if (matchAt(IN_CONDITIONAL, text, nameEnd) || matchAt(IN_ARN, text, nameEnd)) return [];
   const setting = settingOnLine(text, named.start, named);
   if (setting) return [found(named, setting.start, setting.text)];
   for (const [pattern, tie] of JOINTS) {

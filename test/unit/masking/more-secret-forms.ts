@@ -336,5 +336,24 @@ cookies: [{ name: "visitor", value: "«q7Zk2Xw9Lm4Rt6VbN3cY8dHs»" }]
 "sqlAdminPassword": {⏎  "value": "«maple2021»"⏎}
 headers.set("x-hook-secret", "«maple2021»")
 echo \${ADMIN_PASSWORD:-«Maple.tree7»}
+DB_PASSWORD=«0xC0FFEE42»
+  password: «my_old_dog»
+the password is «my_old_dog_21»
+wallet_key = «0x¤¤»
+{"log":"A temporary password is generated for root@localhost: «k9;Xw<2pLm(q»\nStarting"}
+{"command":"lftp -u ann,«maple2021»\nls"}
+{"command":"smbclient //nas/a -U ann%«maple2021»\nls"}
+snmp-server community «maple2021» RW
+push with «oy2¤a1b2c3d4e5f»
+Das Kennwort lautet «maple2021»
+{"command":"echo 密码：«maple2021»\nmake"}
+  stats auth ann:«maple2021»
+security create-keychain -p «maple2021» ci.keychain
+Secret Access Key [****************T6VB]: ¤
+Enter this password to finish the setup:⏎⏎¤⏎⏎Waiting
+Copy the token now, as it is shown only once:⏎    ¤
+BUNDLE_GEMS__EXAMPLE__COM: "«ann:maple2021»"
+export BUNDLE_GIT__EXAMPLE__ORG=«¤:x-oauth-basic»
+{"e": "AQAB",⏎"alg": "RS256",⏎"d": "«§-§»",⏎"dp": "«§_§»",⏎"qi": "«§§»"}
 Name=a;AccountKey=«/OpalReduXime/Tavo4g==»
 `;
