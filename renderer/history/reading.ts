@@ -135,6 +135,7 @@ export class Reading {
 
   scrollToEnd(): void {
     this.store.setState({ cursor: undefined, destination: destinationOf("end") });
+    this.#selectLoop(undefined);
   }
 
   /** Goes to a row, unfolding its loop if that hides it. */
@@ -162,14 +163,19 @@ export class Reading {
     };
   }
 
-  /** The inspector shows the selected loop, so the selection follows the cursor from loop to loop. */
   setCursor(cursor: RowKey): void {
     this.store.setState({ cursor });
+    const { loop } = rowOf(cursor);
+    if (loop >= 0) this.#selectLoop(loop);
+  }
+
+  /** The inspector shows the selected loop, or else the last, so the selection follows the reader from loop to loop. */
+  #selectLoop(loop: number | undefined): void {
     const { selection, paneId } = useSelection.getState();
     // A find can answer after the focus has left its pane.
     if (paneId !== this.#paneId || selection?.key !== this.#key) return;
-    const { loop } = rowOf(cursor);
-    if (loop < 0 || loop === (selection.loop ?? (this.detail?.loops.length ?? 0) - 1)) return;
+    const last = (this.detail?.loops.length ?? 0) - 1;
+    if ((loop ?? last) === Math.min(selection.loop ?? last, last)) return;
     this.#followed = { key: this.#key, loop };
     anchors.set(this.#followed, this.#anchor);
     replaceSelection(this.#followed);

@@ -1,6 +1,7 @@
 import { useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
 import { type RefObject, useEffectEvent, useLayoutEffect, useReducer, useRef, useState } from "react";
 import { indexAtOrBefore, type RowKey } from "./layout/row-key.ts";
+import { anchorOfLine, isInPlace, lineInView, type ReadLine } from "./read-line.ts";
 import {
   type Anchor,
   anchorInView,
@@ -49,8 +50,10 @@ export function useVirtualRows(
   const [isFollowing, setFollowing] = useState(true);
   const anchor = useRef<Anchor>("end");
   const settledTop = useRef(0);
+  const settledWidth = useRef(0);
   /** Where the anchor's row really lies, which differs when the anchor cannot be reached. */
   const settledAnchor = useRef<Anchor>("end");
+  const readLine = useRef<ReadLine>(undefined);
 
   // Heights are remembered by position, which is cheap for any length: a stale one only skews the scrollbar.
   const virtualizer = useVirtualizer({
@@ -67,6 +70,7 @@ export function useVirtualRows(
 
   const setAnchor = (next: Anchor): void => {
     anchor.current = settledAnchor.current = next;
+    readLine.current = undefined;
     onAnchor(next);
     setFollowing(next === "end");
   };
@@ -74,6 +78,8 @@ export function useVirtualRows(
   const onScroll = (): void => {
     const scroller = scrollerRef.current;
     if (!scroller || Math.abs(scroller.scrollTop - settledTop.current) < 1) return;
+    // Text that wrapped into fewer lines has pulled the scroll position in, which is no move of the reader's.
+    if (scroller.clientWidth !== settledWidth.current) return;
     const scrolledPx = scroller.scrollTop - settledTop.current;
     settledTop.current = scroller.scrollTop;
     // Moving up and still being at the end is the browser's doing: the content became shorter.
@@ -101,9 +107,21 @@ export function useVirtualRows(
     return top - (gapPx + heightPx > -1 ? gapPx : Math.min(EDGE_PX, scroller.clientHeight / 2 - heightPx));
   };
 
+  /** At another width the text wraps anew, and the same depth in a tall row would be other words. */
+  const followRewrap = (): void => {
+    const line = readLine.current;
+    const next = line && anchorOfLine(line);
+    if (!next) return;
+    setAnchor(next);
+    // The same letter again, or a dragged divider would creep up by a line at each step.
+    readLine.current = line;
+  };
+
   const settle = (): void => {
     const scroller = scrollerRef.current;
     if (!scroller) return;
+    if (scroller.clientWidth !== settledWidth.current) followRewrap();
+    settledWidth.current = scroller.clientWidth;
     // Left to itself the virtualizer measures a frame late while scrolling, and its offsets would be off.
     for (const element of rowElements(scroller))
       virtualizer.resizeItem(Number(element.dataset.index), element.offsetHeight);
@@ -112,6 +130,8 @@ export function useVirtualRows(
     settledTop.current = scroller.scrollTop;
     const held = anchor.current === "end" ? undefined : rowElement(scroller, anchor.current.row);
     if (held) settledAnchor.current = { row: keyOf(held), gapPx: gapOf(scroller, held) };
+    const isInsideRow = held && gapOf(scroller, held) < 0;
+    if (isInsideRow && !isInPlace(scroller, readLine.current)) readLine.current = lineInView(scroller);
     if (virtualizer.scrollOffset === scroller.scrollTop) return;
     // The scroll event comes a frame later, and that frame would be drawn with the wrong rows.
     virtualizer.scrollOffset = scroller.scrollTop;

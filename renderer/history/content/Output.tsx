@@ -39,7 +39,7 @@ export function Output({ text: whole, language, part = "text", startsOpen }: Pro
       {isOpen ? (
         <AllChunks text={text} language={language} part={`${part}@`} />
       ) : (
-        <Chunk text={text.slice(0, previewEnd)} language={language} />
+        <Chunk text={text.slice(0, previewEnd)} language={language} part={`${part}<`} />
       )}
       {isLong && (
         <div className="output-foot">
@@ -69,10 +69,10 @@ function holdsAny(text: string, words: string[]): boolean {
 }
 
 function AllChunks(props: { text: string; language: string; part: string }): ReactNode {
-  const { text, language } = props;
+  const { text, language, part } = props;
   const starts = useMemo(() => chunkStarts(text, CHUNK), [text]);
   if (starts.length > MAX_INLINE_CHUNKS) return <ScrolledChunks {...props} starts={starts} />;
   return starts.map((start, index) => (
-    <Chunk key={start} text={text.slice(start, starts[index + 1])} language={language} />
+    <Chunk key={start} text={text.slice(start, starts[index + 1])} language={language} part={part + index} />
   ));
 }

@@ -57,7 +57,11 @@ export function ScrolledChunks({ text, language, starts, part }: Props): ReactNo
       <div style={{ paddingTop: view.paddingTop, paddingBottom: view.paddingBottom }}>
         {view.items.map(({ index }) => (
           <div key={index} data-index={index}>
-            <Chunk text={text.slice(starts[index], starts[index + 1])} language={language} />
+            <Chunk
+              text={text.slice(starts[index], starts[index + 1])}
+              language={language}
+              part={part + index}
+            />
           </div>
         ))}
       </div>

@@ -3,13 +3,18 @@ import { answer, call, log, result, user } from "../../support/logs/claude-code.
 import { scratchLog } from "../../support/logs/write-log.ts";
 import { writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
+import { shrinkToSmallest } from "../window/parts.ts";
 import { openFolder } from "./open-log.ts";
 
 const numbered = (name, count) => Array.from({ length: count }, (_, n) => `${name} ${n}.`).join("\n");
+const WRAPPING = numbered("wraps", 170).replaceAll(".", ` ${"word ".repeat(17)}`);
+const WIDE_FILE = `     1→const wide = "${"x".repeat(900)}";`;
+const OUTPUTS = { 10: numbered("long", 200), 20: numbered("huge", 30_000), 58: WRAPPING };
 const loop = (n) => [
   user(`task ${n}`),
   call(`c${n}`, "Bash", { command: `job-${n}-here` }),
-  result(`c${n}`, n === 10 ? numbered("long", 200) : n === 20 ? numbered("huge", 30_000) : "done"),
+  result(`c${n}`, OUTPUTS[n] ?? "done"),
+  ...(n === 20 ? [call("r", "Read", { file_path: "/code/app/wide.ts" }), result("r", WIDE_FILE)] : []),
   call(`l${n}`, "Lookup", { query: { private_name: { leaf: `leaf ${n}` } } }),
   result(`l${n}`),
   answer(`answer ${n}`),
@@ -42,8 +47,9 @@ test("the reader's place outlasts folding, scrolling away, another session and a
     user("elsewhere", { uuid: "o1" }),
     answer("another session", { uuid: "o2", parentUuid: "o1" }),
   );
+  const { app, page, history, inspector, step } = await openFolder(launch, dir);
+  // Only now, since the shorter log would be listed and opened first.
   writeLog(join(dir, "other.jsonl"), ...other.map((line) => ({ ...line, sessionId: "other" })));
-  const { page, history, step } = await openFolder(launch, dir);
   await expect(history.getByText("answer 59")).toBeInViewport();
   const goToLoop = async (number) => {
     await history.focus();
@@ -69,6 +75,9 @@ test("the reader's place outlasts folding, scrolling away, another session and a
   await goToLoop(20);
   await step(/leaf 20/).click();
   await history.getByText("private_name: 1 field").click();
+  await step(/wide\.ts/).click();
+  const file = history.getByRole("group", { name: "File content" });
+  await file.evaluate((element) => element.scrollBy(3000, 0));
   await step(/job-20-here/).click();
   await step("Show all").click();
   const box = history.getByRole("group", { name: "Long text" });
@@ -80,6 +89,7 @@ test("the reader's place outlasts folding, scrolling away, another session and a
     await expect.soft(box).toBeInViewport();
     await expect.poll(() => seenIn(history)).toEqual(inHistory);
     await expect(history.getByText("leaf: leaf 20")).toBeAttached();
+    await expect(file).toHaveJSProperty("scrollLeft", 3000);
   };
 
   await test.step("scrolling away and back", async () => {
@@ -122,5 +132,30 @@ test("the reader's place outlasts folding, scrolling away, another session and a
     await expect(history.getByText("answer 20")).toBeInViewport();
     await page.keyboard.press("Alt+ArrowLeft");
     await expectAsLeft();
+  });
+
+  await test.step("End takes the inspector along to the last loop", async () => {
+    await history.press("End");
+    await expect(inspector).toContainText("Loop 60");
+  });
+
+  await test.step("another width, at which a tall output wraps differently", async () => {
+    await step(/job-58-here/).click();
+    await step("Show all").click();
+    await seenIn(history);
+    await scrollBy(history, 4500);
+    const topLine = async () => Number(/wraps (\d+)/.exec((await seenIn(history))[0])?.[1]);
+    const read = await topLine();
+    expect(read).toBeGreaterThan(100);
+    const expectSameLines = () => expect.poll(async () => Math.abs((await topLine()) - read)).toBeLessThan(8);
+    await page.keyboard.press("ControlOrMeta+I");
+    await expect(inspector).toBeHidden();
+    await expectSameLines();
+    await page.keyboard.press("ControlOrMeta+I");
+    await shrinkToSmallest(app, page);
+    await expectSameLines();
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1360, 860));
+    await expect(inspector).toBeVisible();
+    await expectSameLines();
   });
 });
