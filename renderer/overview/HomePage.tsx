@@ -21,7 +21,9 @@ export function HomePage({
     const { behind, ahead } = useSelection.getState();
     // At launch the keyboard starts from the top of the window.
     if (behind.length + ahead.length > 0) reclaimFocus("centre");
-  }, []);
+    // The figure that led to this visit is about to go, or lies far below the top.
+    if (ref.current?.contains(document.activeElement)) ref.current.focus();
+  }, [home]);
   return (
     <div ref={ref} className={`overview ${className}`} tabIndex={-1} data-pane-focus>
       {children}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { LostCaches as Losses, Usage } from "../../shared/model/usage.ts";
-import { formatDollars, lostCacheText } from "../../shared/text/cost-text.ts";
+import { costText, formatDollars, lostCacheText } from "../../shared/text/cost-text.ts";
 import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { OverviewBox } from "../overview/OverviewBox.tsx";
@@ -16,10 +16,12 @@ const LOST_CACHE_LOOPS = 6;
 
 export function ThrownAway({ usage: { thrownAway, total } }: { usage: Usage }): ReactNode {
   const usd = thrownAway.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
-  const sign = thrownAway.some(({ costIsEstimate }) => costIsEstimate) ? "~" : "";
-  const share = total.costUsd
-    ? `${sign}${formatDollars(usd)}, ${((100 * usd) / total.costUsd).toFixed(1)}% of the cost`
-    : "";
+  const sum = costText({
+    costUsd: usd,
+    costIsEstimate: thrownAway.some(({ costIsEstimate }) => costIsEstimate) || undefined,
+    unpricedModels: thrownAway.find(({ unpricedModels }) => unpricedModels)?.unpricedModels,
+  });
+  const share = total.costUsd ? `${sum}, ${((100 * usd) / total.costUsd).toFixed(1)}% of the cost` : "";
   return (
     <Box
       title="Thrown away"

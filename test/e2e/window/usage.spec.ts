@@ -13,6 +13,10 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   writeAgent(home, "dear", [
     ...billedLoop("a", 300),
     ...billedLoop("b", 50, undefined, { stop_reason: "tool_use" }),
+    billed("b2", { input_tokens: 1, output_tokens: 0 }, undefined, {
+      model: "home-made",
+      stop_reason: "tool_use",
+    }),
     interrupt,
     { type: "custom-title", customTitle: "Dear" },
   ]);
@@ -38,6 +42,8 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   await page.keyboard.press("ControlOrMeta+3");
   const [names, total] = [page.locator("tbody th"), page.getByRole("row", { name: /^Total/ })];
   await expect(total).toContainText("~$3.50+");
+  const thrownAway = page.getByRole("region", { name: "Thrown away" });
+  await expect(thrownAway).toContainText("~$0.50+, 14.3% of the cost");
 
   await button(page, "home-made").click();
   await page.getByRole("spinbutton", { name: "Input" }).fill("10");
@@ -52,11 +58,10 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   await page.getByRole("columnheader", { name: "Project" }).getByRole("button").click();
   await expect(names).toHaveText([/ledger/, /shop/]);
 
-  await page
-    .getByRole("region", { name: "Thrown away" })
-    .getByRole("button", { name: /Cancelled.*~\$0\.50/ })
-    .click();
+  await thrownAway.getByRole("button", { name: /Cancelled.*~\$0\.50/ }).press("Enter");
   await expect(names).toHaveText([/Dear/]);
+  await page.keyboard.press("Tab");
+  await expect(button(page, "Cancelled")).toBeFocused();
   await names.getByRole("button").click();
   await expect(heading(page)).toHaveText("Dear");
   await expect(page.getByTitle(/^An estimate/).first()).toHaveText("~$3.50");
