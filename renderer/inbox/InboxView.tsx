@@ -1,6 +1,7 @@
 import "./inbox-view.css";
-import { BellOff, BellRing, CheckCheck, ChevronDown, ChevronUp, SquareTerminal } from "lucide-react";
+import { BellOff, BellRing, CheckCheck, ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { ResumeButton } from "../resume/ResumeButton.tsx";
 import { openSessionMenu } from "../session/session-menu.ts";
 import { CARD_HEIGHT_PX, SessionCard } from "../session/SessionCard.tsx";
 import { useCatalog } from "../store/catalog.ts";
@@ -113,9 +114,7 @@ export function InboxView(): ReactNode {
             {drawRow}
           </VirtualTree>
           <div className="inbox-actions">
-            <Button icon={SquareTerminal} command="resume" disabled={!rows[cursor]?.member}>
-              Resume
-            </Button>
+            <ResumeButton sessionKey={rows[cursor]?.member?.key} />
             <Button
               icon={shelf === "dismissed" ? BellRing : BellOff}
               command="dismiss-entry"

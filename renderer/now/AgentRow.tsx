@@ -25,6 +25,8 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: LiveAgent }):
   const session = useSession(key);
   const source = useSourceLabel(session?.source ?? "");
   if (!session) return null;
+  const place = placeOf(session);
+  const tool = session.parentKey === undefined ? (session.relative ?? source) : "sub-agent";
   // A stuck agent's need has said it already.
   const findings = agent.findings.filter(
     ({ rule }) => need?.kind !== "stuck" || rule === "context-near-limit",
@@ -35,10 +37,7 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: LiveAgent }):
         {need ? <NeedIcon need={need} /> : <StatusIcon status="running" />}
         <span className="agent-who">
           <ShownTitle session={session} />
-          <span className="truncate agent-faint">
-            {placeOf(session)} ·{" "}
-            {session.parentKey === undefined ? (session.relative ?? source) : "sub-agent"}
-          </span>
+          <span className="truncate agent-faint">{place === tool ? tool : `${place} · ${tool}`}</span>
         </span>
         <span className="agent-doing">
           {need ? <NeedLine need={need} /> : <Call call={call} trouble={agent.trouble} />}

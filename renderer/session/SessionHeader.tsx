@@ -1,5 +1,5 @@
 import "./session-header.css";
-import { Ellipsis, FoldVertical, Info, Pencil, SquareTerminal, Star, Undo2 } from "lucide-react";
+import { Ellipsis, FoldVertical, Info, Pencil, Star, Undo2 } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { inert } from "../../shared/text/inert.ts";
@@ -8,8 +8,7 @@ import { RenameField } from "../edits/RenameField.tsx";
 import { useRenaming } from "../edits/rename.ts";
 import { useEditState } from "../edits/use-edit-state.ts";
 import { useShownTitle } from "../edits/use-shown-title.ts";
-import { isDesktop } from "../ipc/client.ts";
-import { useAnswer } from "../ipc/use-answer.ts";
+import { ResumeButton } from "../resume/ResumeButton.tsx";
 import { useSelectedDetail } from "../store/details.ts";
 import { useHasPaneFocus } from "../store/selection.ts";
 import { clearPicked } from "../tree/picked.ts";
@@ -30,8 +29,6 @@ export function SessionHeader({ session }: { session: SessionSummary }): ReactNo
   const detailsId = useId();
   const { title, isSuggested } = useShownTitle(session);
   const refusal = editState?.compactRefusal;
-  const cannotResume = useAnswer("resumeCommand", { key: session.key }).value === null;
-  const resumeTitle = isDesktop ? "Open in its tool, in a terminal" : "Copy the command that reopens it";
 
   return (
     <div className="session-header">
@@ -59,14 +56,7 @@ export function SessionHeader({ session }: { session: SessionSummary }): ReactNo
               aria-controls={showsDetails ? detailsId : undefined}
               onClick={() => setShowsDetails(!showsDetails)}
             />
-            <Button
-              icon={SquareTerminal}
-              command="resume"
-              aria-disabled={cannotResume}
-              title={cannotResume ? "No command reopens this session" : resumeTitle}
-            >
-              <span className="session-action-word">Resume</span>
-            </Button>
+            <ResumeButton sessionKey={session.key} />
             <Button
               className="session-compact"
               icon={FoldVertical}

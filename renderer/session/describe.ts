@@ -2,6 +2,7 @@ import { splitKey } from "../../shared/model/machine.ts";
 import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { pathEnd } from "../../shared/text/path-end.ts";
+import { sourceLabel } from "../store/catalog.ts";
 import type { ShownStatus } from "../ui/StatusBadge.tsx";
 import { suggestedTitleOf } from "./suggested-titles.ts";
 
@@ -27,6 +28,6 @@ export function wholeSeconds(ms: number): number {
 
 /** Where a session works. */
 export function placeOf({ repository, branch, agent, source, machine }: SessionSummary): string {
-  const name = repository === null ? (agent ?? source) : pathEnd(repository);
+  const name = repository === null ? (agent ?? sourceLabel(source)) : pathEnd(repository);
   return inert([machine, name, branch].filter(Boolean).join(" · "));
 }

@@ -62,8 +62,12 @@ export function useAllSessions(): ReadonlyMap<string, SessionSummary> {
   return trailing.sessions.size === 0 || (complete && !trailing.complete) ? sessions : trailing.sessions;
 }
 
+export function sourceLabel(name: string): string {
+  return useCatalog.getState().sources.find((source) => source.name === name)?.label ?? name;
+}
+
 export function useSourceLabel(name: string): string {
-  return useCatalog((state) => state.sources.find((source) => source.name === name)?.label ?? name);
+  return useCatalog(() => sourceLabel(name));
 }
 
 let revisions = { since: 0, remoteSince: 0 };

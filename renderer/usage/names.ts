@@ -2,7 +2,7 @@ import { LOCAL, machineLabel } from "../../shared/model/machine.ts";
 import type { Dimension } from "../../shared/model/usage.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { pathEnd } from "../../shared/text/path-end.ts";
-import { useCatalog } from "../store/catalog.ts";
+import { sourceLabel } from "../store/catalog.ts";
 import { CAUSE_WORDS } from "../tree/cause-menu.ts";
 import { formatDate, noonOf } from "../ui/format-time.ts";
 
@@ -22,7 +22,7 @@ export function nameOf(dimension: Dimension, value: string | null | undefined): 
     case "project":
       return inert(pathEnd(value, 2));
     case "source":
-      return useCatalog.getState().sources.find(({ name }) => name === value)?.label ?? inert(value);
+      return inert(sourceLabel(value));
     case "cause":
       return THROWN_AWAY[value] ?? inert(value);
     default:

@@ -83,6 +83,27 @@ test("each kind of agent is in its place, on the board and in the inbox", async 
     await expect(history.getByText("Should I follow v1, v2 or none?")).toBeInViewport();
   });
 
+  await test.step("an old entry without a project names its tool, and dims Resume as the header does", async () => {
+    writeAgent(home, "no id", [user("Nowhere"), apiError("API Error: 500")], {
+      cwd: null,
+      secsAgo: 400 * 86_400,
+    });
+    await chip(page, "Older").click();
+    const entry = row(page, /Nowhere/);
+    await expect(entry).toContainText("Claude Code");
+    await entry.click();
+    await expect(page.getByRole("navigation").getByRole("button", { name: "Resume" })).toBeDisabled();
+
+    const date = entry.locator(".ago");
+    await expect(date).toHaveText(/^\d+ \w+ \d{4}$/, { useInnerText: true });
+    const divider = page.getByRole("separator", { name: "Resize the sidebar" });
+    for (const _ of [1, 2, 3, 4]) await divider.press("ArrowLeft");
+    await expect(date, "the narrowest sidebar leaves out the day").toHaveText(/^\w+ \d{4}$/, {
+      useInnerText: true,
+    });
+    await chip(page, "Open").click();
+  });
+
   await test.step("a narrow inbox gives a sentence a second line rather than cut it", async () => {
     await shrinkToSmallest(app, page);
     const sentence = row(page, /^Answer/).locator(".need-line");
