@@ -61,6 +61,8 @@ test("each kind of agent is in its place, on the board and in the inbox", async 
     /^Fix cart rounding.*Bash make.*Running the build.*61k in context/,
   ]);
   await expect(main.getByRole("button", { name: /it reset at \d\d:\d\d.*Add VAT rules/ })).toBeVisible();
+  const leftOf = async (title) => (await main.getByText(title).first().boundingBox()).x;
+  expect(await leftOf("Search tests"), "the boxes' titles line up").toBe(await leftOf("Add VAT rules"));
   await button(page, "Inbox 4").click();
   await expect(page.getByRole("treeitem")).toHaveText([
     /^Waiting for you/,
