@@ -61,6 +61,8 @@ test("each kind of agent is in its place, on the board and in the inbox", async 
     /^Fix cart rounding.*Bash make.*Running the build.*61k in context/,
   ]);
   await expect(main.getByRole("button", { name: /it reset at \d\d:\d\d.*Add VAT rules/ })).toBeVisible();
+  const leftOf = async (title) => (await main.getByText(title).first().boundingBox()).x;
+  expect(await leftOf("Search tests"), "the boxes' titles line up").toBe(await leftOf("Add VAT rules"));
   await button(page, "Inbox 4").click();
   await expect(page.getByRole("treeitem")).toHaveText([
     /^Waiting for you/,
@@ -81,6 +83,27 @@ test("each kind of agent is in its place, on the board and in the inbox", async 
     await expect(button(page, "Follow")).toBeHidden();
     await row(page, /^Answer/).click();
     await expect(history.getByText("Should I follow v1, v2 or none?")).toBeInViewport();
+  });
+
+  await test.step("an old entry without a project names its tool, and dims Resume as the header does", async () => {
+    writeAgent(home, "no id", [user("Nowhere"), apiError("API Error: 500")], {
+      cwd: null,
+      secsAgo: 400 * 86_400,
+    });
+    await chip(page, "Older").click();
+    const entry = row(page, /Nowhere/);
+    await expect(entry).toContainText("Claude Code");
+    await entry.click();
+    await expect(page.getByRole("navigation").getByRole("button", { name: "Resume" })).toBeDisabled();
+
+    const date = entry.locator(".ago");
+    await expect(date).toHaveText(/^\d+ \w+ \d{4}$/, { useInnerText: true });
+    const divider = page.getByRole("separator", { name: "Resize the sidebar" });
+    for (const _ of [1, 2, 3, 4]) await divider.press("ArrowLeft");
+    await expect(date, "the narrowest sidebar leaves out the day").toHaveText(/^\w+ \d{4}$/, {
+      useInnerText: true,
+    });
+    await chip(page, "Open").click();
   });
 
   await test.step("a narrow inbox gives a sentence a second line rather than cut it", async () => {
