@@ -21,9 +21,8 @@ export function problemsOf(
     return existsSync(path) ? [] : { path, message: `${path} does not exist.` };
   });
   // Many sessions of one database can fail for the same reason.
-  const failures = new Map(
-    records.values().flatMap(({ path, problem }) => (problem ? [[problem, path] as const] : [])),
-  );
+  const failures = new Map<string, string>();
+  for (const { path, problem } of records.values()) if (problem) failures.set(problem, path);
   return [
     ...ofNamed,
     ...Array.from(barred, ([path, message]) => ({ path, message })),

@@ -32,7 +32,7 @@ export function ownLoopsOf(sessions: Session[]): OwnLoops[] {
   return sessions.map((session) => {
     const { loops } = session.digest;
     const repeated = repeats.get(session);
-    const positions = [...loops.keys()];
+    const positions = loops.map((_, at) => at);
     return {
       session,
       positions: repeated

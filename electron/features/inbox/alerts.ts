@@ -3,6 +3,7 @@ import type { InboxEntry } from "../../../shared/model/inbox.ts";
 import { displayTitle } from "../../../shared/model/session.ts";
 import { needSentence } from "../../../shared/text/need-text.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
+import { entryId } from "./dismissals.ts";
 import type { Inbox } from "./inbox.ts";
 import { isRunning } from "./needs.ts";
 
@@ -19,6 +20,9 @@ export class Alerts {
   readonly #lively = new Set<string>();
   readonly #told = new Set<string>();
   #firstSeenAt = new Map<string, number>();
+  /** A sub-agent's entry goes when its parent goes on. */
+  #parentKeys = new Set<string | undefined>();
+  #runningNeeds = "";
   #isStale = false;
 
   constructor(catalog: Catalog, inbox: Inbox, emit: (event: AppEvent) => void) {
@@ -29,18 +33,23 @@ export class Alerts {
 
   sessionChanged(key: string): void {
     const session = this.#catalog.get(key);
-    if (session && (isRunning(session) || session.summary.updatedAt >= this.#startedAt))
-      this.#lively.add(key);
-    this.#isStale ||= this.#lively.has(key);
+    const runs = session !== undefined && isRunning(session);
+    if (runs || (session?.summary.updatedAt ?? 0) >= this.#startedAt) this.#lively.add(key);
+    this.#isStale ||= (!runs && this.#lively.has(key)) || this.#parentKeys.has(key);
   }
 
   /** Called every second, since a call gets stuck by doing nothing. */
   async check(): Promise<void> {
-    if (!this.#isStale && !this.#catalog.active().some(isRunning)) return;
-    this.#isStale = false;
+    // The entries take a look at every session, which an agent that merely goes on working is not worth.
+    const runningNeeds = (await this.#inbox.running())
+      .map(({ key, loop, need }) => entryId(key, need ?? { loop, event: "" }))
+      .join("\n");
+    if (!this.#isStale && runningNeeds === this.#runningNeeds) return;
+    [this.#isStale, this.#runningNeeds] = [false, runningNeeds];
     const entries = await this.#inbox.entries(true, ({ key }) => this.#lively.has(key));
     const [before, now] = [this.#firstSeenAt, Date.now()];
     this.#firstSeenAt = new Map(entries.map(({ id }) => [id, before.get(id) ?? now]));
+    this.#parentKeys = new Set(entries.map(({ key }) => this.#catalog.get(key)?.summary.parentKey));
     if (entries.length !== before.size || entries.some(({ id }) => !before.has(id)))
       this.#emit({ type: "inbox-changed" });
     for (const entry of entries) {

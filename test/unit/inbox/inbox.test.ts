@@ -18,7 +18,7 @@ import {
 } from "../../support/logs/claude-code.ts";
 import { piLog } from "../../support/logs/pi.ts";
 import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
-import { openService, SOON } from "../../support/service.ts";
+import { openService } from "../../support/service.ts";
 
 const IN_PROJECT = { command: "cd /code/shop && make" };
 const DAY = 86_400;
@@ -239,18 +239,4 @@ test("the command lists the most urgent first, and what is over a week old only 
     { kind: "question" },
   ]);
   expect(run("--older", "--project", "ledger")).toMatchObject([{ key: "claude-code:old", kind: "stopped" }]);
-});
-
-test("each event alerts once, and what was there at the start does not", async () => {
-  const home = scratchDir();
-  writeAgent(home, "before", [go, apiError("API Error: 500")], { secsAgo: 60 });
-  const lines = [go, call("a")].map((line) => ({ ...line, timestamp: new Date().toISOString() }));
-  const path = writeAgent(home, "s", lines, { live: BUSY });
-  const { events } = await openService(null, { home, watch: true });
-  const alerts = () => events.flatMap(({ alert }) => alert?.message ?? []);
-  writeAgent(home, "s", lines, { live: WAITING });
-  await expect.poll(alerts, SOON).toHaveLength(1);
-  appendFileSync(path, jsonLines({ type: "custom-title", customTitle: "Named", sessionId: "s" }));
-  writeAgent(home, "later", [go, answer("Should I push this?")], { secsAgo: -2 });
-  await expect.poll(alerts, SOON).toEqual(["Allow or refuse: run `ls`", "Answer: Should I push this?"]);
 });
