@@ -36,15 +36,19 @@ export async function ownWorkOf(catalog: Catalog, sessions: Session[]): Promise<
     if (!calls || (!repeated && loops.length === session.digest.loops.length))
       return { session, loops, calls };
     const ownLoops = new Set(loops);
-    // A call without an id goes with its loop, and outside any loop with the loop that began before it.
-    const loopOf = (position: number): number => {
-      const loop = fieldOf(calls, position, CALL.loop);
-      return loop >= 0 ? loop : loopBegunBy(session, fieldOf(calls, position, CALL.at));
-    };
+    // A call without an id goes with its loop.
     const counts = (position: number): boolean =>
-      fieldOf(calls, position, CALL.id) === 0 ? ownLoops.has(loopOf(position)) : !repeated?.has(position);
+      fieldOf(calls, position, CALL.id) === 0
+        ? ownLoops.has(loopOfCall(session, calls, position))
+        : !repeated?.has(position);
     return { session, loops, calls, counts };
   });
+}
+
+/** A call outside any loop goes with the loop that began before it. */
+export function loopOfCall(session: Session, calls: Calls, position: number): number {
+  const loop = fieldOf(calls, position, CALL.loop);
+  return loop >= 0 ? loop : loopBegunBy(session, fieldOf(calls, position, CALL.at));
 }
 
 /** The last loop that had begun by then, or else the first. */

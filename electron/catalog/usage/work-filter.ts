@@ -2,11 +2,11 @@ import { passes, type SessionFilter } from "../../../shared/search/session-filte
 import type { Catalog } from "../catalog.ts";
 import { lineageOf } from "../session/family.ts";
 import type { Session } from "../session/session.ts";
-import { fateIn } from "./fate.ts";
+import type { Fate } from "./fate.ts";
 
 export type WorkFilter = {
   takesSession: (session: Session) => boolean;
-  takesLoop: (session: Session, loop: number) => boolean;
+  takesFate: (fate: Fate) => boolean;
 };
 
 /** What a filter means wherever work is added up: a sub-agent goes with its parent, and a status picks loops. */
@@ -19,7 +19,6 @@ export function workFilterOf(
   return {
     takesSession: (session) =>
       takesAll || lineageOf(session, catalog).some(({ summary }) => passes(filter, summary)),
-    takesLoop: (session, loop) =>
-      statuses.length === 0 || Object.values(fateIn(lineageOf(session, catalog), loop)).some(fits),
+    takesFate: ({ status, cause }) => statuses.length === 0 || fits(status) || fits(cause),
   };
 }

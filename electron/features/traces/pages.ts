@@ -4,6 +4,7 @@ import { QUIET_LIMIT_MS } from "../../../shared/limits.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { lineageOf } from "../../catalog/session/family.ts";
 import { type Session, versionOf } from "../../catalog/session/session.ts";
+import { fateIn } from "../../catalog/usage/fate.ts";
 import { ownWorkOf } from "../../catalog/usage/own-work.ts";
 import type { Prices } from "../../catalog/usage/spend.ts";
 import { workFilterOf } from "../../catalog/usage/work-filter.ts";
@@ -35,7 +36,7 @@ export class TracePages {
   }: Input<"finishedTraces">): Promise<Output<"finishedTraces">> {
     const finished = await this.#now();
     const wanted = new Set(keys);
-    const { takesSession, takesLoop } = workFilterOf(filter, this.#catalog);
+    const { takesSession, takesFate } = workFilterOf(filter, this.#catalog);
     // A change to its parent can bring a sub-agent within the filter.
     const isWanted = (session: Session): boolean =>
       !keys || lineageOf(session, this.#catalog).some(({ key }) => wanted.has(key));
@@ -43,11 +44,12 @@ export class TracePages {
     for (const [key, work] of finished.work) {
       const { session } = work;
       if (key < (from?.key ?? "") || !isWanted(session) || !takesSession(session)) continue;
+      const lineage = lineageOf(session, this.#catalog);
       const first = key === from?.key ? from.trace : 0;
       for (const [trace, listed] of finished.tracesOf(work).entries().drop(first)) {
         if (traces.length === TRACE_PAGE_SIZE) return { traces, next: { key, trace } };
         const { id, startId, version, loop, times } = listed;
-        if (times.some((at) => at >= since && at < before) && takesLoop(session, loop))
+        if (times.some((at) => at >= since && at < before) && takesFate(fateIn(lineage, loop)))
           traces.push({ key, id, startId, version });
       }
     }

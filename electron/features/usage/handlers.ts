@@ -1,7 +1,6 @@
 import type { Handlers, Output } from "../../../shared/ipc/contract.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
-import { lineageOf, withSubAgents } from "../../catalog/session/family.ts";
-import { fateIn } from "../../catalog/usage/fate.ts";
+import { withSubAgents } from "../../catalog/session/family.ts";
 import { pricedLoss } from "../../catalog/usage/lost-cache.ts";
 import type { Prices } from "../../catalog/usage/spend.ts";
 import type { UserData } from "../../user-data/user-data.ts";
@@ -16,19 +15,15 @@ export function usageHandlers(
   const ledger = new Ledger(catalog);
   const prices = (): Prices => userData.settings().prices;
   return {
-    usage: async (question) => reportOf(await ledger.all(), question, catalog, prices()),
+    usage: async (question) => reportOf(await ledger.all(question), question, catalog, prices()),
 
     async lostCaches({ limit, ...question }) {
       const scope = scopeOf(question, catalog);
       const found: Output<"lostCaches">["loops"] = [];
-      for (const { session, loops } of await ledger.all())
-        for (const loop of loops) {
-          const loss = session.digest.loops[loop]?.loss;
-          if (!loss || !scope.takesSession(session)) continue;
-          const fate = fateIn(lineageOf(session, catalog), loop);
-          if (scope.takes(session, { at: loss.at, model: loss.model, loop, fate }))
-            found.push(Object.assign(pricedLoss(loss, prices()), { key: session.key, loop }));
-        }
+      for (const { session, losses } of await ledger.all(question))
+        for (const one of losses)
+          if (scope.takesSession(session) && scope.takes(session, one))
+            found.push(Object.assign(pricedLoss(one.loss, prices()), { key: session.key, loop: one.loop }));
       return sumLostCaches(
         found.map((one) => ({ loops: [one], loopCount: 1, tokens: one.tokens, extraUsd: one.extraUsd })),
         limit,
@@ -41,8 +36,8 @@ export function usageHandlers(
       if (family.length < 2 && !session?.digest.relayedSpend) return null;
       // The parent is among them, so that what a sub-agent replays of it is left out.
       const [parent, ...subAgents] = await ledger.of(family);
-      const relayed = parent?.runs.filter(({ isRelayed }) => isRelayed) ?? [];
-      return totalOf(relayed.concat(subAgents.flatMap(({ runs }) => runs)), prices());
+      const relayed = parent?.tallies.filter(({ isRelayed }) => isRelayed) ?? [];
+      return totalOf(relayed.concat(subAgents.flatMap(({ tallies }) => tallies)), prices());
     },
 
     quotas: () =>

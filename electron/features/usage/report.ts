@@ -11,12 +11,12 @@ import {
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Session } from "../../catalog/session/session.ts";
 import { addCost, type Prices } from "../../catalog/usage/spend.ts";
-import type { Run, SessionSpend } from "./ledger.ts";
 import { type Scope, scopeOf } from "./scope.ts";
+import type { SessionSpend, Tally } from "./session-spend.ts";
 
 type Order = Pick<Input<"usage">, "by" | "sort" | "reverse" | "limit">;
 
-/** A level for each dimension, so that no key has to be put together for each run. */
+/** A level for each dimension, so that no key has to be put together for each tally. */
 type Branch = { row?: UsageRow; next?: Map<string | null, Branch> };
 
 export function reportOf(
@@ -27,12 +27,12 @@ export function reportOf(
 ): Usage {
   const scope = scopeOf(question, catalog);
   const [groups, causes] = [groupsOf(by, scope), groupsOf(["cause"], scope)];
-  for (const { session, runs } of spends) {
+  for (const { session, tallies } of spends) {
     if (!scope.takesSession(session)) continue;
-    for (const run of runs) {
-      if (!scope.takes(session, run)) continue;
-      add(groups.rowFor(session, run), run, prices);
-      if (run.fate.cause !== null) add(causes.rowFor(session, run), run, prices);
+    for (const tally of tallies) {
+      if (!scope.takes(session, tally)) continue;
+      add(groups.rowFor(session, tally), tally, prices);
+      if (tally.fate.cause !== null) add(causes.rowFor(session, tally), tally, prices);
     }
   }
   const total = noUsage();
@@ -78,13 +78,13 @@ function addTotal(total: UsageTotal, more: UsageTotal): void {
   addTokens(total.tokens, more.tokens);
   if (more.costUsd !== null) total.costUsd = (total.costUsd ?? 0) + more.costUsd;
   if (more.costIsEstimate) total.costIsEstimate = true;
-  if (more.unpricedModels)
-    total.unpricedModels = [...new Set([...(total.unpricedModels ?? []), ...more.unpricedModels])];
+  for (const model of more.unpricedModels ?? [])
+    if (!total.unpricedModels?.includes(model)) (total.unpricedModels ??= []).push(model);
 }
 
-export function totalOf(runs: Run[], prices: Prices): UsageTotal {
+export function totalOf(tallies: Tally[], prices: Prices): UsageTotal {
   const total = noUsage();
-  for (const run of runs) add(total, run, prices);
+  for (const tally of tallies) add(total, tally, prices);
   return total;
 }
 
@@ -92,36 +92,36 @@ function noUsage(): UsageTotal {
   return { tokens: noTokens(), calls: 0, costUsd: null };
 }
 
-function add(total: UsageTotal, run: Run, prices: Prices): void {
-  total.calls += run.calls;
-  addTokens(total.tokens, run.tokens);
-  addCost(total, run, prices);
+function add(total: UsageTotal, tally: Tally, prices: Prices): void {
+  total.calls += tally.calls;
+  addTokens(total.tokens, tally.tokens);
+  addCost(total, tally, prices);
 }
 
 function groupsOf(
   by: Dimension[],
   { valueOf }: Scope,
-): { rows: UsageRow[]; rowFor: (session: Session, run: Run) => UsageRow } {
+): { rows: UsageRow[]; rowFor: (session: Session, tally: Tally) => UsageRow } {
   const levels = by.map((dimension) => valueOf[dimension]);
   const root: Branch = {};
   const rows: UsageRow[] = [];
-  function newRow(session: Session, run: Run): UsageRow {
+  function newRow(session: Session, tally: Tally): UsageRow {
     const row: Partial<UsageRow> = {};
-    for (const dimension of by) row[dimension] = valueOf[dimension](session, run);
+    for (const dimension of by) row[dimension] = valueOf[dimension](session, tally);
     if (by.includes("session")) row.title = displayTitle(session.summary);
     const whole = Object.assign(row, noUsage());
     rows.push(whole);
     return whole;
   }
-  function rowFor(session: Session, run: Run): UsageRow {
+  function rowFor(session: Session, tally: Tally): UsageRow {
     let branch = root;
     for (const level of levels) {
-      const value = level(session, run);
+      const value = level(session, tally);
       let next = branch.next?.get(value);
       if (!next) (branch.next ??= new Map()).set(value, (next = {}));
       branch = next;
     }
-    return (branch.row ??= newRow(session, run));
+    return (branch.row ??= newRow(session, tally));
   }
   return { rows, rowFor };
 }
@@ -132,10 +132,6 @@ function sorted(
 ): UsageRow[] {
   const nameOf = (row: UsageRow, dimension: Dimension): string =>
     ((dimension === "session" ? row.title : row[dimension]) ?? "").toLowerCase();
-  const byName = (a: UsageRow, b: UsageRow): number => {
-    const differing = by.find((dimension) => nameOf(a, dimension) !== nameOf(b, dimension));
-    return differing ? (nameOf(a, differing) < nameOf(b, differing) ? -1 : 1) : 0;
-  };
   const figureOf = (row: UsageRow): number =>
     sort === "name"
       ? 0
@@ -144,5 +140,9 @@ function sorted(
         : sort === "calls"
           ? row.calls
           : row.tokens[sort];
-  return rows.sort((a, b) => (figureOf(b) - figureOf(a) || byName(a, b)) * (reverse ? -1 : 1));
+  const direction = reverse ? -1 : 1;
+  return rows
+    .map((row) => ({ row, figure: figureOf(row), name: by.map((one) => nameOf(row, one)).join("\0") }))
+    .sort((a, b) => (b.figure - a.figure || Number(a.name > b.name) - Number(a.name < b.name)) * direction)
+    .map(({ row }) => row);
 }
