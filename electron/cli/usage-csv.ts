@@ -1,8 +1,9 @@
 import { stringify } from "csv-stringify/sync";
 import { type Dimension, TOKEN_KINDS, type UsageRow } from "../../shared/model/usage.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { tokenCell } from "../../shared/text/token-figures.ts";
 
-/** A text that a spreadsheet would take for a formula gets an apostrophe before it. A cost that is not known stays empty. */
+/** A text that a spreadsheet would take for a formula gets an apostrophe before it. A figure that is not known stays empty. */
 export function usageCsv(rows: UsageRow[], by: Dimension[]): string {
   const names = by.flatMap((dimension) =>
     dimension === "session" ? ([dimension, "title"] as const) : dimension,
@@ -15,7 +16,7 @@ export function usageCsv(rows: UsageRow[], by: Dimension[]): string {
         .trim(),
     ),
     row.calls,
-    ...kinds.map((kind) => row.tokens[kind]),
+    ...kinds.map((kind) => tokenCell(row.tokens, kind, String, "")),
     row.costUsd?.toFixed(6),
     String(row.costIsEstimate === true),
     inert(row.unpricedModels?.join(" ") ?? "").trim(),

@@ -12,6 +12,7 @@ import {
 import { costNote, costText, formatDollars, quotaWindowText } from "../../shared/text/cost-text.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
+import { tokenCell } from "../../shared/text/token-figures.ts";
 import { plain, styled, timeText } from "./output.ts";
 
 const TITLE_CHARS = 48;
@@ -57,7 +58,7 @@ export function usageLines(
 function figuresOf(usage: UsageTotal): string[] {
   return [
     usage.calls.toLocaleString("en"),
-    ...TOKEN_KINDS.map(([kind]) => formatTokens(usage.tokens[kind])),
+    ...TOKEN_KINDS.map(([kind]) => tokenCell(usage.tokens, kind)),
     costText(usage) ?? "",
   ];
 }

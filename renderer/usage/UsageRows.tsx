@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { TOKEN_KINDS, type Usage, type UsageRow, type UsageTotal } from "../../shared/model/usage.ts";
-import { formatTokens } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { tokenCell } from "../../shared/text/token-figures.ts";
 import { placeOf } from "../session/describe.ts";
 import { ShownTitle } from "../session/ShownTitle.tsx";
 import { useSession } from "../store/catalog.ts";
@@ -99,8 +99,11 @@ function Figures({ usage }: { usage: UsageTotal }): ReactNode {
     <>
       <td>{usage.calls.toLocaleString("en")}</td>
       {TOKEN_KINDS.map(([kind]) => (
-        <td key={kind} title={usage.tokens[kind].toLocaleString("en")}>
-          {formatTokens(usage.tokens[kind])}
+        <td
+          key={kind}
+          title={tokenCell(usage.tokens, kind, (count) => count.toLocaleString("en"), "Not logged")}
+        >
+          {tokenCell(usage.tokens, kind)}
         </td>
       ))}
       <td>

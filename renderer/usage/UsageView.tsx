@@ -117,12 +117,14 @@ function Totals({ usage: { total } }: { usage: Usage }): ReactNode {
       <p>
         <b>{total.calls.toLocaleString("en")}</b> {total.calls === 1 ? "call" : "calls"}
       </p>
+      {sent > 0 && (
+        <p>
+          <b>{formatTokens(sent)}</b> tokens in, {Math.floor((100 * total.tokens.cacheRead) / sent)}% from the
+          cache
+        </p>
+      )}
       <p>
-        <b>{formatTokens(sent)}</b> tokens in
-        {sent > 0 && `, ${Math.floor((100 * total.tokens.cacheRead) / sent)}% from the cache`}
-      </p>
-      <p>
-        <b>{formatTokens(total.tokens.output)}</b> out
+        <b>{formatTokens(total.tokens.output)}</b> {sent > 0 ? "out" : "tokens out"}
       </p>
       <p className="usage-basis">{costNote({ ...total, unpricedModels: undefined })}</p>
     </div>

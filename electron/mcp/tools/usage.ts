@@ -2,8 +2,8 @@ import { z } from "zod";
 import { DIMENSIONS, TOKEN_KINDS, type UsageTotal } from "../../../shared/model/usage.ts";
 import { costNote, costText } from "../../../shared/text/cost-text.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
-import { formatTokens } from "../../../shared/text/format-count.ts";
 import { daysOf } from "../../../shared/text/local-day.ts";
+import { tokenCell } from "../../../shared/text/token-figures.ts";
 import { filterOf, filters } from "../arguments.ts";
 import { joined } from "../lines.ts";
 import { describing, tool } from "../tool.ts";
@@ -34,9 +34,5 @@ export const usage = tool({
 });
 
 function figuresOf(sum: UsageTotal): string {
-  return joined(
-    `${sum.calls}`,
-    ...TOKEN_KINDS.map(([kind]) => formatTokens(sum.tokens[kind])),
-    costText(sum),
-  );
+  return joined(`${sum.calls}`, ...TOKEN_KINDS.map(([kind]) => tokenCell(sum.tokens, kind)), costText(sum));
 }

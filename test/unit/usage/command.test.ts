@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loopscope } from "../../support/cli.ts";
-import { billedLoop } from "../../support/logs/billed.ts";
-import { log } from "../../support/logs/claude-code.ts";
+import { billed, billedLoop } from "../../support/logs/billed.ts";
+import { log, user } from "../../support/logs/claude-code.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 
 const dir = scratchDir();
@@ -50,4 +50,12 @@ test("the table marks an estimate, and a total that is not whole", () => {
     status: 2,
     stderr: expect.stringContaining("day, week"),
   });
+});
+
+test("input that a log did not count is not shown as none", () => {
+  const own = scratchDir();
+  writeLog(join(own, "a.jsonl"), ...log(user("Go"), billed("a", { output_tokens: 7 })));
+  const printed = (...args: string[]) => loopscope(["usage", "--dir", own, "--by", "source", ...args]).stdout;
+  expect(printed()).toMatch(/^claude-code +1 +– +7 +– +– /m);
+  expect(printed("--csv")).toContain("\nclaude-code,1,,7,,,");
 });
