@@ -87,7 +87,8 @@ export function resultsIn(record: JsonObject): JsonObject[][] {
 /** A reply has a body for each part, and a line of results for each result. Every other line has one. */
 export function bodiesOf(record: JsonObject): Body[] {
   if (record.type === "assistant") return partsIn(record).map(replyBody);
-  if (record.type === "tool_result") return resultsIn(record).map(resultBody);
+  if (record.type === "tool_result")
+    return resultsIn(record).map((parts) => resultBody(parts, asObject(record.toolCallResult).resultDisplay));
   return [withImages(textOf(record), partsIn(record))];
 }
 

@@ -73,9 +73,9 @@ export class Turns {
     for (const [index, parts] of resultsIn(line.value).entries()) {
       const callId = asString(asObject(parts[0]?.functionResponse).id ?? facts.callId) ?? "";
       const isDenied = facts.errorType === "execution_denied" && facts.status !== "cancelled";
-      const end = isDenied ? { state: "refused" as const, byRule: true } : endOfCall(facts.status, parts);
+      const end = isDenied ? { state: "refused" as const, byRule: true } : endOfCall(facts, parts);
       this.#transcript.endCall(callId, { ...end, endedAt: at, result: refTo(line, index) }, loop);
-      this.#transcript.notePrinted(callId, () => resultBody(parts).text);
+      this.#transcript.notePrinted(callId, () => resultBody(parts, facts.resultDisplay).text);
       loop.ending = wasStopped(end) || loop.ending?.kind === "cancelled" ? { kind: "cancelled" } : null;
     }
     touch(loop, at);

@@ -86,3 +86,57 @@ test("credentials are neither opened nor kept, even when their folder or they ar
   const stored = Object.values(contentsOf(host.dataDir)).join();
   expect([stored.includes('"Look"'), stored.includes(MARK)]).toEqual([true, false]);
 });
+
+/** The same call as each tool logs it, with the status `success` unless another is given. */
+async function callInBoth(name, response, facts = {}) {
+  const args = name === "run_shell_command" ? { command: "make" } : { file_path: "/code/app/a.ts" };
+  const [asked, ended] = gemini.call("a", name, args, response);
+  Object.assign(ended.toolCalls[0], facts);
+  const result = qwen.result("a", response, "success", name);
+  Object.assign(result.toolCallResult, facts);
+  const logs = [
+    gemini.log(gemini.user("Go"), asked, ended),
+    qwen.log(qwen.user("Go"), qwen.call("a", name, args), result),
+  ];
+  return Promise.all(logs.map(async (lines) => (await openLines(lines)).loops[0].items[1]));
+}
+
+test.for([
+  ["Command timed out after 5ms before it could complete.", "error"],
+  ["Command was automatically cancelled because it exceeded the timeout of 1 minute.", "error"],
+  ["Output: linking\nSignal: 9\nProcess Group PGID: 7", "error"],
+  ["Command was cancelled by user before it could complete.", "cancelled"],
+  ["Output: Signal: 9\nProcess Group PGID: 7", "ok"],
+  ["Output: linked\nExit Code: 0\nSignal: (none)", "ok"],
+])("a command that is logged as a success with %j is %s", async ([output, state]) => {
+  const calls = await callInBoth("run_shell_command", { output }, { resultDisplay: "Error: none" });
+  expect(calls.map(({ tool }) => tool.state)).toEqual([state, state]);
+});
+
+test.for([
+  ["edit", "Error: the text is not there.", "error"],
+  ["read_file", "File not found.", "error"],
+  ["read_file", "", "ok"],
+])("%s that is logged as a success and shown as %j is %s", async ([name, resultDisplay, state]) => {
+  const calls = await callInBoth(name, { output: "Error: words for the model" }, { resultDisplay });
+  expect(calls.map(({ tool }) => tool.state)).toEqual([state, state]);
+});
+
+test("a cancelled command keeps what it had printed", async () => {
+  const response = { output: "linking", error: "[Operation Cancelled] Esc" };
+  const call = { tool: { state: "cancelled" }, output: { text: "[Operation Cancelled] Esc\n\nlinking" } };
+  expect(await callInBoth("run_shell_command", response, { status: "cancelled" })).toMatchObject([
+    call,
+    call,
+  ]);
+});
+
+test.for(["Output too large. Showing its ends.", "Tool output was too large and has been truncated."])(
+  "an output that the model got as %j is shown whole",
+  async (notice) => {
+    const response = { output: `${notice}\nOutput: one\n...\nthree\nExit Code: 2` };
+    const call = { tool: { state: "error", exitCode: 2 }, output: { text: "one\ntwo\nthree" } };
+    const calls = await callInBoth("run_shell_command", response, { resultDisplay: "one\ntwo\nthree" });
+    expect(calls).toMatchObject([call, call]);
+  },
+);

@@ -31,9 +31,9 @@ const API_ERROR = /^\[API Error: ([^]*)\]/;
 const OUT_OF_QUOTA = /quota|RESOURCE_EXHAUSTED|exhausted your/i;
 
 export function bodiesOfMessage(message: JsonObject): Body[] {
-  const calls = callsOf(message).flatMap(({ name, args, result }) => [
+  const calls = callsOf(message).flatMap(({ name, args, result, resultDisplay }) => [
     callBody(name, args),
-    resultBody(partsOf(result)),
+    resultBody(partsOf(result), resultDisplay),
   ]);
   return [withImages(textOf(message), partsOf(message.content)), { text: thoughtsOf(message) }, ...calls];
 }

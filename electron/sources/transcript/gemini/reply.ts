@@ -72,9 +72,9 @@ export class Reply {
         this.#transcript.addCall({ ...callOf(call), callId, content: locate(part), at }, this.#loop);
       if (ENDED.has(call.status) && this.#statuses.get(callId) !== call.status) {
         const parts = partsOf(call.result);
-        const end = { ...endOfCall(call.status, parts), endedAt, childId: asString(call.agentId) };
+        const end = { ...endOfCall(call, parts), endedAt, childId: asString(call.agentId) };
         this.#transcript.endCall(callId, { ...end, result: locate(part + 1) }, this.#loop);
-        this.#transcript.notePrinted(callId, () => resultBody(parts).text);
+        this.#transcript.notePrinted(callId, () => resultBody(parts, call.resultDisplay).text);
         touch(this.#loop, endedAt);
       }
       this.#statuses.set(callId, call.status);
