@@ -74,10 +74,11 @@ async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile
         (!repository || (repository !== home && inCheckout.endsWith(inOwn) && !places.isOnDisk(repository))),
     );
     const file = { spellings, inCheckout, home, text: found.text };
-    return {
-      own: [...exact, ...(await inGoneCheckouts(catalog, gone, file))],
-      moved: () => beforeMove(catalog, namesakes, file),
-    };
+    const own = [...exact, ...(await inGoneCheckouts(catalog, gone, file))];
+    // The file cannot have come from what was written after it was here, however alike they are.
+    const hereAt = own.reduce((first, { at }) => Math.min(first, at), Infinity);
+    const earlier = namesakes.filter(({ at }) => at <= hereAt);
+    return { own, moved: () => beforeMove(catalog, earlier, file) };
   }
   if (exact.length > 0 || found?.text !== undefined) return { own: exact };
   const ending = isAbsolute(given) ? [] : namesakes.filter((one) => `/${one.path}`.endsWith(`/${given}`));

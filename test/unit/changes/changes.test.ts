@@ -429,3 +429,17 @@ test("a line is followed to the folder that its file was moved from, but not to 
   expect(loopscope(["blame", "new/tax.go:3"], { home, cwd }).stdout).toContain("Inferred from its text");
   expect(blame("other/tax.go:3")).toEqual([]);
 });
+
+test("a line is not followed to a lookalike that was written after its own file was changed", () => {
+  const [home, cwd] = [scratchDir(), join(scratchDir(), "shop")];
+  for (const folder of [".git", "web"]) mkdirSync(join(cwd, folder), { recursive: true });
+  const rules = Array.from({ length: 20 }, (_, at) => `settingOfTheBuild${at} = true\n`).join("");
+  writeFileSync(join(cwd, "web/build.toml"), `${rules}port = 80\n`);
+  const lines = [
+    user("Add a port, then a package"),
+    ...write("a", join(cwd, "web/build.toml"), rules, `${rules}port = 80\n`),
+    ...write("b", join(cwd, "api/build.toml"), null, rules),
+  ];
+  writeAgent(home, "one", lines, { cwd });
+  expect(loopscope(["blame", "web/build.toml:3", "--json"], { home, cwd }).json()).toEqual([]);
+});
