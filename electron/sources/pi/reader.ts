@@ -41,6 +41,9 @@ type Node = {
   item?: OutlineItem;
 };
 
+/** `hidden` is a message that pi does not display. It is shown only as the reason for a loop. */
+type Trigger = { address: ItemAddress; text: string; at?: number; hidden?: OutlineItem };
+
 const TOP: Node = { position: ROOT, offsetBytes: 0 };
 const SETTING_LABELS = new Map<unknown, string>([
   ["model_change", "Model"],
@@ -70,7 +73,7 @@ export class PiReader implements LineReader {
   /** An ending that a relative stated apart from a reply. The aborted reply that may follow only comes of it. */
   #stated: Ending | undefined;
   /** An extension's message after a finished loop. It opens the next one if the model answers it. */
-  #trigger: { address: ItemAddress; text: string; at?: number } | undefined;
+  #trigger: Trigger | undefined;
 
   constructor(path: string) {
     this.#transcript = new Transcript(idOfFile(path));
@@ -211,8 +214,9 @@ export class PiReader implements LineReader {
     const trigger = this.#trigger;
     const own = trigger ? undefined : this.#branches.loopAt(node.position);
     const loop = own ?? this.#open(line, node, trigger?.text ?? "", trigger?.at ?? at);
+    if (trigger?.hidden) loop.items.push(trigger.hidden);
     if (trigger) this.#branches.moveTail(trigger.address, node.position);
-    if (trigger?.text && loop.items[0]) loop.items[0].kind = "prompt";
+    if (trigger?.text && !trigger.hidden && loop.items[0]) loop.items[0].kind = "prompt";
     const first = loop.items.length;
     const stoppedBy = loop.ending === this.#stated ? this.#stated : undefined;
     addReply(this.#transcript, loop, line, at);
@@ -240,12 +244,15 @@ export class PiReader implements LineReader {
   }
 
   #extensionMessage(line: JsonLine, message: JsonObject, node: Node, at?: number): void {
+    const label = excerpt(asString(message.customType) ?? "Extension", 60);
     if (this.#branches.loopAt(node.position)?.ending !== null) {
+      const hidden = message.display
+        ? undefined
+        : { kind: "notice" as const, label, at, content: refTo(line) };
       const address = { loop: node.position.loop, item: this.#branches.itemsAt(node.position).length };
-      this.#trigger ??= { address, text: message.display ? excerpt(textOf(message)) : "", at };
+      this.#trigger ??= { address, text: excerpt(textOf(message)), at, hidden };
     }
-    if (message.display)
-      this.#notice(line, node, { label: excerpt(asString(message.customType) ?? "Extension", 60), at });
+    if (message.display) this.#notice(line, node, { label, at });
   }
 
   #open(line: JsonLine, node: Node, prompt: string, startedAt?: number): OutlineLoop {

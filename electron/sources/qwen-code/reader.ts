@@ -14,6 +14,8 @@ import { endingOfSubagent, pendingCallsOf, type Step, Turns } from "./turns.ts";
 
 /** A prompt's id has this mark, or in early versions only hex digits. Summaries and other side work have their own. */
 const OWN_PROMPT_ID = /^(?!compress-).*#{8}|^[\da-f]*$/;
+/** Qwen's panel in VS Code starts a prompt with the open files, which would make every loop's heading the same. */
+const OPEN_FILES = /^(?:(?:[a-z]:\\.*\S|\/[^\s/]+\/\S+|Untitled-\d+(?:#[\d-]+)?)\n){1,20}\n(?=\s*\S)/i;
 /** A command that asks the model sends its text at once. Nobody types a prompt that soon after one. */
 const MAX_COMMAND_DELAY_MS = 1000;
 
@@ -144,7 +146,7 @@ export class QwenReader implements LineReader {
       delete this.#loopAtWork(line.value, at).items[0]?.label;
       return;
     }
-    const loop = joined ?? this.#open(line.value, textOf(line.value), at);
+    const loop = joined ?? this.#open(line.value, textOf(line.value).replace(OPEN_FILES, ""), at);
     loop.items.push({
       kind: "prompt",
       steering: (joined && steering) || undefined,

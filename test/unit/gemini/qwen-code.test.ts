@@ -174,3 +174,14 @@ test.each([
   expect(loops[1].items[0].label).toBeUndefined();
   expect(shown.flat().filter((item) => item.includes("/plan"))).toHaveLength(1);
 });
+
+test.for([
+  ["c:\\my app\\cart.ts\n\nAdd a total", "Add a total"],
+  ["/code/app/cart.ts#3-9\nUntitled-1\n\nAdd a total", "Add a total"],
+  ["/code/app/cart.ts\n\n", "/code/app/cart.ts"],
+  ["/code/app/cart.ts is slow\n\nWhy?", "/code/app/cart.ts is slow Why?"],
+  ["/review\n\nthe cart", "/review the cart"],
+])("the prompt %j is headed %j, and shown whole", async ([text, heading]) => {
+  const { loops } = await openLines(log(user(text), answer("Done")));
+  expect([loops[0].prompt, loops[0].items[0].text]).toEqual([heading, text]);
+});

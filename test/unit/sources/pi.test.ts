@@ -68,20 +68,22 @@ describe("loops", () => {
   test("an extension's message opens one only if the model answers it", async () => {
     const note = (display) => ({ type: "custom_message", customType: "timer", content: "wake up", display });
     const shell = message("bashExecution", { command: "ls", output: "a.ts" });
-    const { shown } = await open(
+    const { shown, loops } = await open(
       greeting,
       shell,
       note(true),
       answer("awake"),
       note(false),
       answer("still"),
+      note(false),
       note(true),
     );
     expect(shown).toEqual([
       ["prompt: hi", "reply: hello", "notice: ls\n\na.ts"],
       ["prompt: wake up", "reply: awake"],
-      ["reply: still", "notice: wake up"],
+      ["notice: wake up", "reply: still", "notice: wake up"],
     ]);
+    expect(loops[2]).toMatchObject({ prompt: "wake up", items: [{ label: "timer" }, {}, {}] });
   });
 
   test("a result says how its command ended", async () => {
