@@ -27,6 +27,8 @@ const TOLD_STATES: [RegExp, CallEnd["state"]][] = [
   [/^\s*(?:Applying patch|String replacement) failed(?![^]* was applied successfully\.)/, "error"],
 ];
 
+const TOLD_EXIT = /\nCommand exited with code (\d+)\s*$/;
+
 export type ReadCall = { call: Call & { content: InlineBody }; end: CallEnd & { result?: InlineBody } };
 
 /** Text that is saved either plain or as Markdown. */
@@ -41,7 +43,7 @@ export function readCall(part: JsonObject, exchange: Exchange | undefined, mayBe
   const input = inputOf(part, data, exchange);
   const view = viewOf(name, input, data, part);
   const result = resultOf(part, data, exchange);
-  const exitCode = asCount(asObject(data.terminalCommandState).exitCode);
+  const exitCode = exitCodeOf(data, exchange);
   const state = stateOf(part, exitCode, result, exchange) ?? (mayBeOpen ? "pending" : "unrecorded");
   const content = { text: input === undefined ? messageOf(part) : "", input, view, raw: part };
   return {
@@ -142,6 +144,12 @@ function blockOf({ value, isText, mimeType, uri }: JsonObject): JsonObject {
   if (isText === true || (mimeType === undefined && uri === undefined)) return { text: textOf(value) };
   if (asString(mimeType)?.startsWith("image/") && value) return { type: "image", mimeType, data: value };
   return { text: `[Attached: ${pathOfUri(uri) ?? asString(mimeType) ?? "a file"}]` };
+}
+
+/** Earlier versions save no state for a command, and tell only the model that it failed. */
+function exitCodeOf(data: JsonObject, exchange?: Exchange): number | undefined {
+  const told = data.kind === "terminal" ? TOLD_EXIT.exec(exchange?.output ?? "")?.[1] : undefined;
+  return asCount(asObject(data.terminalCommandState).exitCode ?? (told && Number(told)));
 }
 
 function stateOf(

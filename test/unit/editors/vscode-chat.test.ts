@@ -111,6 +111,22 @@ test.for([
   expect([edit.tool.state, filesWritten(edit)]).toEqual([state, written]);
 });
 
+test.for([
+  ["make: not found\n\nCommand exited with code 127", { state: "error", exitCode: 127 }],
+  ["old.log:\nCommand exited with code 1\nand was run again", { state: "returned" }],
+] as const)("a command with no saved state went as Copilot told the model: %j", async ([told, tool]) => {
+  const metadata = {
+    toolCallRounds: [{ toolCalls: [{ id: "x", name: "run_in_terminal", arguments: "{}" }] }],
+    toolCallResults: { x: { content: [{ value: told }] } },
+  };
+  const toolSpecificData = { kind: "terminal", commandLine: { original: "make" } };
+  const { lines } = vscodeChatLog("a")
+    .ask("Build")
+    .parts([{ ...call("run_in_terminal", "x"), toolSpecificData }])
+    .end({ metadata });
+  expect((await openLines(lines)).loops[0].items[1].tool).toMatchObject(tool);
+});
+
 test("a notebook's edit has the new text of its cells", async () => {
   const edits = [[{ uri: uri("/n.ipynb"), edit: { text: "a = 1" } }], [{ cells: [{ source: "b = 2" }] }]];
   const group = { kind: "notebookEditGroup", uri: uri("/n.ipynb"), edits, done: true };
