@@ -17,7 +17,7 @@ const PERSONAL =
 const EXPLAINS = /^(?:so,? |but )?(?:why|how|what)\b/i;
 /** Not inside a code span, from where an odd number of backticks would be left. */
 const SENTENCE_END =
-  /(?<=[.!?][)"”]?)(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+(?=[^`]*(?:`[^`]*`[^`]*)*$)|(?<=[。？！])/;
+  /(?<=[.!?][)"”]?)(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+(?=[^`]*(?:`[^`]*`[^`]*)*$)|(?<=[。？！])(?![」』”])/;
 const ASKS = /[?？][)]?$/;
 /** A statement that ends with a question in brackets, which speaks to nobody. */
 const ASIDE = /\S \((?![^()]*\b(?:you|your|me|we|I|should|shall|want|ok|okay|right)\b)[^()]*\?\)$/i;

@@ -44,6 +44,7 @@ test.for([
   ["Hello there. What's on your mind?", null],
   ["Use this:\n```ts\nconst a = b ?\n```", null],
   ["It prints `Continue?`", null],
+  ["「削除しますか？」という確認を追加しました。", null],
   ['I removed the `?? "None"` and `a ? b : c` fallbacks', null],
   ["I kept `a ? b : c`. Shall I drop `x ?? y` too?", "Shall I drop `x ?? y` too?"],
   ["The prompt reads:\n\n> Delete everything?", null],
