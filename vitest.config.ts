@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** These replace a module, or depend on what one remembers: the page's stores, or the login shell's PATH. */
@@ -14,7 +15,8 @@ export default defineConfig({
   test: {
     globalSetup: ["test/support/fresh-build.ts", "test/support/run-folder.ts"],
     reporters: ["default", "./test/support/report-skipped.ts"],
-    maxWorkers: "100%",
+    // Many tests wait for a watcher or a timer.
+    maxWorkers: availableParallelism() + 2,
     projects: [
       { test: { ...common, name: "alone", include: NEED_FRESH_MODULES } },
       {
