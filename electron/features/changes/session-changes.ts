@@ -22,9 +22,9 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
   const { listed, outline, summary } = open;
   if (only !== undefined && only >= outline.loops.length) throw noSuchLoop(open, only);
   const startedIn = subAgentsOf(catalog, open);
-  const ofSubAgents = (await ownTouches(catalog, [listed, ...startedIn.keys()])).filter(({ session }) =>
-    startedIn.has(session),
-  );
+  // The parent is among them, so that what a sub-agent replays of it is left out.
+  const ofFamily = startedIn.size > 0 ? await ownTouches(catalog, [listed, ...startedIn.keys()]) : [];
+  const ofSubAgents = ofFamily.filter(({ session }) => startedIn.has(session));
   const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
 
   // A sub-agent can be given more work in a later loop.
