@@ -2,6 +2,7 @@ import type { Body } from "../../../shared/model/item.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks } from "../transcript/blocks.ts";
 import { filesWritten, viewOfTool } from "../transcript/tool-view.ts";
+import { outputBehindPreview } from "./saved-output.ts";
 import { isAttached, classifyUserBlocks, classifyUserText } from "./user-text.ts";
 
 const BLOCKED_PROMPT = "UserPromptSubmit operation blocked by hook";
@@ -14,7 +15,7 @@ export function bodiesOf(value: JsonObject): Body[] {
     case "assistant":
       return blocks.map(replyBody);
     case "user":
-      return [userBody(blocks), ...blocks.map((block) => bodyOfBlocks(blocksOf(block.content)))];
+      return [userBody(blocks), ...blocks.map((block) => resultBody(block, value.toolUseResult))];
     case "progress":
       return blocksOf(asObject(asObject(asObject(value.data).message).message).content).map(relayedBody);
     case "attachment": {
@@ -41,6 +42,11 @@ function replyBody(block: JsonObject): Body {
     return { text: [block.from, block.to].map((side) => asString(asObject(side).model)).join(" → ") };
   if (block.tool_use_id !== undefined) return bodyOfBlocks(blocksOf([block.content].flat()));
   return block.type === "thinking" ? { text: asString(block.thinking) ?? "" } : bodyOfBlocks([block]);
+}
+
+function resultBody({ content }: JsonObject, toolUseResult: unknown): Body {
+  const body = bodyOfBlocks(blocksOf(content));
+  return { ...body, text: outputBehindPreview(body.text, toolUseResult) ?? body.text };
 }
 
 /** Of a sub-agent's repeated work only the edits are ever shown, so the search filters are spared the rest. */

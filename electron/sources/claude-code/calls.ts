@@ -8,10 +8,9 @@ import { refTo } from "../../stores/outline.ts";
 import { addHeartbeat, type CallEnd, type Transcript, wasStopped } from "../transcript/transcript.ts";
 import { changedByShell } from "./diffs.ts";
 import { RelayedCalls } from "./relayed-calls.ts";
+import { outputBehindPreview, savedFileName } from "./saved-output.ts";
 import { INTERRUPT_MARKER, taskReport } from "./user-text.ts";
 
-/** Only the file's own name is taken: the path is the writing machine's, and a log could name any. */
-const SAVED_OUTPUT = /^<persisted-output>\s[^\n]{0,200}saved to: [^\n]{0,4096}[\\/](\w[\w.-]*)\r?\n/;
 const TURNED_DOWN = "The user doesn't want to";
 /** Only the permission prompt takes a reason. */
 const WITH_REASON = /^[^\n]{0,400}(the user said|provided the following reason)/;
@@ -60,7 +59,7 @@ export class Calls {
     const isPlan = this.#transcript.call(callId)?.label === PLAN_TOOL;
     if (isPlan && wasStopped(end) && !WITH_REASON.test(text)) end.maybeApproved = true;
     const details = asObject(line.value.toolUseResult);
-    this.#transcript.notePrinted(callId, () => text);
+    this.#transcript.notePrinted(callId, () => outputBehindPreview(text, line.value.toolUseResult) ?? text);
     // Some tools, such as SendMessage, say only here that they failed.
     if (end.state === "ok" && details.success === false) end.state = "error";
     const agentId = asString(details.agentId);
@@ -72,7 +71,7 @@ export class Calls {
       this.#transcript.noteTask(callId, asString(taskId) ?? "");
     }
     if (agentId) end.childId = this.#transcript.call(callId)?.tool?.childId ?? `agent-${agentId}`;
-    const fileName = SAVED_OUTPUT.exec(text)?.[1];
+    const fileName = savedFileName(text);
     end.result = { ...refTo(line, part), file: fileName && join(this.#outputsFolder, fileName) };
     end.endedAt = at;
     this.#transcript.endCall(callId, end);

@@ -194,6 +194,24 @@ describe("an output that was saved beside the log", () => {
     ).toBe("the whole of it");
   });
 
+  const long = `${"a row of the report\n".repeat(200)}the last row`;
+  test.for([
+    ["a command", { stdout: long, stderr: "" }],
+    ["a search", { mode: "content", content: long }],
+    ["a read", { type: "text", file: { filePath: "a.txt", content: long } }],
+    ["an MCP tool", [text(long)]],
+  ])("is taken from the line when it is gone, for %s", async ([, toolUseResult]) => {
+    expect(await outputOf("/x/out.txt", () => undefined, undefined, { toolUseResult })).toBe(long);
+  });
+
+  test("keeps the notice of its size where the line has only its start", async () => {
+    const fields = { toolUseResult: { stdout: long, persistedOutputSize: 40_000 } };
+    expect(await outputOf("/x/out.txt", () => undefined, undefined, fields)).toBe(
+      `Output too large (40KB). Full output saved to: /x/out.txt\n\n${long}`,
+    );
+    expect(await outputOf("/x/out.txt", write, undefined, fields)).toBe("the whole of it");
+  });
+
   test("leaves its preview when it is gone, lies elsewhere or is a link", async () => {
     expect(await outputOf("/x/out.txt", () => undefined)).toContain("the start");
     expect(await outputOf("ROOT/private.txt", write)).toContain("the start");
