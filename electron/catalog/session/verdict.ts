@@ -117,9 +117,20 @@ function nameOf(call: OutlineItem): string {
   return codeSpan(call.label ?? "a tool", 60);
 }
 
-/** An error's own words; of a long one, the sentences that fit. The evidence has the rest. */
+/** An error's own words; of a long one, the sentences that fit, or else its cause. The evidence has the rest. */
 function gist(detail: string): string {
-  const start = excerpt(detail.replace(ERROR_PREFIX, ""), MAX_DETAIL_CHARS);
+  const error = detail.replace(ERROR_PREFIX, "");
+  const start = excerpt(error, MAX_DETAIL_CHARS);
+  if (!start.endsWith("…")) return start;
   const lastStop = start.lastIndexOf(". ");
-  return start.endsWith("…") && lastStop > 0 ? start.slice(0, lastStop) : start;
+  return lastStop > 0 ? start.slice(0, lastStop) : (innermostErrors(error) ?? start);
+}
+
+/** Each layer that passes an error on puts its own words and a colon before it, so the cause comes last. */
+function innermostErrors(error: string): string | undefined {
+  const colon = error.indexOf(": ", error.length - MAX_DETAIL_CHARS);
+  // A source may have cut the end off already.
+  return colon === -1 || error.endsWith("…")
+    ? undefined
+    : `…${excerpt(error.slice(colon + 2), MAX_DETAIL_CHARS)}`;
 }

@@ -8,6 +8,9 @@ export type Form = "log" | "document";
 /** The values of a request's `modelState`. */
 export const STATE = { complete: 1, cancelled: 2, failed: 3, waiting: 4 };
 
+/** Copilot's apology and the request's id, which would leave a verdict no room for the reason. */
+const BEFORE_REASON = /^Sorry, your request failed\.[^]*?\n\nReason: /;
+
 export function stateOf(request: JsonObject): unknown {
   return asObject(request.modelState).value;
 }
@@ -31,7 +34,7 @@ export function endingOf(request: JsonObject, form: Form): Ending | null {
   )
     return { kind: "cancelled" };
   const text = asString(message) ?? "";
-  const detail = errorDetail(text) || undefined;
+  const detail = errorDetail(text.replace(BEFORE_REASON, "")) || undefined;
   if (isRateLimited === true || isQuotaExceeded === true) return { kind: "rate-limit", detail };
   if (code === "promptFiltered" || code === "offTopic") return { kind: "input-rejected", detail };
   if (code === "length") return { kind: "limit", detail };

@@ -239,3 +239,11 @@ test("an export does not get the title of an earlier one with the same name", as
   save("Another", 1.8e12);
   expect((await openService([folder], { home })).catalog.sessions()[0].summary.title).toBeNull();
 });
+
+test("a failed request's verdict gives the reason in place of the apology", async () => {
+  const log = vscodeChatLog("a");
+  const message = "Sorry, your request failed. Request id: ab-12\n\nReason: The line went dead.";
+  log.ask("Go").end({ errorDetails: { message } }, 3);
+  const { loops } = await openLines(log.lines);
+  expect(loops[0].cause.message).toBe("The model call failed: The line went dead.");
+});

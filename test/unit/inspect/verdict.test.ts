@@ -46,6 +46,14 @@ test("a long error is cut at the end of a sentence", () => {
   expect(failure(`API Error: It broke. ${"And so on ".repeat(40)}`)).toBe("The model call failed: It broke");
 });
 
+test("a long chain of errors keeps its cause, unless that was cut off before", () => {
+  const layers = `could not answer: ${"the relay gave up ".repeat(9)}`;
+  expect(failure(`${layers}: upstream said 402: No credit`)).toBe(
+    "The model call failed: …upstream said 402: No credit",
+  );
+  expect(failure(`${layers}: upstream sa…`)).toMatch(/^The model call failed: could not answer: the relay/);
+});
+
 test("a tool's name cannot close its own backticks", () => {
   expect(verdict(null, [tool("pending", {}, "a` <b> `")]).message).toBe(
     "The log ends while `a' <b> '` was running",
