@@ -8,6 +8,7 @@ import { shortToolName } from "../../shared/text/tool-name.ts";
 import { useCallOutcome } from "../session/use-call-outcome.ts";
 import { toneOf } from "../ui/tone.ts";
 import { useRovingFocus } from "../ui/use-roving-focus.ts";
+import { barEndOf } from "./bar-end.ts";
 import { showItem } from "./inspected-loop.ts";
 import { Section, type SectionProps } from "./Section.tsx";
 
@@ -23,8 +24,7 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
   const outcomeOf = useCallOutcome(address.key, isRunning);
   if (spans.length === 0) return null;
 
-  const endOf = (span: Span): number | undefined =>
-    span.endedAt ?? (span.tool?.state === "pending" ? loop.endedAt : span.at);
+  const endOf = (span: Span): number | undefined => barEndOf(span, loop.endedAt);
   const times = spans.flatMap((span) => [span.at, endOf(span)]).filter((time) => time !== undefined);
   const start = Math.min(...times);
   const lengthMs = Math.max(...times) - start;
@@ -60,6 +60,7 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
           const outcome = outcomeOf({ tool });
           const took =
             at !== undefined && span.endedAt !== undefined && isTimed ? spanLength(span.endedAt - at) : "";
+          const outlastsLoop = (tool?.ranUntil ?? 0) > (loop.endedAt ?? Infinity);
           const [label, subject] = [inert(span.label), plainText(span.subject ?? "")];
           return (
             <button
@@ -68,7 +69,14 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
               className="span"
               data-kind={span.kind}
               data-status={toneOf({ tool }, isRunning)}
-              title={[label, subject, span.kind === "sub-agent" && "sub-agent", took, outcome]
+              title={[
+                label,
+                subject,
+                span.kind === "sub-agent" && "sub-agent",
+                took,
+                outcome,
+                outlastsLoop && "ran on after the loop",
+              ]
                 .filter(Boolean)
                 .join(" · ")}
               tabIndex={index === current ? 0 : -1}
@@ -84,6 +92,7 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
                 {isTimed && at !== undefined && (
                   <span
                     className="span-bar"
+                    data-outlasts={outlastsLoop || undefined}
                     style={{ left: share(at - start), width: share((endOf(span) ?? at) - at) }}
                   />
                 )}

@@ -50,6 +50,8 @@ export function timelineOf(session: OpenSession, bodies: BodyLoader, { items, tu
     ...spans.slice(groupedCount).map((span) => ({
       ...span,
       label: excerpt(span.label, 60),
+      // A call that goes to the background returns at once, and its work ends later.
+      endedAt: span.tool?.state === "background" ? undefined : (span.tool?.ranUntil ?? span.endedAt),
       subject: span.tool && subjectOf(bodies, items[span.item]),
     })),
   ];

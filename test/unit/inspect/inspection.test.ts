@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { barEndOf } from "../../../renderer/inspector/bar-end.ts";
 import {
   answer,
   assistant,
@@ -91,6 +92,22 @@ test("parallel calls overlap in the timeline, and a turn starts when it had its 
     ["Grep", 2, 3],
     ["Turn 2", 4, 5],
   ]);
+});
+
+test("work in the background has its whole time in the timeline, and a bar that ends with the loop", async () => {
+  const launched = (agentId) => ({ toolUseResult: { status: "async_launched", agentId } });
+  const ask = await sessionOf(
+    user("go"),
+    [call("a", "Agent"), result("a", "Launched", {}, launched("ends"))],
+    [call("b", "Agent"), result("b", "Launched", {}, launched("stays"))],
+    answer("Started both."),
+    user("<task-notification><task-id>ends</task-id><status>completed</status></task-notification>"),
+    answer("One is done."),
+  );
+  const { timeline, loop } = await ask("inspect", { loop: 0 });
+  const agents = timeline.filter(({ kind }) => kind === "sub-agent");
+  expect(agents.map(({ endedAt }) => endedAt)).toEqual([loop.endedAt + 1000, undefined]);
+  expect(agents.map((span) => barEndOf(span, loop.endedAt))).toEqual([loop.endedAt, loop.endedAt]);
 });
 
 test("the timeline tells calls of one tool apart", async () => {
