@@ -19,6 +19,8 @@ const SHELL_COMMAND_END = /<\/result>\s*<\/user_shell_command>$/;
 const IMAGE_TAG = /^<\/?image\b[^>]*>$/;
 /** Codex's desktop app has the model report its git actions in such lines, which are not for the person. */
 const GIT_DIRECTIVE = /^::git-[a-z-]+\{.*\}\s*$/;
+/** In Plan mode a reply marks its plan with these, each on a line of its own. */
+const PLAN_TAG = /^<\/?proposed_plan>(\n|$)/gm;
 const PREAMBLE = /^\s*(?=#|<in-app-browser-context)[^]*?## My request(?: for Codex)?:/;
 
 /** One body a line. A generated image is its call's second. */
@@ -38,7 +40,7 @@ export function bodiesOf(value: JsonObject): Body[] {
     payload.content === undefined
       ? { text: asString(payload.message ?? asObject(payload.error).message) ?? "" }
       : bodyOfBlocks(blocksOf(payload.content).filter((block) => !isEncrypted(block)));
-  return [{ ...body, text: withoutClosingDirectives(body.text) }];
+  return [{ ...body, text: withoutClosingDirectives(body.text).replace(PLAN_TAG, "") }];
 }
 
 function withoutClosingDirectives(text: string): string {

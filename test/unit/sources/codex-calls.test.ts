@@ -82,6 +82,9 @@ test("a patch that is aborted at its approval prompt was refused", async () => {
 test.for([
   ["unsupported call: exec_command", { state: "error" }],
   ["failed to parse function arguments: missing field `cmd`", { state: "error" }],
+  ["collab spawn failed: no room for another", { state: "error" }],
+  ["Full-history forked agents inherit their settings", { state: "error" }],
+  ["resources/list failed: no such server", { state: "error" }],
   ["execution error: Io(Os { code: 13, kind: PermissionDenied })", { state: "error" }],
   ["failed in sandbox: touch: a.txt: Operation not permitted", { state: "error" }],
   ["approval policy is Never; reject command", { state: "refused", byRule: true }],

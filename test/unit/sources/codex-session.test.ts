@@ -121,3 +121,9 @@ test("the git directives that close a reply are left out, and one that it quotes
   const { loops } = await openLines(lines);
   expect(loops.map(({ items }) => items.at(-1).text)).toEqual([quoted, "Pushed."]);
 });
+
+test("a plan is shown without the tags around it, and a tag in a sentence stays", async () => {
+  const plan = "<proposed_plan>\n# Steps\nExplain `<proposed_plan>`.\n</proposed_plan>";
+  const { loops } = await openLines(log(meta(), turn("t1", "Plan it", plan)));
+  expect(loops[0].items.at(-1).text).toBe("# Steps\nExplain `<proposed_plan>`.\n");
+});
