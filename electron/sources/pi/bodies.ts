@@ -1,10 +1,13 @@
 import type { Body } from "../../../shared/model/item.ts";
-import { asObject, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks, bodyOfTexts } from "../transcript/blocks.ts";
 import { withBlob } from "./relatives/blobs.ts";
 import { promptErrorOf } from "./relatives/entries.ts";
 import { viewOfEdit } from "./relatives/oh-my-pi-entries.ts";
 import { saidIn, typedIn } from "./shown.ts";
+
+/** Some models sum up their reasoning in headings, with this in place of the text under each. */
+const EMPTY_COMMENT = /\n\n<!-- -->$/gm;
 
 /** A reply has a body for each block, one for its error, and one for each thought within a text. Other entries have one. */
 export function bodiesOf(entry: JsonObject, path?: string): Body[] {
@@ -33,5 +36,7 @@ export function bodiesOf(entry: JsonObject, path?: string): Body[] {
 
 function otherBody(block: JsonObject): Body {
   if (block.type === "toolCall") return { text: "", input: block.arguments, view: viewOfEdit(block) };
-  return block.type === "thinking" ? bodyOfTexts(block.thinking) : bodyOfBlocks([block]);
+  return block.type === "thinking"
+    ? { text: asString(block.thinking)?.replace(EMPTY_COMMENT, "") ?? "" }
+    : bodyOfBlocks([block]);
 }

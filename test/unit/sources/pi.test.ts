@@ -255,3 +255,9 @@ test("a skill's prompt shows as the command that was typed", async () => {
   const { shown, loops } = await openLines(log(user(skill), answer("Which?"), user(`${skill}\n\nthe figs`)));
   expect([shown[0][0], loops[1].prompt]).toEqual(["prompt: /skill:prune", "/skill:prune the figs"]);
 });
+
+test("a summary of reasoning is shown without its empty comments", async () => {
+  const thinking = "**Weighing it**\n\n<!-- -->\n\n**Deciding**\n\n<!-- -->";
+  const { loops } = await openLines(log(user("Go"), assistant("stop", [{ type: "thinking", thinking }])));
+  expect(loops[0].items[1].text).toBe("**Weighing it**\n\n**Deciding**");
+});
