@@ -2,10 +2,11 @@ import type { JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, asText, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
-import { blocksOf, textsOf } from "../transcript/blocks.ts";
+import { blocksOf, imageOf, textsOf } from "../transcript/blocks.ts";
 import { type Position, ROOT } from "../transcript/branches.ts";
 import { shortDetail } from "../transcript/error-detail.ts";
 import { asBranch } from "../transcript/git-facts.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { Transcript, wasStopped } from "../transcript/transcript.ts";
 import { type Ending, type Outline, type OutlineItem, refTo } from "../../stores/outline.ts";
 import { blockedPrompt } from "./bodies.ts";
@@ -176,7 +177,8 @@ export class Conversation {
       this.#trigger(line, classified, value.isMeta === true && !value.promptSource && !wasFired, at);
     } else {
       this.calls.prompted(text);
-      this.#loops.prompt(this.#opener(line, text, at), { kind: "prompt", at, content });
+      const heading = promptHeading(text, blocks.some(imageOf));
+      this.#loops.prompt(this.#opener(line, heading, at), { kind: "prompt", at, content });
     }
   }
 

@@ -3,6 +3,7 @@ import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { Transcript } from "../transcript/transcript.ts";
 import { type LineRef, type Outline, refTo } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
@@ -198,10 +199,11 @@ export class CodexReader implements LineReader {
     this.#lastPrompt = isRepeat ? undefined : { start, eventType };
     if (isRepeat) return;
     const content = this.#withImages ?? refTo(line);
+    const heading = promptHeading(text, this.#withImages !== undefined);
     this.#withImages = undefined;
     this.#modelCalls.closeLatest();
     const cue = cueIn(text);
-    this.#loops.prompt(line, cue?.text ?? text, { label: cue?.label, at, content });
+    this.#loops.prompt(line, cue?.text ?? heading, { label: cue?.label, at, content });
   }
 
   #tokenCount(event: JsonObject, at?: number): void {

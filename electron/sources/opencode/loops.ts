@@ -1,8 +1,9 @@
-import type { ItemAddress } from "../../../shared/model/item.ts";
+import type { Body, ItemAddress } from "../../../shared/model/item.ts";
 import { asObject, asString, asText, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import type { Ending, OutlineLoop } from "../../stores/outline.ts";
 import { totalOf } from "../transcript/tokens-apart.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { touch, type Transcript } from "../transcript/transcript.ts";
 import { outputOf, readCall } from "./calls.ts";
 import { endingOfError, endingOfFinish, errorText } from "./endings.ts";
@@ -67,7 +68,7 @@ export class Loops {
         this.#overtaken.push(loop);
       }
     }
-    const { loop } = current && steering ? current : this.#open(id, body.text, at);
+    const { loop } = current && steering ? current : this.#open(id, body, at);
     this.#noteStart(id, loop);
     loop.items.push({ kind: "prompt", steering: steering || undefined, at, content: body });
     touch(loop, at);
@@ -88,9 +89,10 @@ export class Loops {
     return this.#layout === 1 ? at <= (reply?.endedAt ?? 0) : at <= (loop.endedAt ?? 0) + STEERING_WITHIN_MS;
   }
 
-  #open(id: string, promptText: string, startedAt?: number): Current {
+  #open(id: string, { text: promptText, images }: Body, startedAt?: number): Current {
     const abandoned = this.#isReverted || undefined;
-    const loop = this.#transcript.openLoop({ id, prompt: promptText, startedAt, abandoned });
+    const prompt = promptHeading(promptText, images !== undefined);
+    const loop = this.#transcript.openLoop({ id, prompt, startedAt, abandoned });
     return (this.#current = { loop, promptText });
   }
 
@@ -100,7 +102,7 @@ export class Loops {
 
   #reply(reply: Reply): void {
     const { id, at, endedAt, usage, error, finish } = reply;
-    const current = this.#current ?? this.#open(id, "", at);
+    const current = this.#current ?? this.#open(id, { text: "" }, at);
     const { loop } = current;
     current.reply = reply;
     for (const earlier of this.#overtaken.splice(0)) earlier.concurrent = undefined;

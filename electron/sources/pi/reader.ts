@@ -4,8 +4,9 @@ import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
-import { blocksOf, textsOf } from "../transcript/blocks.ts";
+import { blocksOf, imageOf, textsOf } from "../transcript/blocks.ts";
 import { Branches, type Position, ROOT } from "../transcript/branches.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { touch, Transcript } from "../transcript/transcript.ts";
 import {
   type Ending,
@@ -53,9 +54,9 @@ const HIDDEN = new Set<unknown>(["context_edit", "usage", "message:system", ...H
 
 /** Entries form a tree. Each belongs to its parent's loop, and the file's last one is where pi is. */
 export class PiReader implements LineReader {
-  readonly #transcript: Transcript;
-  readonly #branches: Branches;
-  readonly #commands: BackgroundCommands;
+  #transcript: Transcript;
+  #branches: Branches;
+  #commands: BackgroundCommands;
   readonly #nodes = new Map<unknown, Node>();
   /** The first format has no ids, and names an entry by its number. */
   readonly #numbered: Node[] = [];
@@ -95,6 +96,8 @@ export class PiReader implements LineReader {
     if (id !== undefined && !line.sharesLine) this.#leafId = id;
     if (this.#nodes.has(id)) return;
 
+    const message = asObject(entry.message);
+    if (message.role === "user" && isForkedTask(textOf(message))) this.#startForkedTask();
     const parent = entry.parentId === null ? TOP : (this.#nodes.get(entry.parentId) ?? this.#last);
     if (parent !== this.#last) this.#trigger = undefined;
     this.#last = { position: parent.position, offsetBytes: line.offsetBytes, owedSince: parent.owedSince };
@@ -129,6 +132,21 @@ export class PiReader implements LineReader {
     header.project = asString(entry.cwd) ?? null;
     header.startedAt = asTime(entry.timestamp);
     header.forkedFromId = origin && idOfFile(origin);
+  }
+
+  /** The loops before a forked run's task are its parent's, and the last was copied while it still ran. */
+  #startForkedTask(): void {
+    this.#isForkedTask = true;
+    const { outline, lastLoop } = this.#transcript;
+    const isInherited = (lastLoop?.startedAt ?? Infinity) < (outline.header.startedAt ?? 0);
+    if (!isInherited) return;
+    this.#transcript = new Transcript(outline.header.id);
+    Object.assign(this.#transcript.outline.header, outline.header, { pullRequest: undefined });
+    this.#branches = new Branches(this.#transcript);
+    this.#commands = new BackgroundCommands(this.#transcript);
+    this.#nodes.clear();
+    this.#last = TOP;
+    this.#trigger = undefined;
   }
 
   #read(line: JsonLine, node: Node, at?: number): void {
@@ -197,11 +215,12 @@ export class PiReader implements LineReader {
     const whole = textOf(message);
     const words = typedIn(whole);
     const sender = senderOf(message, words);
-    const loop = joined ?? this.#open(line, node, sender === "OpenClaw" ? "" : words, at);
+    const heading =
+      sender === "OpenClaw" ? "" : promptHeading(words, blocksOf(message.content).some(imageOf));
+    const loop = joined ?? this.#open(line, node, heading, at);
     node.item = sender
       ? { kind: "notice", label: `From ${sender}`, at, content: refTo(line) }
       : { kind: "prompt", steering: joined && true, at, content: refTo(line) };
-    this.#isForkedTask ||= isForkedTask(words);
     this.#commands.prompt(whole);
     node.owedSince = at;
     loop.items.push(node.item);

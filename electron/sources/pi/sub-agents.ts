@@ -10,7 +10,9 @@ import { headerOfFile, idOfFile } from "./layout.ts";
 const BELOW_PARENT =
   /^(.+)[\\/](?:forks|[^\\/]+[\\/](?:run-\d+|async-[^\\/]+)(?:[\\/](?:parallel|dynamic)-[\d-]+)?)[\\/][^\\/]+$/;
 const RUN_FOLDER = /([^\\/]+)[\\/](run-\d+)[\\/]session\.jsonl$/;
-const FORKED_TASK = /^(?:Task: )?You are a delegated subagent running from a fork of the parent session\./;
+/** Lines such as `[Read from: plan.md]` may come first. */
+const FORKED_TASK =
+  /^(?:Task: )?(?:\[[^\n]*\]\n+)*You are a delegated subagent running from a fork of the parent session\./;
 
 /** It holds each run's events again, and they start like a session. */
 export function isArtifacts(path: string): boolean {

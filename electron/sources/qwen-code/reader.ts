@@ -5,7 +5,9 @@ import { asTime } from "../../files/timestamp.ts";
 import { type Content, type Outline, type OutlineLoop, refTo } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
 import { Branches, type Position, ROOT } from "../transcript/branches.ts";
+import { imageIn } from "../transcript/gemini/parts.ts";
 import { asBranch } from "../transcript/git-facts.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { addHeartbeat, touch, Transcript } from "../transcript/transcript.ts";
 import { idOfFile, subagentMeta } from "./layout.ts";
 import { HIDDEN_SUBTYPES, isOffChain, partsIn, textOf } from "./records.ts";
@@ -146,7 +148,11 @@ export class QwenReader implements LineReader {
       delete this.#loopAtWork(line.value, at).items[0]?.label;
       return;
     }
-    const loop = joined ?? this.#open(line.value, textOf(line.value).replace(OPEN_FILES, ""), at);
+    const heading = promptHeading(
+      textOf(line.value).replace(OPEN_FILES, ""),
+      partsIn(line.value).some(imageIn),
+    );
+    const loop = joined ?? this.#open(line.value, heading, at);
     loop.items.push({
       kind: "prompt",
       steering: (joined && steering) || undefined,

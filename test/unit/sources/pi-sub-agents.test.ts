@@ -38,3 +38,28 @@ test("the runs of pi-subagents belong to their parent, and to the call that wait
   const main = await catalog.open("pi:main");
   expect(main.childKeysOf(main.outline.loops[0].items[1])).toEqual(["pi:run"]);
 });
+
+test("a forked run lists its own loops, and not its copy of the loop that started it", async () => {
+  const folder = scratchDir();
+  const task =
+    "Task: [Read from: notes.md]\n\nYou are a delegated subagent running from a fork of the parent session.";
+  const started = [
+    user("Go"),
+    assistant("toolUse", [{ type: "toolCall", id: "a", name: "subagent", arguments: {} }]),
+  ];
+  const own = [user(task), answer("Looked."), user(task), answer("Looked again.")];
+  const entries = log(...started, ...own).slice(1);
+  const head = {
+    ...header,
+    id: "run",
+    parentSession: "/elsewhere/main.jsonl",
+    timestamp: entries[1].timestamp,
+  };
+  writeLog(join(folder, "main.jsonl"), { ...header, id: "main" }, ...entries.slice(0, 2));
+  writeLog(join(folder, "run.jsonl"), head, ...entries);
+
+  const { catalog } = await openService([folder]);
+  const { loops } = (await catalog.open("pi:run")).outline;
+  expect(loops.map(({ ending }) => ending?.kind)).toEqual(["completed", "completed"]);
+  expect(catalog.get("pi:run").summary.parentKey).toBe("pi:main");
+});

@@ -2,6 +2,7 @@ import type { Body } from "../../../../shared/model/item.ts";
 import { asObject, asString, type JsonObject } from "../../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks, textsOf } from "../../transcript/blocks.ts";
 import { splitThought } from "../../transcript/inline-thought.ts";
+import { promptHeading } from "../../transcript/prompt-heading.ts";
 import { viewOfCursorTool } from "../tool-views.ts";
 
 /** One thing that a transcript says, in either of its forms. */
@@ -49,7 +50,14 @@ export function promptOf(message: string): Entry[] {
   const text = (query ?? message.replace(TIMESTAMP, "")).trim();
   if (query === undefined && (text === "" || CONTEXT.test(text))) return [];
   const at = timeOf(TIMESTAMP.exec(start === -1 ? message : message.slice(0, start))?.[1] ?? "");
-  return [{ kind: "prompt", at, isTyped: !text.startsWith(BY_CURSOR), body: { text } }];
+  return [
+    {
+      kind: "prompt",
+      at,
+      isTyped: !text.startsWith(BY_CURSOR),
+      body: { text: promptHeading(text, message.trimStart().startsWith("[Image]")) },
+    },
+  ];
 }
 
 export function replyOf(text: string): Entry[] {

@@ -5,6 +5,7 @@ import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { asArray, asObject, asString, type JsonObject } from "../../../files/json-value.ts";
 import { asTime } from "../../../files/timestamp.ts";
 import type { Ending, Locate, OutlineLoop } from "../../../stores/outline.ts";
+import { promptHeading } from "../prompt-heading.ts";
 import { touch, Transcript } from "../transcript.ts";
 import { isNamedLikeSession } from "./early-sub-agents.ts";
 import {
@@ -16,6 +17,7 @@ import {
   rawOfPart,
   textOf,
 } from "./messages.ts";
+import { imageIn, partsOf } from "./parts.ts";
 import { Reply } from "./reply.ts";
 
 const NOTICE_LABELS = new Map<unknown, string>([
@@ -115,7 +117,7 @@ export class Chat {
 
   /** A skill's slash command logs a call before its prompt, as if the model had gone on with the loop before. */
   #openForPrompt(message: JsonObject): OutlineLoop {
-    const prompt = textOf(message);
+    const prompt = promptHeading(textOf(message), partsOf(message.content).some(imageIn));
     const loop = this.transcript.lastLoop;
     if (loop && prompt.startsWith("/") && loop.items.at(-1)?.label === "activate_skill") {
       if (loop.prompt === "" && loop.turns.length === 1)

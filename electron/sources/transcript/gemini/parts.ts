@@ -33,7 +33,7 @@ export function withImages(text: string, parts: JsonObject[]): Body {
   return images.length > 0 ? { text, images } : { text };
 }
 
-function imageIn(part: JsonObject): Image | undefined {
+export function imageIn(part: JsonObject): Image | undefined {
   const { mimeType, data } = asObject(part.inlineData);
   const [mediaType, base64] = [asString(mimeType), asString(data)];
   return mediaType?.startsWith("image/") && base64 ? { mediaType, base64 } : undefined;
