@@ -212,3 +212,9 @@ test.for([
 ])("its folders on %s", ([platform, home, env, folders]) => {
   expect(opencode.folders(hostOf(platform, env, home))).toEqual(folders);
 });
+
+test("a prompt that is only an image has a heading", async () => {
+  const image = { type: "file", mime: "image/png", url: "data:image/png;base64,AAAA" };
+  const { loops } = await read(1, (session) => session.prompt(image));
+  expect(loops[0].prompt).toBe("[Image]");
+});
