@@ -1,3 +1,4 @@
+import { ONLY_AN_IMAGE } from "../../sources/transcript/prompt-heading.ts";
 import {
   type Content,
   type Header,
@@ -74,7 +75,8 @@ export function digestOf(outline: Outline): Digest {
   const { workedMs, waitedMs } = uptimeOf(loops);
   return {
     header: { ...outline.header },
-    firstPrompt: outline.loops.find((loop) => loop.prompt !== "")?.prompt ?? null,
+    firstPrompt:
+      outline.loops.find(({ prompt }) => prompt !== "" && prompt !== ONLY_AN_IMAGE)?.prompt ?? null,
     loops,
     spend: spendOf(turnsOf(outline)),
     relayedSpend: outline.relayedTurns && spendOf(outline.relayedTurns),

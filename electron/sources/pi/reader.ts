@@ -141,7 +141,11 @@ export class PiReader implements LineReader {
     const isInherited = (lastLoop?.startedAt ?? Infinity) < (outline.header.startedAt ?? 0);
     if (!isInherited) return;
     this.#transcript = new Transcript(outline.header.id);
-    Object.assign(this.#transcript.outline.header, outline.header, { pullRequest: undefined });
+    // Its first loop is now another, so only its id can tell that this is the session that was marked.
+    Object.assign(this.#transcript.outline.header, outline.header, {
+      pullRequest: undefined,
+      isIdUnique: true,
+    });
     this.#branches = new Branches(this.#transcript);
     this.#commands = new BackgroundCommands(this.#transcript);
     this.#nodes.clear();

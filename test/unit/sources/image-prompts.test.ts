@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as claudeCode from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
@@ -6,6 +7,8 @@ import * as gemini from "../../support/logs/gemini-cli.ts";
 import * as pi from "../../support/logs/pi.ts";
 import * as qwen from "../../support/logs/qwen-code.ts";
 import { openLines, PIXEL } from "../../support/logs/write-log.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
 
 const inlineImage = { inlineData: { mimeType: "image/png", data: PIXEL } };
 const cursorImage = { type: "text", text: "[Image]\n<user_query>\n\n</user_query>" };
@@ -28,4 +31,12 @@ test.for([
 ])("a prompt of %s that is only an image has a heading", async ([, lines]) => {
   const { loops } = await openLines(lines);
   expect(loops.map(({ prompt }) => prompt)).toEqual(["[Image]"]);
+});
+
+test("a session goes by its first prompt that has words", async () => {
+  const { user, answer, image, log } = claudeCode;
+  const dir = scratchDir();
+  writeLog(join(dir, "a.jsonl"), ...log(user([image]), answer("A cat."), user("Draw a dog")));
+  const { catalog } = await openService([dir]);
+  expect(catalog.summaries()).toMatchObject([{ firstPrompt: "Draw a dog" }]);
 });

@@ -56,10 +56,12 @@ test("a forked run lists its own loops, and not its copy of the loop that starte
     timestamp: entries[1].timestamp,
   };
   writeLog(join(folder, "main.jsonl"), { ...header, id: "main" }, ...entries.slice(0, 2));
-  writeLog(join(folder, "run.jsonl"), head, ...entries);
+  const path = writeLog(join(folder, "run.jsonl"), head, ...entries.slice(0, 2));
 
-  const { catalog } = await openService([folder]);
+  const { catalog, ask } = await openService([folder]);
+  await ask("tag", { changes: [{ key: "pi:run", add: ["early"], remove: [] }] });
+  writeLog(path, head, ...entries);
   const { loops } = (await catalog.open("pi:run")).outline;
   expect(loops.map(({ ending }) => ending?.kind)).toEqual(["completed", "completed"]);
-  expect(catalog.get("pi:run").summary.parentKey).toBe("pi:main");
+  expect(catalog.get("pi:run").summary).toMatchObject({ parentKey: "pi:main", tags: ["early"] });
 });
