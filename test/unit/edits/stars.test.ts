@@ -63,6 +63,51 @@ test("a star keeps sub-agents and side files, also those that come later", async
   ]);
 });
 
+test.each([
+  { where: "in a file of its own", name: "session/subagents/agent-a1.jsonl" },
+  { where: "in its parent's file", name: "session.jsonl" },
+])("a sub-agent $where that two stars keep is listed once", async ({ name }) => {
+  const place = editingPlace("claude-code");
+  const asked = claude.user("Look around", { isSidechain: true, agentId: "a1" });
+  mkdirSync(join(place.dir, "session/subagents"), { recursive: true });
+  appendFileSync(join(place.dir, name), jsonLines(...claude.log(asked)));
+  await using first = await place.launch();
+  const keys = first.catalog.summaries().map(({ key }) => key);
+  expect(keys).toHaveLength(2);
+  for (const key of keys.toSorted().toReversed()) await first.call("star", { key, starred: true });
+  rmSync(place.dir, { recursive: true });
+
+  await using app = await place.launch();
+  const listed = app.catalog.summaries().map(({ key, starred }) => [key, starred]);
+  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(keys.map((key) => [key, true])));
+});
+
+test("a sub-agent's own copy is listed too if its parent's was taken of another version", async () => {
+  const place = editingPlace("claude-code");
+  const write = (prompt: string) =>
+    scratchLog(
+      claude.log(claude.user(prompt, { isSidechain: true, agentId: "a1" })),
+      "session/subagents/agent-a1.jsonl",
+      place.dir,
+    );
+  write("Look around the cellar");
+  await using first = await place.launch();
+  const [agent, main] = [true, false].map((isAgent) =>
+    first.catalog.summaries().find(({ parentKey }) => Boolean(parentKey) === isAgent),
+  );
+  await first.call("star", { key: agent!.key, starred: true });
+  write("Look around");
+  await first.catalog.rescan();
+  await first.call("star", { key: main!.key, starred: true });
+  rmSync(place.dir, { recursive: true });
+
+  await using app = await place.launch();
+  const agents = app.catalog.summaries().filter(({ parentKey }) => parentKey);
+  expect(new Set(agents.map(({ firstPrompt }) => firstPrompt))).toEqual(
+    new Set(["Look around", "Look around the cellar"]),
+  );
+});
+
 test("the copy follows growth and an undo, but not a truncation", async () => {
   const place = editingPlace();
   await using app = await place.launch();
