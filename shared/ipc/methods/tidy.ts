@@ -2,13 +2,13 @@ import { z } from "zod";
 import { MAX_TAG_CHARS } from "../../limits.ts";
 import { key, writes } from "../method.ts";
 
-const tag = z
+export const Tag = z
   .string()
   .trim()
   .min(1, "A tag cannot be empty")
   .max(MAX_TAG_CHARS, `A tag may have at most ${MAX_TAG_CHARS} characters`)
   .regex(/^\P{Cc}*$/u, "A tag cannot hold a line break or another control character");
-const tagChanges = z.array(z.strictObject({ key, add: z.array(tag), remove: z.array(tag) }));
+const tagChanges = z.array(z.strictObject({ key, add: z.array(Tag), remove: z.array(Tag) }));
 
 export const tidyMethods = {
   archive: writes(

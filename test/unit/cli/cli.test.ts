@@ -280,7 +280,9 @@ test.each([
   [["rename", "any", " "], "The title is empty."],
   [["rename", "any", "x".repeat(1001)], "A title may have at most 1000 characters."],
   [["compact", "any", "--summary", ""], "The summary is empty."],
-])("an unusable title or summary is refused in plain words (%#)", (args, message) => {
+  [["tag", "any", "--add", " "], "A tag cannot be empty."],
+  [["tag", "any", "--remove", "x".repeat(101)], "A tag may have at most 100 characters."],
+])("an unusable title, summary or tag is refused in plain words (%#)", (args, message) => {
   expect(loopscope(args)).toMatchObject({ status: 2, stderr: `loopscope: ${message}\n` });
 });
 
