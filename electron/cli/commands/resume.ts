@@ -17,7 +17,7 @@ export async function resume(
   await using service = await connectTo(name, options);
   const launch = await service.ask("prepareLaunch", { key: service.key, prompt: options.prompt });
   if (options.json) return printJson(launch).then(() => 0);
-  assertReady(launch);
+  assertReady(launch, options.prompt ? "prompt" : null);
   if (launch.openReason && !options.force)
     throw new ProblemError("refused", launch.openReason, "Use --force to open it all the same.");
   await service[Symbol.asyncDispose]();
@@ -49,20 +49,18 @@ export async function handOver(
   const prompt = await ask("handoff", { key, loop: options.loop && options.loop - 1 });
   const launch = await ask("prepareLaunch", { key, tool: options.to, prompt });
   if (options.json) return printJson(launch).then(() => 0);
-  assertReady(launch);
   await printLines([inert(prompt), ""]);
+  assertReady(launch, "note");
   if (!(await confirm(`Send this to ${options.to}?`))) throw new ProblemError("refused", "Nothing was sent.");
   await service[Symbol.asyncDispose]();
   return runHere(launch);
 }
 
-function assertReady(launch: Launch): asserts launch is Ready {
-  if (launch.kind === "copy")
-    throw new ProblemError(
-      "refused",
-      launch.reason,
-      launch.command ? `The command is: ${launch.command}` : undefined,
-    );
+/** A command to copy never holds the text that was to be sent, so `unsent` names that. */
+function assertReady(launch: Launch, unsent: "prompt" | "note" | null): asserts launch is Ready {
+  if (launch.kind === "ready") return;
+  const lead = unsent ? `Run this, and then paste the ${unsent}` : "The command is";
+  throw new ProblemError("refused", launch.reason, launch.command ? `${lead}: ${launch.command}` : undefined);
 }
 
 /** Only a person at a terminal can say yes. */

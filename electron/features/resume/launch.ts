@@ -97,8 +97,14 @@ function planResume({ source, place, summary }: OpenSession, settings: Settings)
 
 function planStart({ listed, place: { header, host } }: OpenSession, tool: string, settings: Settings): Plan {
   const source = SOURCES.find(({ name }) => name === tool);
-  if (!source?.launching)
-    throw new ProblemError("invalid-input", `Loopscope cannot start a tool named ${tool}.`);
+  if (!source?.launching) {
+    const names = SOURCES.flatMap(({ name, launching }) => (launching ? name : [])).join(", ");
+    throw new ProblemError(
+      "invalid-input",
+      `Loopscope cannot start a tool named ${tool}.`,
+      `Choose one of ${names}.`,
+    );
+  }
   return {
     source,
     invocation: {
