@@ -120,6 +120,21 @@ test("calls without ids count once in a backup, and twice in two sessions that l
   expect(unpricedModels).toEqual(["unknown"]);
 });
 
+test("a loop that was cut short in a log counts for the backup that has all of it", async () => {
+  const dir = scratchDir();
+  const steps = [1, 2, 3].flatMap((count) => [codex.reply(`Step ${count}`), codex.tokenCount(5 * count, 5)]);
+  const whole = codex.log(codex.meta(), codex.start("t"), codex.prompt("Hi"), ...steps, codex.complete("t"));
+  const [live] = [".codex/sessions", "backup"].map((folder) =>
+    writeLog(join(dir, folder, codex.rolloutName()), ...whole),
+  );
+  writeLog(live, ...whole.slice(0, -4));
+  const service = await openService([dir], { home: dir });
+  expect(service.catalog.get(`codex:${codex.THREAD}`).path).toBe(live);
+  expect((await service.ask("usage", { by: ["status"] })).rows).toMatchObject([
+    { status: "completed", calls: 3 },
+  ]);
+});
+
 test("a call falls on its own day in the zone asked for, and both ends of a range count", async () => {
   const { dir, write } = library();
   write(
