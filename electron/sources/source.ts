@@ -61,8 +61,10 @@ export type Source = Formats & {
   /** Polled for sessions that are open or were active lately. */
   liveness?: (place: SessionPlace) => Liveness;
 
-  /** The context of the given loop where the format has one for each; else, and by default, the latest. */
-  context: (place: SessionPlace, loop?: Pick<LoopFacts, "id" | "startedAt">) => Promise<AgentContext>;
+  /** What the agent would load next. */
+  context: (place: SessionPlace) => Promise<AgentContext>;
+  /** Where the format has a context for each loop. */
+  loopContext?: (place: SessionPlace, loop: Pick<LoopFacts, "id" | "startedAt">) => Promise<AgentContext>;
   /** The command that reopens the session, as separate words. It runs in the session's project. */
   resume?: (place: SessionPlace) => string[] | null;
   /** Without it, `resume` runs only for a session in the usual folders, and the tool is sent no prompt. */

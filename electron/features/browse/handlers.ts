@@ -43,7 +43,12 @@ export function browseHandlers(catalog: Catalog): Handlers<keyof typeof browseMe
       if (name === undefined) return source.context(place);
       const loop = outline.loops.find(({ id }) => id === name) ?? outline.loops[Number(name) - 1];
       if (!loop) throw new ProblemError("not-found", `${key} has no loop ${name}.`);
-      return source.context(place, loop);
+      if (source.loopContext) return source.loopContext(place, loop);
+      if (loop === outline.loops.at(-1)) return source.context(place);
+      throw new ProblemError(
+        "invalid-input",
+        `${source.label} has no context for an earlier loop, only the latest.`,
+      );
     },
   };
 }

@@ -25,6 +25,7 @@ export const phiCore: Source = {
     return { state: header.own?.isOpen ? "working" : "idle" };
   },
   context: contextOf,
+  loopContext: contextOf,
   forking: { kind: "none", reason: "phi-core is a library, and has no command that could open a fork." },
   editing,
 };

@@ -170,6 +170,16 @@ test("terminal escapes and direction overrides in any field stay inert", () => {
   }
 });
 
+test("context does not give the latest in place of an earlier loop's", () => {
+  const lines = ["One", "Two"].flatMap((words) => [claude.user(words), claude.answer("Done.")]);
+  const path = writeLog(join(scratchDir(), "a.jsonl"), ...claude.log(...lines));
+  expect(loopscope(["context", path, "--loop", "2", "--json"]).json().messages).toHaveLength(4);
+  expect(loopscope(["context", path, "--loop", "1"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no context for an earlier loop"),
+  });
+});
+
 test("only the running build's compiled code is kept in the data folder", () => {
   const dataDir = scratchDir();
   const cache = join(dataDir, "compile-cache");

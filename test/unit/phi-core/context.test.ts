@@ -14,7 +14,7 @@ async function targetOf(path: string, running = false) {
 }
 
 const messagesOf = async (path: string, id?: string) =>
-  (await phiCore.context(await targetOf(path), id === undefined ? undefined : { id })).messages;
+  (await phiCore[id === undefined ? "context" : "loopContext"](await targetOf(path), id && { id })).messages;
 
 async function compact(path: string, summary: string) {
   const { change, messagesAfter } = await phiCore.editing.planCompact!(await targetOf(path), summary);
@@ -36,7 +36,7 @@ test.each(["compaction-block", "compaction-manual"])("%s gives phi-core's contex
   const path = goldenFiles(scenario, "compacted")[0]!;
   const { contexts } = readJson(join(PHI_GOLDEN, scenario, "contexts.json"));
   for (const { loop_id, chain, messages } of contexts) {
-    expect(await phiCore.context(await targetOf(path), { id: loop_id })).toMatchObject({
+    expect(await phiCore.loopContext(await targetOf(path), { id: loop_id })).toMatchObject({
       meta: { chain },
       messages,
     });
