@@ -41,9 +41,10 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   };
 }
 
-/** A sub-agent's log has its task in the person's place. */
+/** A sub-agent's log has its tasks in the person's place, unless it names the sender of each, as it did of the first. */
 function isDelegatedTask({ listed, outline }: OpenSession, item: OutlineItem): boolean {
-  return listed.header.parent !== undefined && item.kind === "prompt" && item === outline.loops[0]?.items[0];
+  const first = outline.loops[0]?.items[0];
+  return listed.header.parent !== undefined && item.kind === "prompt" && (item === first || !first?.label);
 }
 
 export function pageOf(session: OpenSession, { loops, items }: PageRows): Page {

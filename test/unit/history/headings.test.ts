@@ -5,15 +5,29 @@ import { answer, call, log, user } from "../../support/logs/claude-code.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 
-test("a sub-agent's task is not shown as the person's words", async () => {
+test.for([
+  ["Look around", ["Parent session", "Parent session"]],
+  [
+    '<teammate-message teammate_id="lead">\nLook around\n</teammate-message>',
+    [expect.stringMatching(/team/i), "You"],
+  ],
+])("a sub-agent's tasks are not shown as the person's words: %#", async ([task, speakers]) => {
   const dir = scratchDir();
-  const lines = log(user("Look around"), answer("Done"));
-  writeLog(join(dir, "s.jsonl"), ...lines);
-  writeLog(join(dir, "s/subagents/agent-a.jsonl"), ...lines.map((line) => ({ ...line, isSidechain: true })));
+  const lines = (first) => log(user(first), answer("Done"), user("Look again"), answer("Done"));
+  writeLog(join(dir, "s.jsonl"), ...lines("Hello"));
+  writeLog(
+    join(dir, "s/subagents/agent-a.jsonl"),
+    ...lines(task).map((line) => ({ ...line, isSidechain: true })),
+  );
   const { ask } = await openService([dir]);
-  const speakerIn = async (id) =>
-    itemHeading(await ask("wholeItem", { key: `claude-code:${id}`, address: { loop: 0, item: 0 } }));
-  expect([await speakerIn("s"), await speakerIn("agent-a")]).toEqual(["You", "Parent session"]);
+  const speakersIn = (id) =>
+    Promise.all(
+      [0, 1].map(async (loop) =>
+        itemHeading(await ask("wholeItem", { key: `claude-code:${id}`, address: { loop, item: 0 } })),
+      ),
+    );
+  expect(await speakersIn("s")).toEqual(["You", "You"]);
+  expect(await speakersIn("agent-a")).toEqual(speakers);
 });
 
 test("a script's lines stay apart in its headline", async () => {
