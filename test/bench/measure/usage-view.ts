@@ -4,7 +4,7 @@ import { billedLoop } from "../../support/logs/billed.ts";
 import { scratchDir } from "../../support/scratch.ts";
 import { timeGesture } from "../tools/gestures.ts";
 import { launch, LOOPSCOPE } from "../tools/launch.ts";
-import { medianOf, report } from "../tools/results.ts";
+import { median, medianOf, report } from "../tools/results.ts";
 import { msUntilPast, SESSION_ROW } from "./window-launch.ts";
 
 const GROUPINGS = ["Session", "Project", "Model", "Month", "Source", "Week", "Day"];
@@ -33,8 +33,10 @@ export async function measureUsageView(dir: string, home: string) {
     return choose("Range", "All", totalsWithBars("week"), " calls");
   });
   report("Usage: another range, to its table and chart", rangeMs, "ms", 50);
-  const group = (run: number) =>
-    choose("Group by", GROUPINGS[run]!, ".usage-rows thead th:first-child", GROUPINGS[run]!);
-  report("Usage: another grouping", await medianOf(GROUPINGS.length, group), "ms", 50);
+  const times: number[] = [];
+  for (const name of GROUPINGS)
+    times.push(await choose("Group by", name, ".usage-rows thead th:first-child", name));
+  report("Usage: another grouping", median(times), "ms", 50);
+  report("Usage: the slowest grouping", Math.max(...times), "ms", 50);
   await choose("Range", "30 days", totalsWithBars("day"), "1 call");
 }
