@@ -151,10 +151,16 @@ export function isCode(value: string): boolean {
     /^[&*!@(+]{0,2}(?:\[\])?([A-Za-z_$]\w*(?:(?:\??\.|::|->)[A-Za-z_$]\w*)*)(.*)/s.exec(value) ?? [];
   if (!path || !/^(?:$|[([{<})|]|[?!]$)/.test(rest)) return false;
   const isCompound = /[.:>]/.test(path) || /^[([{<})]/.test(rest);
-  const share = SNAKE_CASE.test(path) ? 1 : wordShare(isCompound && path.length < 8 ? value : path);
-  if (isCompound) return value.length < 12 || rest.includes("://") || share >= 0.55;
+  const isSnakeCase = SNAKE_CASE.test(path);
+  if (isCompound)
+    return (
+      value.length < 12 ||
+      rest.includes("://") ||
+      isSnakeCase ||
+      wordShare(path.length < 8 ? value : path) >= 0.55
+    );
   const isNumbered = /\d[?!]?$/.test(value) || /\d\d/.test(value.replace(ALGORITHM, ""));
-  return /[a-z\d][A-Z]|_|^[&*!@(+]/.test(value) && !isNumbered && share >= 0.75;
+  return /[a-z\d][A-Z]|_|^[&*!@(+]/.test(value) && !isNumbered && (isSnakeCase || isMadeOfWords(path));
 }
 
 /** Whether a value is code even where data is expected: `config.password` is, and `Blue.Horse51` is not. */

@@ -44,9 +44,9 @@ export class Ledger {
     return (await ownWorkOf(this.#catalog, sessions)).map((work) => {
       const { session, calls, counts } = work;
       const lineage = lineageOf(session, this.#catalog);
-      const isHere = (loop: number): boolean => !isElsewhere(session.key, loop);
-      if (!calls || counts || partlyElsewhere.has(session.key))
-        return sessionSpendOf(work, lineage, dayOf, isHere);
+      if (partlyElsewhere.has(session.key))
+        return sessionSpendOf(work, lineage, dayOf, (loop) => !isElsewhere(session.key, loop));
+      if (!calls || counts) return sessionSpendOf(work, lineage, dayOf);
       // A fate can change while the calls stay the same, as when the writer dies or the parent's loop fails.
       const state = `${timeZone} ${lineage.map((one) => `${versionOf(one)} ${one.writer}`).join()}`;
       const known = this.#whole.get(calls);

@@ -2,7 +2,7 @@ import type { Body } from "../../../shared/model/item.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks } from "../transcript/blocks.ts";
 import { filesWritten, viewOfTool } from "../transcript/tool-view.ts";
-import { outputBehindPreview } from "./saved-output.ts";
+import { fullestOutput } from "./saved-output.ts";
 import { isAttached, classifyUserBlocks, classifyUserText } from "./user-text.ts";
 
 const BLOCKED_PROMPT = "UserPromptSubmit operation blocked by hook";
@@ -46,7 +46,7 @@ function replyBody(block: JsonObject): Body {
 
 function resultBody({ content }: JsonObject, toolUseResult: unknown): Body {
   const body = bodyOfBlocks(blocksOf(content));
-  return { ...body, text: outputBehindPreview(body.text, toolUseResult) ?? body.text };
+  return { ...body, text: fullestOutput(body.text, toolUseResult) };
 }
 
 /** Of a sub-agent's repeated work only the edits are ever shown, so the search filters are spared the rest. */

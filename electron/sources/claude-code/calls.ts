@@ -8,7 +8,7 @@ import { refTo } from "../../stores/outline.ts";
 import { addHeartbeat, type CallEnd, type Transcript, wasStopped } from "../transcript/transcript.ts";
 import { changedByShell } from "./diffs.ts";
 import { RelayedCalls } from "./relayed-calls.ts";
-import { outputBehindPreview, savedFileName } from "./saved-output.ts";
+import { fullestOutput, savedFileName } from "./saved-output.ts";
 import { INTERRUPT_MARKER, taskReport } from "./user-text.ts";
 
 const TURNED_DOWN = "The user doesn't want to";
@@ -59,7 +59,7 @@ export class Calls {
     const isPlan = this.#transcript.call(callId)?.label === PLAN_TOOL;
     if (isPlan && wasStopped(end) && !WITH_REASON.test(text)) end.maybeApproved = true;
     const details = asObject(line.value.toolUseResult);
-    this.#transcript.notePrinted(callId, () => outputBehindPreview(text, line.value.toolUseResult) ?? text);
+    this.#transcript.notePrinted(callId, () => fullestOutput(text, line.value.toolUseResult));
     // Some tools, such as SendMessage, say only here that they failed.
     if (end.state === "ok" && details.success === false) end.state = "error";
     const agentId = asString(details.agentId);

@@ -11,10 +11,10 @@ export function savedFileName(result: string): string | undefined {
   return SAVED_TO.exec(result)?.[1];
 }
 
-/** The output as the line's `toolUseResult` has it, if the result is a preview and that is longer. */
-export function outputBehindPreview(result: string, toolUseResult: unknown): string | undefined {
+/** The result, or if that is a preview, the longer output that the line's `toolUseResult` has. */
+export function fullestOutput(result: string, toolUseResult: unknown): string {
   const notice = PREVIEW.exec(result)?.[1];
-  if (notice === undefined) return undefined;
+  if (notice === undefined) return result;
   const { stdout, stderr, content, file, persistedOutputSize } = asObject(toolUseResult);
   const ofMcpTool = textsOf(blocksOf(asArray(toolUseResult)));
   const { text } = bodyOfTexts(
@@ -24,7 +24,7 @@ export function outputBehindPreview(result: string, toolUseResult: unknown): str
     asObject(file).content,
     ...ofMcpTool,
   );
-  if (text.length <= result.length) return undefined;
+  if (text.length <= result.length) return result;
   // A line that states the size has only the output's start, and the notice tells that there was more.
   return persistedOutputSize === undefined ? text : `${notice}\n\n${text}`;
 }

@@ -38,5 +38,4 @@ export async function measureUsageView(dir: string, home: string) {
     times.push(await choose("Group by", name, ".usage-rows thead th:first-child", name));
   report("Usage: another grouping", median(times), "ms", 50);
   report("Usage: the slowest grouping", Math.max(...times), "ms", 50);
-  await choose("Range", "30 days", totalsWithBars("day"), "1 call");
 }
