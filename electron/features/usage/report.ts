@@ -56,7 +56,7 @@ export function mergeReports(parts: { machine?: string; value: Usage }[], questi
 
 function arranged(rows: UsageRow[], total: UsageTotal, causes: UsageRow[], order: Order): Usage {
   return {
-    rows: sorted(rows, order).slice(0, order.limit),
+    rows: sorted(rows, order),
     rowCount: rows.length,
     total,
     unpricedModels: total.unpricedModels?.toSorted() ?? [],
@@ -106,12 +106,11 @@ function groupsOf(
   const root: Branch = {};
   const rows: UsageRow[] = [];
   function newRow(session: Session, tally: Tally): UsageRow {
-    const row: Partial<UsageRow> = {};
+    const row: UsageRow = noUsage();
     for (const dimension of by) row[dimension] = valueOf[dimension](session, tally);
     if (by.includes("session")) row.title = displayTitle(session.summary);
-    const whole = Object.assign(row, noUsage());
-    rows.push(whole);
-    return whole;
+    rows.push(row);
+    return row;
   }
   function rowFor(session: Session, tally: Tally): UsageRow {
     let branch = root;
@@ -128,7 +127,7 @@ function groupsOf(
 
 function sorted(
   rows: UsageRow[],
-  { by, sort = isPeriod(by[0] ?? "") ? "name" : "cost", reverse }: Order,
+  { by, sort = isPeriod(by[0] ?? "") ? "name" : "cost", reverse, limit = rows.length }: Order,
 ): UsageRow[] {
   const nameOf = (row: UsageRow, dimension: Dimension): string =>
     ((dimension === "session" ? row.title : row[dimension]) ?? "").toLowerCase();
@@ -141,8 +140,13 @@ function sorted(
           ? row.calls
           : row.tokens[sort];
   const direction = reverse ? -1 : 1;
+  // Numbers alone sort ten times as fast, and tell which rows can be within the limit.
+  const ranks = new Float64Array(rows.map((row) => -figureOf(row) * direction));
+  const lastRank = ranks.toSorted()[limit - 1] ?? Infinity;
   return rows
+    .filter((_, at) => (ranks[at] ?? 0) <= lastRank)
     .map((row) => ({ row, figure: figureOf(row), name: by.map((one) => nameOf(row, one)).join("\0") }))
     .sort((a, b) => (b.figure - a.figure || Number(a.name > b.name) - Number(a.name < b.name)) * direction)
+    .slice(0, limit)
     .map(({ row }) => row);
 }

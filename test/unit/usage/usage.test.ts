@@ -347,3 +347,21 @@ test("a copy that was taken while a reply streamed does not lower its count", as
   write("whole", begun, billed("m", cents(2)), billedLoop("n", 1));
   expect(await centsBy(await openService([dir]), "session")).toEqual({ "claude-code:whole": 3 });
 });
+
+test("a limit gives the first rows of the whole order, also where rows tie", async () => {
+  const { dir, write } = library();
+  for (const [at, amount] of [2, 5, 2, 1, 2, 5, 1].entries()) write(`s${at}`, billedLoop(`m${at}`, amount));
+  const service = await openService([dir]);
+
+  for (const sort of ["cost", "calls", "name"])
+    for (const reverse of [false, true]) {
+      const question = { by: ["session"], sort, reverse };
+      const { rows } = await service.ask("usage", question);
+      expect(rows).toHaveLength(7);
+      for (const limit of [1, 3, 4, 7, 8])
+        expect(await service.ask("usage", { ...question, limit })).toMatchObject({
+          rows: rows.slice(0, limit),
+          rowCount: 7,
+        });
+    }
+});
