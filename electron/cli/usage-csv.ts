@@ -20,8 +20,9 @@ export function usageCsv(rows: UsageRow[], by: Dimension[]): string {
     row.costUsd?.toFixed(6),
     String(row.costIsEstimate === true),
     inert(row.unpricedModels?.join(" ") ?? "").trim(),
+    String(row.lacksInput === true),
   ]);
-  const header = [...names, "calls", ...kinds, "costUsd", "costIsEstimate", "unpricedModels"];
+  const header = [...names, "calls", ...kinds, "costUsd", "costIsEstimate", "unpricedModels", "lacksInput"];
   // Where a semicolon parts the cells, a formula could start after one.
   return stringify([header, ...records], { escape_formulas: true, quoted_match: ";" });
 }

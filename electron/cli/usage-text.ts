@@ -47,7 +47,11 @@ export function usageLines(
     lost.loopCount > 0 &&
       `Lost caches: ${formatTokens(lost.tokens)} tokens sent again in ${formatCount(lost.loopCount, "loop")}${extra}`,
     ...quotas.map(quotaLine),
-    total.costIsEstimate && styled("dim", `~ ${costNote({ ...total, unpricedModels: undefined })}`),
+    (total.costIsEstimate || total.lacksInput) &&
+      styled(
+        "dim",
+        `${total.costIsEstimate ? "~ " : ""}${costNote({ ...total, unpricedModels: undefined })}`,
+      ),
   ].filter((note) => typeof note === "string" && note !== "") as string[];
   return [
     ...table.map((line, index) => (index === 0 || index === table.length - 1 ? styled("bold", line) : line)),

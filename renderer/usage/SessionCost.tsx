@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
+import { costText } from "../../shared/text/cost-text.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { CostFigure } from "./CostFigure.tsx";
 import { useUsageRevision } from "./usage-state.ts";
@@ -13,10 +14,10 @@ export function SessionCost({
   className?: string;
 }): ReactNode {
   const subAgents = useAnswer("subAgentCost", { key: session.key }, useUsageRevision()).value;
-  if (session.costUsd === null && !session.unpricedModels && !subAgents?.calls) return null;
+  const own = costText(session);
+  if (own === null && !subAgents?.calls) return null;
   // One "no price" speaks for both.
-  const addsNothing =
-    !subAgents?.calls || (session.unpricedModels && session.costUsd === null && subAgents.costUsd === null);
+  const addsNothing = !subAgents?.calls || (subAgents.costUsd === null && own === costText(subAgents));
   return (
     <span className={className}>
       <CostFigure cost={session} />

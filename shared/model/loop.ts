@@ -37,6 +37,8 @@ export const Cost = z.object({
   costIsEstimate: z.boolean().optional(),
   /** Models whose calls it leaves out, because they have no price. */
   unpricedModels: z.array(z.string()).optional(),
+  /** It falls short by calls whose log counts no input, which no price would make up for. */
+  lacksInput: z.boolean().optional(),
 });
 export type Cost = z.infer<typeof Cost>;
 

@@ -12,17 +12,18 @@ export function formatDollars(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2).replace(/\B(?=(\d{3})+\.)/g, ",")}`;
 }
 
-/** "~$1.20" is an estimate, and "~$1.20+" leaves out calls that have no price. Null where there were no calls. */
-export function costText({ costUsd, costIsEstimate, unpricedModels }: Cost): string | null {
-  if (costUsd === null) return unpricedModels ? "no price" : null;
-  return `${costIsEstimate ? "~" : ""}${formatDollars(costUsd)}${unpricedModels ? "+" : ""}`;
+/** "~$1.20" is an estimate, and "~$1.20+" leaves some calls out. Null where there were no calls. */
+export function costText({ costUsd, costIsEstimate, unpricedModels, lacksInput }: Cost): string | null {
+  if (costUsd === null) return unpricedModels ? "no price" : lacksInput ? "cost unknown" : null;
+  return `${costIsEstimate ? "~" : ""}${formatDollars(costUsd)}${unpricedModels || lacksInput ? "+" : ""}`;
 }
 
 /** What `costText`'s signs mean. */
-export function costNote({ costUsd, costIsEstimate, unpricedModels }: Cost): string {
+export function costNote({ costUsd, costIsEstimate, unpricedModels, lacksInput }: Cost): string {
   const basis = costIsEstimate ? "An estimate at list prices, or at those you set." : "As stated in the log.";
   const missing = unpricedModels && `No price is known for ${unpricedModels.join(", ")}.`;
-  return [costUsd !== null && basis, missing].filter(Boolean).join(" ");
+  const uncounted = lacksInput && "The log counts no input for some calls, so their cost is not known.";
+  return [costUsd !== null && basis, missing, uncounted].filter(Boolean).join(" ");
 }
 
 /** "412k tokens sent again after a pause of 1 h 5 m". */

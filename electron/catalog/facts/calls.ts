@@ -35,7 +35,7 @@ export function packCalls(outlines: Outline[]): Uint8Array {
       if (!models.includes(model)) models.push(model);
       const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = tokens ?? {};
       numbers.push(id ? hashOfText(id) : 0, at, loop, modelsBefore + models.indexOf(model));
-      numbers.push(input, output, cacheRead, cacheWrite, costUsd, listUsdOf(turn) ?? 0);
+      numbers.push(input, output, cacheRead, cacheWrite, costUsd, listUsdOf(turn));
     };
     for (const turn of otherTurns) add(turn, PREAMBLE);
     for (const [loop, { turns, startedAt, endedAt }] of loops.entries())

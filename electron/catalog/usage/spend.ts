@@ -1,5 +1,6 @@
 import type { Cost, Tokens, Turn } from "../../../shared/model/loop.ts";
 import type { Price, Settings } from "../../../shared/model/settings.ts";
+import { addCost } from "../../../shared/model/sum-costs.ts";
 import { addTokens, noTokens, sentTokens } from "../../../shared/model/sum-tokens.ts";
 import { UNKNOWN_MODEL } from "../../../shared/model/usage.ts";
 import type { Outline } from "../../stores/outline.ts";
@@ -16,10 +17,14 @@ export type Spend = {
   loggedUsd: number;
   /** Of the others, where the table has their model. */
   listUsd: number;
+  /** Those that neither has a cost for, though their tokens are known. */
   unpricedCalls: number;
-  /** Some of those have no input in the log, so that no price gives their whole cost. */
+  /** The log counts no input for some, so that no price gives their whole cost. */
   lacksInput?: boolean;
 };
+
+/** Stands in the place of such a call's list price. */
+const LACKS_INPUT = -1;
 
 export function noSpend(model: string | null): Spend {
   return { model, calls: 0, tokens: noTokens(), loggedUsd: 0, listUsd: 0, unpricedCalls: 0 };
@@ -30,7 +35,7 @@ export function wasBilled({ tokens, costUsd }: Turn): boolean {
   return Boolean(costUsd || (tokens && sentTokens(tokens) + tokens.output));
 }
 
-/** Undefined where the log states the cost, or the table cannot. */
+/** 0 where the log states the cost, or the table cannot. */
 export function listUsdOf({
   model,
   at = Date.now(),
@@ -38,20 +43,19 @@ export function listUsdOf({
   hourCacheTokens,
   lacksInput,
   costUsd,
-}: Turn): number | undefined {
-  return costUsd || lacksInput || !model || !tokens
-    ? undefined
-    : listPriceOf(model, at, tokens, hourCacheTokens);
+}: Turn): number {
+  if (costUsd) return 0;
+  if (lacksInput) return LACKS_INPUT;
+  return (model && tokens && listPriceOf(model, at, tokens, hourCacheTokens)) || 0;
 }
 
 export function addCall(spend: Spend, tokens: Tokens | undefined, loggedUsd = 0, listUsd = 0): void {
   spend.calls++;
   if (tokens) addTokens(spend.tokens, tokens);
   spend.loggedUsd += loggedUsd;
-  spend.listUsd += listUsd;
-  if (loggedUsd || listUsd) return;
-  spend.unpricedCalls++;
-  if (tokens && sentTokens(tokens) === 0) spend.lacksInput = true;
+  if (listUsd === LACKS_INPUT) spend.lacksInput = true;
+  else spend.listUsd += listUsd;
+  if (!loggedUsd && !listUsd) spend.unpricedCalls++;
 }
 
 export function turnsOf({ otherTurns, loops }: Outline): Turn[] {
@@ -89,18 +93,19 @@ export function usdAt(
 }
 
 /** The user's price wins over the log's figure, and that over the table's. */
-export function addCost(cost: Cost, spend: Spend, prices: Prices): void {
+export function priced(spend: Spend, prices: Prices): Cost {
   const own = ownPriceOf(spend.model, prices);
-  if (own || spend.unpricedCalls < spend.calls)
-    cost.costUsd = (cost.costUsd ?? 0) + (own ? usdAt(own, spend.tokens) : spend.loggedUsd + spend.listUsd);
-  if (own || spend.listUsd > 0) cost.costIsEstimate = true;
-  const name = spend.model ?? UNKNOWN_MODEL;
-  const isIncomplete = own ? spend.lacksInput : spend.unpricedCalls > 0;
-  if (isIncomplete && !cost.unpricedModels?.includes(name)) (cost.unpricedModels ??= []).push(name);
+  const { loggedUsd, listUsd, unpricedCalls, lacksInput } = spend;
+  return {
+    costUsd: own ? usdAt(own, spend.tokens) : loggedUsd + listUsd || null,
+    costIsEstimate: own !== undefined || listUsd > 0,
+    unpricedModels: !own && unpricedCalls > 0 ? [spend.model ?? UNKNOWN_MODEL] : undefined,
+    lacksInput,
+  };
 }
 
 export function costOf(spends: Spend[], prices: Prices): Cost {
   const cost: Cost = { costUsd: null };
-  for (const spend of spends) addCost(cost, spend, prices);
+  for (const spend of spends) addCost(cost, priced(spend, prices));
   return cost;
 }

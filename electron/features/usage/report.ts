@@ -1,5 +1,6 @@
 import type { Input } from "../../../shared/ipc/contract.ts";
 import { displayTitle } from "../../../shared/model/session.ts";
+import { addCost } from "../../../shared/model/sum-costs.ts";
 import { addTokens, noTokens } from "../../../shared/model/sum-tokens.ts";
 import {
   type Dimension,
@@ -10,7 +11,7 @@ import {
 } from "../../../shared/model/usage.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Session } from "../../catalog/session/session.ts";
-import { addCost, type Prices } from "../../catalog/usage/spend.ts";
+import { priced, type Prices } from "../../catalog/usage/spend.ts";
 import { type Scope, scopeOf } from "./scope.ts";
 import type { SessionSpend, Tally } from "./session-spend.ts";
 
@@ -76,10 +77,7 @@ function joined(rows: UsageRow[], by: Dimension[]): UsageRow[] {
 function addTotal(total: UsageTotal, more: UsageTotal): void {
   total.calls += more.calls;
   addTokens(total.tokens, more.tokens);
-  if (more.costUsd !== null) total.costUsd = (total.costUsd ?? 0) + more.costUsd;
-  if (more.costIsEstimate) total.costIsEstimate = true;
-  for (const model of more.unpricedModels ?? [])
-    if (!total.unpricedModels?.includes(model)) (total.unpricedModels ??= []).push(model);
+  addCost(total, more);
 }
 
 export function totalOf(tallies: Tally[], prices: Prices): UsageTotal {
@@ -95,7 +93,7 @@ function noUsage(): UsageTotal {
 function add(total: UsageTotal, tally: Tally, prices: Prices): void {
   total.calls += tally.calls;
   addTokens(total.tokens, tally.tokens);
-  addCost(total, tally, prices);
+  addCost(total, priced(tally, prices));
 }
 
 function groupsOf(

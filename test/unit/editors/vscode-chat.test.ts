@@ -134,11 +134,15 @@ test("a notebook's edit has the new text of its cells", async () => {
   expect(loops[0].items[1].view.edits).toEqual([{ before: "", after: "a = 1\nb = 2" }]);
 });
 
-test("a request whose input is not recorded has no price, and leaves one's own price incomplete", async () => {
+test("a request whose input is not recorded has no cost, and is not taken for a model without a price", async () => {
   const { lines } = vscodeChatLog("a").ask("One", { completionTokens: 500 }).end();
   const spend = spendOf((await openLines(lines)).loops[0].turns);
-  expect(costOf(spend, {})).toEqual({ costUsd: null, unpricedModels: ["gpt-5"] });
-  expect(costOf(spend, { "gpt-5": { input: 1, output: 2 } })).toMatchObject({ unpricedModels: ["gpt-5"] });
+  expect(costOf(spend, {})).toEqual({ costUsd: null, lacksInput: true });
+  expect(costOf(spend, { "gpt-5": { input: 1, output: 2 } })).toEqual({
+    costUsd: 0.001,
+    costIsEstimate: true,
+    lacksInput: true,
+  });
 });
 
 test("tokens do not overlap, and a model call has an id", async () => {

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { loopscope } from "../../support/cli.ts";
 import { billed, billedLoop } from "../../support/logs/billed.ts";
 import { log, user } from "../../support/logs/claude-code.ts";
+import { vscodeChatLog } from "../../support/logs/vscode-chat.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 
 const dir = scratchDir();
@@ -35,9 +36,9 @@ test("the dates are those of the zone, and include their day", () => {
 test("in a spreadsheet a title stays text, and a missing price stays empty", () => {
   const { stdout, stderr } = usage("--csv", "--by", "session");
   expect(stdout.split("\n")).toEqual([
-    "session,title,calls,input,output,cacheRead,cacheWrite,costUsd,costIsEstimate,unpricedModels",
-    `claude-code:a,"'=HYPERLINK(""x""); =1",2,3000,600,0,0,0.030000,true,`,
-    "claude-code:b,Task c,1,1000,200,0,0,,false,home-made",
+    "session,title,calls,input,output,cacheRead,cacheWrite,costUsd,costIsEstimate,unpricedModels,lacksInput",
+    `claude-code:a,"'=HYPERLINK(""x""); =1",2,3000,600,0,0,0.030000,true,,false`,
+    "claude-code:b,Task c,1,1000,200,0,0,,false,home-made,false",
     "",
   ]);
   expect(stderr).toMatch(/leaves out home-made.*settings\.json/);
@@ -58,4 +59,14 @@ test("input that a log did not count is not shown as none", () => {
   const printed = (...args: string[]) => loopscope(["usage", "--dir", own, "--by", "source", ...args]).stdout;
   expect(printed()).toMatch(/^claude-code +1 +– +7 +– +– /m);
   expect(printed("--csv")).toContain("\nclaude-code,1,,7,,,");
+});
+
+test("a call without input asks for no price, since none would give its cost", () => {
+  const own = scratchDir();
+  const { lines } = vscodeChatLog("a").ask("One", { completionTokens: 500 }).end();
+  writeLog(join(own, "chatSessions/a.jsonl"), ...lines);
+  const { stdout, stderr } = loopscope(["usage", "--dir", own, "--by", "model"]);
+  expect(stdout).toMatch(/^gpt-5 .* cost unknown$/m);
+  expect(stdout).toContain("The log counts no input for some calls");
+  expect(stderr).toBe("");
 });
