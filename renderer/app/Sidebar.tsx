@@ -47,7 +47,9 @@ function ViewSwitch(): ReactNode {
     <div className="view-switch">
       <Button variant="quiet" command="show-sessions" aria-pressed={view !== "inbox"}>
         Sessions{" "}
-        {(isComplete || sessionCount > 0) && <span className="view-switch-count">{sessionCount}</span>}
+        {(isComplete || sessionCount > 0) && (
+          <span className="view-switch-count">{sessionCount.toLocaleString("en")}</span>
+        )}
       </Button>
       <Button variant="quiet" command="show-inbox" aria-pressed={view === "inbox"}>
         <span className="truncate">Inbox</span>{" "}

@@ -146,7 +146,7 @@ function drawRow({ group, member, isShort }: SizedRow): ReactNode {
   return (
     <span className="tree-heading">
       <span className="truncate">{group.heading}</span>
-      <span className="tree-count">{group.members.length}</span>
+      <span className="tree-count">{group.members.length.toLocaleString("en")}</span>
     </span>
   );
 }

@@ -96,10 +96,12 @@ function Scale({ title, top, format }: ScaleProps): ReactNode {
 
 function Totals({ days }: { days: DayActivity[] }): ReactNode {
   const loopCount = sum(days.map(loopsOn));
+  // Some logs have no times, and their loops did not take none.
+  const activeSecs = sum(days.map((day) => day.activeSecs));
   return (
     <div className="chart-totals">
       <p>
-        <b>{days.length > 0 ? formatDuration(sum(days.map((day) => day.activeSecs)) * 1000) : "–"}</b> active
+        <b>{activeSecs > 0 ? formatDuration(activeSecs * 1000) : "–"}</b> active
       </p>
       <p>
         <b>{days.length > 0 ? loopCount.toLocaleString("en") : "–"}</b> {loopCount === 1 ? "loop" : "loops"}
@@ -133,7 +135,7 @@ function Day({ day, most, labelled, isTabStop, onFocus }: DayProps): ReactNode {
   if (day.keys.length === 0) return <div className="chart-day">{label}</div>;
 
   const facts = [
-    `${formatDuration(day.activeSecs * 1000)} active`,
+    ...(day.activeSecs > 0 ? [`${formatDuration(day.activeSecs * 1000)} active`] : []),
     formatCount(day.keys.length, "session"),
     ...statuses.map((status) => `${day.outcomes[status]} ${status}`),
   ];
@@ -153,7 +155,9 @@ function Day({ day, most, labelled, isTabStop, onFocus }: DayProps): ReactNode {
       onFocus={onFocus}
       onClick={pick}
     >
-      <span className="chart-time" style={{ height: `${(day.activeSecs / most.secs) * 100}%` }} />
+      {day.activeSecs > 0 && (
+        <span className="chart-time" style={{ height: `${(day.activeSecs / most.secs) * 100}%` }} />
+      )}
       <span className="chart-loops" style={{ height: `${(loopsOn(day) / most.loops) * 100}%` }}>
         {statuses.map((status) => (
           <span key={status} data-status={status} style={{ flexGrow: day.outcomes[status] }} />

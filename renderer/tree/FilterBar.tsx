@@ -83,13 +83,14 @@ export function FilterBar(): ReactNode {
             onClick={() => setFilters({ statuses: toggled(statuses, status) })}
           >
             <StatusIcon status={status} />
-            {STATUS_WORDS[status]} <span className="chip-count">{countOf(status)}</span>
+            {STATUS_WORDS[status]} <span className="chip-count">{countOf(status).toLocaleString("en")}</span>
           </Chip>
         ))}
         {CAUSES.filter((cause) => statuses.includes(cause)).map((cause) => (
           <Chip key={cause} pressed data-status={STATUS_OF_CAUSE[cause]} onClick={() => toggleCause(cause)}>
             <StatusIcon status={STATUS_OF_CAUSE[cause]} />
-            {CAUSE_WORDS[cause]} <span className="chip-count">{countOf(cause)}</span> <X />
+            {CAUSE_WORDS[cause]} <span className="chip-count">{countOf(cause).toLocaleString("en")}</span>{" "}
+            <X />
           </Chip>
         ))}
         {causes.length > 0 && (
@@ -99,7 +100,7 @@ export function FilterBar(): ReactNode {
         )}
         {(totalOf("starred") > 0 || starred) && (
           <Chip pressed={starred} onClick={() => setFilters({ starred: !starred })}>
-            <Star /> Starred <span className="chip-count">{countOf("starred")}</span>
+            <Star /> Starred <span className="chip-count">{countOf("starred").toLocaleString("en")}</span>
           </Chip>
         )}
         {totalOf("tagged") > 0 && (
@@ -114,7 +115,8 @@ export function FilterBar(): ReactNode {
         ))}
         {(totalOf("archived") > 0 || archived) && (
           <Chip pressed={archived} onClick={() => setFilters({ archived: !archived })}>
-            <Archive /> Archived <span className="chip-count">{totalOf("archived")}</span>
+            <Archive /> Archived{" "}
+            <span className="chip-count">{totalOf("archived").toLocaleString("en")}</span>
           </Chip>
         )}
         {sources.map((source) => (

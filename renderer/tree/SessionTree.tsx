@@ -130,7 +130,7 @@ function GroupHeading({ group }: { group: Group }): ReactNode {
   return (
     <span className="tree-heading" title={inert(group.id)}>
       <span className="truncate">{inert(source === group.id ? group.label : source)}</span>
-      <span className="tree-count">{group.sessions.length}</span>
+      <span className="tree-count">{group.sessions.length.toLocaleString("en")}</span>
     </span>
   );
 }

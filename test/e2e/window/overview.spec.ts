@@ -22,7 +22,9 @@ test("a picked day takes in later sessions and a failed sub-agent, also after a 
   const dir = scratchDir();
   writeToday(dir, "first", user("First job"), answer("Done."));
   const { page } = await launch(["--dir", dir]);
-  await page.getByRole("button", { name: /active, 1 session, 1 completed$/ }).click();
+  // All its lines have one time, so the log does not tell how long it took.
+  await page.getByRole("button", { name: /: 1 session, 1 completed$/ }).click();
+  await expect(page.locator(".chart-totals")).toContainText("– active");
   const inside = { isSidechain: true };
   const subAgent = [
     user("Look around", { ...inside, parentUuid: null, uuid: "s1" }),
