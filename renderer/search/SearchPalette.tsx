@@ -17,7 +17,7 @@ import { select } from "../store/selection.ts";
 import { closeOverlay } from "../ui/overlay.ts";
 import { Palette, type PaletteOption } from "../ui/Palette.tsx";
 import { problemText } from "../ui/problem-text.ts";
-import { completionsFor, type KnownValues } from "./completions.ts";
+import { asPhrase, completionsFor, type KnownValues } from "./completions.ts";
 import { HitRow } from "./HitRow.tsx";
 import { type Search, useSearch } from "./use-search.ts";
 
@@ -43,7 +43,9 @@ export function SearchPalette(): ReactNode {
     if (awaitedHit) queueMicrotask(() => open(awaitedHit, query));
   }, [awaitedHit, query]);
 
-  const completions = completionsFor(text, (name) => (name === "tool" ? tools : catalogValues(name))).map(
+  const filters = completionsFor(text, (name) => (name === "tool" ? tools : catalogValues(name)));
+  const phrase = filters.length === 0 && search.more ? asPhrase(text) : undefined;
+  const completions = (phrase ? [phrase] : filters).map(
     ({ label, hint, text: completed }): PaletteOption => ({
       id: label,
       completes: true,
@@ -65,7 +67,7 @@ export function SearchPalette(): ReactNode {
     hits.push({ id: "more", pick, content: <span className="muted">Show more results</span> });
   }
   // Until the colon is typed, "stat" is more likely a word than the start of a filter.
-  const inFilter = /:\S*$/.test(text) && completions.length > 0;
+  const inFilter = /:\S*$/.test(text) && filters.length > 0;
 
   return (
     <Palette
@@ -84,7 +86,8 @@ export function SearchPalette(): ReactNode {
           {search.progress !== undefined && <progress aria-label="Search progress" value={search.progress} />}
           {completions[0] && (
             <span>
-              <kbd>Tab</kbd> {inFilter || !query ? "Complete" : `Filter by ${completions[0].id}`}
+              <kbd>Tab</kbd>{" "}
+              {phrase ? "As a phrase" : inFilter || !query ? "Complete" : `Filter by ${completions[0].id}`}
             </span>
           )}
           <span>

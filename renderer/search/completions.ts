@@ -1,5 +1,5 @@
 import { STATUSES_AND_CAUSES } from "../../shared/model/status.ts";
-import { FILTER_NAMES, type FilterName } from "../../shared/search/query.ts";
+import { FILTER_NAMES, type FilterName, withoutFilters } from "../../shared/search/query.ts";
 
 const MAX_COMPLETIONS = 16;
 const DAYS = ["today", "yesterday", "7d", "30d"];
@@ -23,6 +23,14 @@ export type Completion = { label: string; hint?: string; /** The whole query, co
 export type KnownValues = (
   name: "source" | "project" | "branch" | "pr" | "tag" | "machine" | "tool",
 ) => string[];
+
+/** Several plain words as one phrase. Apart, they are found in many long outputs that are about neither. */
+export function asPhrase(text: string): Completion | undefined {
+  const words = withoutFilters(text, [...FILTER_NAMES]).trim();
+  if (!/\s/.test(words) || text.includes('"') || !text.includes(words)) return undefined;
+  const label = `"${words}"`;
+  return { label, hint: "only these words in a row", text: text.replace(words, () => label) };
+}
 
 /** Ways to finish the filter that the text ends in. An empty text offers every filter. */
 export function completionsFor(text: string, known: KnownValues): Completion[] {

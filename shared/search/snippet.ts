@@ -3,8 +3,10 @@
 const CHARS_BEFORE = 40;
 /** Counted from the start of the match. */
 const CHARS_AFTER = 150;
-/** The least that a snippet shows on each side of a term. */
+/** The least room that a snippet has on each side of a term. */
 const MARGIN_CHARS = 20;
+/** A longer run is code or a path, and is cut anywhere. */
+const MAX_WORD_CHARS = 14;
 
 export type Span = [start: number, end: number];
 
@@ -42,7 +44,7 @@ export function textAround(text: string, spans: Span[]): string {
   const pieces = joinedWithin(padded, 0);
   const shown = pieces.map((piece) =>
     text
-      .slice(...piece)
+      .slice(...wholeWordsOf(text, piece))
       .replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "")
       .replace(/\s+/g, " ")
       .trim(),
@@ -50,6 +52,13 @@ export function textAround(text: string, spans: Span[]): string {
   const opening = pieces.some(([start]) => start === 0) ? "" : "…";
   const closing = pieces.some(([, end]) => end >= text.length) ? "" : "…";
   return `${opening}${shown.join(" … ")}${closing}`;
+}
+
+function wholeWordsOf(text: string, [start, end]: Span): Span {
+  const cutAtStart = start > 0 ? text.slice(start - 1, start + MAX_WORD_CHARS).search(/\s/) : 0;
+  const tail = end < text.length ? text.slice(end - MAX_WORD_CHARS, end + 1) : "";
+  const cutAtEnd = /\s(\S*)$/.exec(tail)?.[1]?.length ?? 0;
+  return [start + Math.max(0, cutAtStart), end - cutAtEnd];
 }
 
 function joinedWithin(sorted: Span[], gapChars: number): Span[] {

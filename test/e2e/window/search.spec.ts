@@ -76,6 +76,19 @@ test("Tab completes a filter, which then narrows the results", async ({ launch }
   await expect(page.getByText("Nothing matches")).toBeVisible();
 });
 
+test("Tab makes a phrase of words that find too much", async ({ launch }) => {
+  const dir = scratchDir();
+  const apart = Array.from({ length: 40 }, () => exchange("Trace each condition", "Done"));
+  writeCrabtalk(dir, 1, "Checks", [...apart.flat(), ...exchange("Is it a race condition?", "Yes")]);
+  const { page } = await launch(["--dir", dir]);
+  await expect(row(page, /^Checks/)).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("race condition");
+  await expect(page.getByText("As a phrase")).toBeVisible();
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("option")).toHaveText([/Is it a race condition/]);
+});
+
 test("the command palette offers what can be done now, and does it", async ({ launch }) => {
   const { page, app } = await launch(["--dir", goldenFolder()]);
   await expect(row(page, /^Move to Vitest/)).toBeVisible();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { completionsFor } from "../../../renderer/search/completions.ts";
+import { asPhrase, completionsFor } from "../../../renderer/search/completions.ts";
 import { parseQuery } from "../../../shared/search/query.ts";
 
 const complete = (text: string) => completionsFor(text, () => ["my shop", "blog"]).map((one) => one.text);
@@ -22,4 +22,15 @@ test("a value with a space is quoted so that it parses back", () => {
 test("a cause is completed like a status", () => {
   expect(complete("status:canc")).toEqual(["status:cancelled "]);
   expect(complete("status:")).toContain("status:input-rejected ");
+});
+
+test.each([
+  ["race condition", '"race condition"'],
+  ["after:7d race condition tool:bash ", 'after:7d "race condition" tool:bash '],
+  ["costs $& more", '"costs $& more"'],
+  ["race after:7d", undefined],
+  ["race after:7d condition", undefined],
+  ['"race condition" fixed', undefined],
+])("%j as a phrase is %j", (text, phrase) => {
+  expect(asPhrase(text)?.text).toBe(phrase);
 });

@@ -93,6 +93,9 @@ test("a snippet shows every word, where they lie closest together, without a fil
   const shown = async (query) => (await hitsOf(service, query))[0].snippet.text;
   expect(await shown("timeout redis")).toMatch(/^…[^…]* then redis hit its timeout [^…]*…$/);
   expect(await shown("noon first")).toMatch(/^First redis [^…]{20,80} … [^…]{15,40} noon$/);
+  for (const query of ["hit", "its", "then", "noon first", '"a timeout"'])
+    for (const word of (await shown(query)).match(/\w+/g))
+      expect(word).toMatch(/^(First|redis|and|so|on|a|timeout|then|hit|its|at|noon)$/);
   expect(await shown("refund")).toBe("def pay(): refund()");
 });
 
