@@ -2,11 +2,13 @@ import type { Handlers, Output } from "../../../shared/ipc/contract.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { withSubAgents } from "../../catalog/session/family.ts";
 import { pricedLoss } from "../../catalog/usage/lost-cache.ts";
+import { ownWorkOf } from "../../catalog/usage/own-work.ts";
 import type { Prices } from "../../catalog/usage/spend.ts";
 import type { UserData } from "../../user-data/user-data.ts";
 import { Ledger } from "./ledger.ts";
 import { reportOf, totalOf } from "./report.ts";
 import { scopeOf } from "./scope.ts";
+import { sessionSpendOf } from "./session-spend.ts";
 
 export function usageHandlers(
   catalog: Catalog,
@@ -35,7 +37,9 @@ export function usageHandlers(
       const family = session ? withSubAgents(session, catalog) : [];
       if (family.length < 2 && !session?.digest.relayedSpend) return null;
       // The parent is among them, so that what a sub-agent replays of it is left out.
-      const [parent, ...subAgents] = await ledger.of(family);
+      const [parent, ...subAgents] = (await ownWorkOf(catalog, family)).map((work) =>
+        sessionSpendOf(work, [work.session], () => "any day"),
+      );
       const relayed = parent?.tallies.filter(({ isRelayed }) => isRelayed) ?? [];
       return totalOf(relayed.concat(subAgents.flatMap(({ tallies }) => tallies)), prices());
     },

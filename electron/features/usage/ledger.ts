@@ -4,7 +4,7 @@ import { calendarOf } from "../../../shared/text/calendar.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Calls } from "../../catalog/facts/calls.ts";
 import { lineageOf } from "../../catalog/session/family.ts";
-import { type Session, versionOf } from "../../catalog/session/session.ts";
+import { versionOf } from "../../catalog/session/session.ts";
 import { ownWorkOf } from "../../catalog/usage/own-work.ts";
 import { type SessionSpend, sessionSpendOf } from "./session-spend.ts";
 
@@ -25,12 +25,11 @@ export class Ledger {
   /** Of the whole library, so that a filter never makes a copy count in its original's place. */
   all({ timeZone, elsewhere }: Viewpoint): Promise<SessionSpend[]> {
     const state = JSON.stringify([this.#catalog.revision(), timeZone, elsewhere]);
-    if (this.#latest?.state !== state)
-      this.#latest = { state, spends: this.of(this.#catalog.sessions(), { timeZone, elsewhere }) };
+    if (this.#latest?.state !== state) this.#latest = { state, spends: this.#addUp({ timeZone, elsewhere }) };
     return this.#latest.spends;
   }
 
-  async of(sessions: Session[], { timeZone, elsewhere = [] }: Viewpoint = {}): Promise<SessionSpend[]> {
+  async #addUp({ timeZone, elsewhere = [] }: Viewpoint): Promise<SessionSpend[]> {
     const calendar = calendarOf(timeZone);
     // Most work is on the same day as the work before it.
     let latest = { day: "", startMs: 0, endMs: 0 };
@@ -41,7 +40,7 @@ export class Ledger {
     const isElsewhere = elsewhereTest(elsewhere);
     const partlyElsewhere = new Set(elsewhere.map(({ key }) => key));
 
-    return (await ownWorkOf(this.#catalog, sessions)).map((work) => {
+    return (await ownWorkOf(this.#catalog, this.#catalog.sessions())).map((work) => {
       const { session, calls, counts } = work;
       const lineage = lineageOf(session, this.#catalog);
       if (partlyElsewhere.has(session.key))
