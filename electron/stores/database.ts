@@ -53,7 +53,7 @@ export function isDatabase(path: string, wasNamed: boolean, formats: Formats[]):
   return log.read({ offsetBytes: 0, lengthBytes: MAGIC.length }).toString("latin1") === MAGIC;
 }
 
-/** The database that one of SQLite's own files belongs to. */
+/** The database that one of SQLite's own files belongs to. A project's folder can end like one, too. */
 export function databaseOfCompanion(path: string): string | undefined {
   return COMPANION.test(path) ? path.replace(COMPANION, "") : undefined;
 }

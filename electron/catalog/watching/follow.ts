@@ -70,14 +70,15 @@ export class Follower implements AsyncDisposable {
     if (isFresh(stamp.modifiedMs)) this.#polled.add(path);
   }
 
-  /** A relative's record can name a session that is listed already. */
+  /** A side file, or a relative's record, can name a session that is listed already. */
   #noteRecord(path: string): void {
     const { table, onSideFiles } = this.#parts;
     const named = RELATIVES.flatMap(
       ({ name, records }) => records?.idsIn(path).flatMap((id) => table.withId(name, id)) ?? [],
     );
     const sessions = [...named, ...named.flatMap((session) => table.childrenOf(session))];
-    if (sessions.length > 0) onSideFiles([...new Set(sessions.map((session) => session.path))]);
+    const paths = new Set([...this.#sideFiles.sessionPathsOf(path), ...sessions.map((one) => one.path)]);
+    if (paths.size > 0) onSideFiles([...paths]);
   }
 
   /** The unit on screen, whose appends have to show at once. Returns whether it is another than before. */

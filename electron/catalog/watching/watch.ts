@@ -1,4 +1,4 @@
-import { existsSync, type FSWatcher, statSync, watch as watchNatively } from "node:fs";
+import { existsSync, type FSWatcher, type Stats, statSync, watch as watchNatively } from "node:fs";
 import { dirname, join } from "node:path";
 import type { FSWatcher as FolderWatcher } from "chokidar";
 import { fileIdOf } from "../../files/stamp.ts";
@@ -42,8 +42,9 @@ export class Watcher implements AsyncDisposable {
     this.#watchedRoots = identities;
     this.#folders = this.#closeFolders().then(async () => {
       const { watch } = await import("chokidar");
-      const ignored = (path: string): boolean =>
-        !existing.includes(path) && (isSkipped(path) || databaseOfCompanion(path) !== undefined);
+      const ignored = (path: string, stats?: Stats): boolean =>
+        !existing.includes(path) &&
+        (isSkipped(path) || (stats?.isFile() === true && databaseOfCompanion(path) !== undefined));
       return watch(existing, { ignoreInitial: true, atomic: false, ignorePermissionErrors: true, ignored })
         .on("all", (_event, path) => this.#listener.changed(path))
         .on("ready", this.#listener.unsure)

@@ -13,6 +13,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GOLDEN, jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService, SOON } from "../../support/service.ts";
+import * as claude from "../../support/logs/claude-code.ts";
 import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
 import { piLog } from "../../support/logs/pi.ts";
 
@@ -129,4 +130,27 @@ test("a running loop raises an alert when it fails or asks, but not when it is c
     ]),
   );
   expect(alerts()).toHaveLength(2);
+});
+
+test("a project whose folder ends like one of SQLite's files is listed and followed", async () => {
+  const dir = scratchDir();
+  const write = (folder, id) =>
+    writeLog(join(dir, folder, `${id}.jsonl`), piLog(id).header, piLog(id).prompt(0, "Hi"));
+  write("trading-journal", "a");
+  write("sqlite-wal", "b");
+  const service = await openService([dir], { watch: true });
+  expect(listing(service)()).toEqual(["pi:a 1", "pi:b 1"]);
+  for (const id of ["c", "d"]) {
+    write("trading-journal", id);
+    await expect.poll(listing(service), SOON).toContain(`pi:${id} 1`);
+  }
+});
+
+test("a side file whose event was missed is taken in when the folders are next gone through", async () => {
+  const dir = scratchDir();
+  writeLog(join(dir, "a.jsonl"), ...claude.log(claude.user("Hi")));
+  const { catalog } = await openService([dir], { watch: true });
+  writeLog(join(dir, "a/custom-title.json"), { customTitle: "New title" });
+  await catalog.rescan();
+  expect(catalog.summaries()).toMatchObject([{ title: "New title" }]);
 });
