@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
 import { discover } from "../../../electron/catalog/discovery/discover.ts";
 import { hostOf } from "../../../electron/files/host.ts";
@@ -69,6 +69,20 @@ test("a rename changes two fields, and is undone byte for byte", async () => {
   expect(catalog.get(key).summary.title).toBe("Fix: #1");
   await ask("undo", { key });
   expect(readFileSync(workspace, "utf8")).toBe(before);
+});
+
+test("a workspace file that is saved while a rename waits for quiet is not spliced by its former bytes", async () => {
+  const home = scratchDir();
+  const path = writeSession(home, "s1", [user("Fix it"), reply("Fixed.")], "branch: main\nname: Old\n");
+  const workspace = join(dirname(path), "workspace.yaml");
+  const { ask } = await openService(null, { home });
+  const { busy } = copilotCli.editing;
+  using _writer = vi.spyOn(copilotCli.editing, "busy").mockImplementation((target) => {
+    writeFileSync(workspace, "branch: a/longer-name\nname: Old\n");
+    return busy(target);
+  });
+  expect(await ask("rename", { key, title: "Mine" })).toMatchObject({ pending: true });
+  expect(readFileSync(workspace, "utf8")).toBe("branch: a/longer-name\nname: Old\n");
 });
 
 test("a kept copy opens whole, with the latest title", async () => {

@@ -25,9 +25,8 @@ export async function writeChange(
 ): Promise<Place> {
   const { path } = edited.target;
   if (change.kind === "rewrite") {
-    await assertNoWriter(edited);
     const file = fileOf(path, change);
-    const stamp = plannedStamp(edited, file);
+    const stamp = await stampOnceQuiet(edited, file);
     const patch = patchOfRewrite(file, change);
     const intent = { patch, removes: false, renameTo: change.renameTo, history: historyAfter(patch) };
     return commit(edited, intent, () => {
@@ -50,9 +49,8 @@ export async function removeWrite(
   { patch, formerName }: Write,
   history: EditHistory,
 ): Promise<Place> {
-  await assertNoWriter(edited);
   const file = fileOf(edited.target.path, patch);
-  const stamp = plannedStamp(edited, file);
+  const stamp = await stampOnceQuiet(edited, file);
   return commit(edited, { patch, removes: true, renameTo: formerName, history }, () => {
     const [first] = patch.regions;
     if (!first) return;
@@ -92,11 +90,17 @@ async function commit(edited: EditedSession, intent: Intent, write: () => void):
   return placeAfterWrite(edited, path);
 }
 
-/** The file's stamp, if the session is still as it was when the change was planned. */
-function plannedStamp({ session, target }: EditedSession, file: string): string {
+/** The stamp that the change was planned on. The file may be one beside the log, and change during the wait. */
+async function stampOnceQuiet(edited: EditedSession, file: string): Promise<string> {
   const stamp = stampOf(file).version;
-  if (!isSameMainFile(stampOf(target.path), session.listed.unit.stamp)) throw beingWrittenError(target.path);
+  await assertNoWriter(edited);
+  assertAsPlanned(edited);
+  if (stampOf(file).version !== stamp) throw beingWrittenError(file);
   return stamp;
+}
+
+function assertAsPlanned({ session, target }: EditedSession): void {
+  if (!isSameMainFile(stampOf(target.path), session.listed.unit.stamp)) throw beingWrittenError(target.path);
 }
 
 function patchOfRewrite(file: string, change: Extract<Change, { kind: "rewrite" }>): Patch {
@@ -110,7 +114,7 @@ function prepareAppend(
 ): { text: string; startBytes: number; patch: Patch } {
   const { path } = edited.target;
   using log = openLog(path);
-  plannedStamp(edited, path);
+  assertAsPlanned(edited);
   const text = linesToAppend(log, change.text);
   const patch = { ...patchOf(log, [{ offsetBytes: log.sizeBytes, lengthBytes: 0, text }]), appended: true };
   const side = change.side && sidePatchOf(path, change.side);
