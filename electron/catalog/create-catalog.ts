@@ -57,7 +57,7 @@ export function createCatalog({
     keyHolder: (key) => index.keyHolder(key),
   });
   /** Who holds these is written down once every contender has been read. */
-  const newKeys = new Set<string>();
+  const changedKeys = new Set<string>();
 
   const refresher: Refresher = new Refresher({
     files,
@@ -73,18 +73,20 @@ export function createCatalog({
         await firstScreen;
     },
     onRead(records, isParsed) {
-      for (const key of table.update(records)) if (isParsed) newKeys.add(key);
+      for (const key of table.update(records)) if (isParsed) changedKeys.add(key);
       for (const record of follower ? records : []) {
         follower?.noteRead(record);
         indexWriter.filterLater(record);
       }
       onChange();
     },
-    onGone: (units) =>
-      void table.update(
-        [],
-        units.map(({ id }) => id),
-      ),
+    onGone(units) {
+      // Sessions that only made way for the demo come back, and need not be read again.
+      const lost = scope.isDemo ? units.filter(({ path }) => !existsSync(path)) : units;
+      indexWriter.forget(lost.map(({ id }) => id));
+      const goneIds = units.map(({ id }) => id);
+      for (const key of table.update([], goneIds)) changedKeys.add(key);
+    },
     onEnd() {
       if (refresher.unread.size === 0) saveKeyHolders();
       onChange();
@@ -115,17 +117,18 @@ export function createCatalog({
   }
 
   function saveKeyHolders(): void {
-    const holders = [...newKeys].flatMap((key) => table.get(key) ?? []);
+    const holders = [...changedKeys].flatMap((key) => table.get(key) ?? []);
     index.saveKeyHolders(holders.map((session) => [session.key, homeOf(session)]));
-    newKeys.clear();
+    index.releaseKeys([...changedKeys].filter((key) => !table.get(key)));
+    changedKeys.clear();
   }
 
   /** Clears from the index what was deleted while Loopscope was closed. */
   function pruneIndex(): void {
     const unknown = index.units((id) => !refresher.records.has(id) && !refresher.unread.has(id));
-    index.forget(
-      unknown.filter(({ path }) => files.byPath.has(path) || !existsSync(path)).map(({ id }) => id),
-    );
+    const gone = unknown.filter(({ path }) => files.byPath.has(path) || !existsSync(path));
+    index.forget(gone.map(({ id }) => id));
+    if (gone.length > 0) index.releaseKeys(index.heldKeys().filter((key) => !table.get(key)));
   }
 
   function at(path: string): Session[] {
@@ -169,7 +172,7 @@ export function createCatalog({
       follower?.start();
       if (follower) indexWriter.buildFilters(0).catch(report);
     },
-    folders: () => ({ folders: scope.folders, named: scope.named, isClosed: scope.isClosed }),
+    folders: () => scope,
     showsSomeOf: (folder) => scope.showsSomeOf(folder),
     async refresh(...paths) {
       for (const path of paths) if (!origins.covers(path) && existsSync(path)) scope.include(path);

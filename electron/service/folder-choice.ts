@@ -42,7 +42,12 @@ export class FolderChoice implements AsyncDisposable {
     const chosen = [...asked, "", ...folders].join("\0");
     if (chosen === this.#applied) return;
     this.#applied = chosen;
-    await this.#catalog.setFolders({ folders, named: asked, isClosed: named !== null });
+    await this.#catalog.setFolders({
+      folders,
+      named: asked,
+      isClosed: named !== null,
+      isDemo: this.demo !== undefined,
+    });
   }
 
   /** The agents' own folders and those added in the settings, whether or not this run reads them. */

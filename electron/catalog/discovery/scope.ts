@@ -7,6 +7,8 @@ export type Folders = {
   named: string[];
   /** Set when folders were named, so that nothing from elsewhere shows. */
   isClosed: boolean;
+  /** They stand in for the person's own, which are set aside meanwhile. */
+  isDemo: boolean;
 };
 
 /** Which files a run sees. */
@@ -14,17 +16,22 @@ export class Scope implements Folders {
   folders: string[] = [];
   named: string[] = [];
   isClosed = false;
-  /** Single files outside the folders, to which a session in view has moved. */
-  readonly included = new Set<string>();
+  isDemo = false;
+  readonly #included = new Set<string>();
   #isInFolders = within([]);
 
-  set({ folders, named, isClosed }: Folders): void {
-    Object.assign(this, { folders, named, isClosed });
-    this.#isInFolders = within(folders);
+  set(chosen: Folders): void {
+    Object.assign(this, chosen);
+    this.#isInFolders = within(chosen.folders);
+  }
+
+  /** Single files outside the folders, to which a session in view has moved. */
+  get included(): ReadonlySet<string> {
+    return this.isDemo ? new Set() : this.#included;
   }
 
   include(path: string): void {
-    if (!this.contains(path)) this.included.add(path);
+    if (!this.contains(path)) this.#included.add(path);
   }
 
   contains(path: string): boolean {

@@ -105,8 +105,12 @@ export class IndexStore implements Disposable {
     );
   }
 
+  heldKeys(): string[] {
+    return this.#use(({ sql }) => sql.all`SELECT key FROM key_holders`.map(({ key }) => String(key))) ?? [];
+  }
+
   /** The ids come from the tables' keys, so only a wanted unit's row is read. */
-  units(isWanted: (id: string) => boolean = () => true): { id: string; path: string }[] {
+  units(isWanted: (id: string) => boolean): { id: string; path: string }[] {
     const query = ({ sql }: Connection): unknown =>
       sql.all`SELECT id FROM records UNION SELECT id FROM filters`
         .map(({ id }) => String(id))
@@ -139,9 +143,16 @@ export class IndexStore implements Disposable {
   /** A key is held for as long as its holder's file exists. */
   saveKeyHolders(holders: [key: string, path: string][]): void {
     this.#write(holders, (sql, [key, path]) => {
-      const held = sql.get`SELECT path FROM key_holders WHERE key = ${key}`;
-      if (!held || !existsSync(String(held.path))) sql.run`REPLACE INTO key_holders VALUES (${key}, ${path})`;
+      if (!isHeld(sql, key)) sql.run`REPLACE INTO key_holders VALUES (${key}, ${path})`;
     });
+  }
+
+  /** Forgets those of these keys whose holder is gone, since a file's name can hold its session's title. */
+  releaseKeys(keys: string[]): void {
+    this.#write(keys, (sql, key) => {
+      if (!isHeld(sql, key)) sql.run`DELETE FROM key_holders WHERE key = ${key}`;
+    });
+    if (keys.length > 0) this.emptyLog();
   }
 
   /** Leaves nothing of these units' text in the index's bytes. */
@@ -230,6 +241,11 @@ export class IndexStore implements Disposable {
 function recordIn(sql: SQLTagStore, id: string, version: string): UnitRecord | undefined {
   const row = sql.get`SELECT json FROM records WHERE id = ${id} AND version = ${version}`;
   return row && unpackRecord(String(row.json));
+}
+
+function isHeld(sql: SQLTagStore, key: string): boolean {
+  const holder = sql.get`SELECT path FROM key_holders WHERE key = ${key}`;
+  return holder !== undefined && existsSync(String(holder.path));
 }
 
 function filtersIn(sql: SQLTagStore, id: string): BloomFilters | undefined {

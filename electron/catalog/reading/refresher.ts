@@ -182,7 +182,7 @@ export class Refresher {
   }
 
   #forget(units: Unit[]): void {
-    const { files, readers, indexWriter, onGone } = this.#parts;
+    const { files, readers, onGone } = this.#parts;
     const paths = new Set(units.map(({ path }) => path));
     const haveReturned = new Set(
       [...paths].flatMap((path) => files.byPath.get(path)?.units.map(({ id }) => id) ?? []),
@@ -194,7 +194,6 @@ export class Refresher {
       readers.drop(id);
       this.#changedPaths.add(path);
     }
-    indexWriter.forget(gone.map(({ id }) => id));
     onGone(gone);
   }
 }

@@ -5,10 +5,6 @@ export class MultiMap<Value> {
     return [...(this.#sets.get(key) ?? [])];
   }
 
-  keys(): MapIterator<string> {
-    return this.#sets.keys();
-  }
-
   add(key: string, value: Value): void {
     this.#sets.set(key, (this.#sets.get(key) ?? new Set<Value>()).add(value));
   }

@@ -13,8 +13,12 @@ const indexBytes = (service) =>
 
 function twoSessions() {
   const dir = scratchDir();
-  const secret = writeLog(join(dir, "crab_user_1.jsonl"), CRAB_META, ...exchange("zqsecretprompt"));
-  writeLog(join(dir, "crab_user_2.jsonl"), CRAB_META, ...exchange("zqotherprompt"));
+  const secret = writeLog(
+    join(dir, "crab_user_1_zqsecretprompt.jsonl"),
+    CRAB_META,
+    ...exchange("zqsecretprompt"),
+  );
+  writeLog(join(dir, "crab_user_2_zqotherprompt.jsonl"), CRAB_META, ...exchange("zqotherprompt"));
   return { dir, secret };
 }
 
@@ -30,7 +34,7 @@ test.each([
   damage(indexPathOf(first));
   const second = await openService([dir], { home: first.home });
   expect([second.catalog.summaries(), second.catalog.problems()]).toEqual([expected, []]);
-  expect(inIndex(second, (index) => index.units())).toHaveLength(2);
+  expect(inIndex(second, (index) => index.units(() => true))).toHaveLength(2);
 });
 
 test("where no index can be made, everything still works and the cause is named", async () => {
@@ -57,7 +61,7 @@ test("a deleted session's text leaves the index's bytes, whether or not Loopscop
   expect(indexBytes(watching)).toContain("zqotherprompt");
   await watching.close();
 
-  rmSync(join(dir, "crab_user_2.jsonl"));
+  rmSync(join(dir, "crab_user_2_zqotherprompt.jsonl"));
   const later = await openService([dir], { home: watching.home });
   await later.close();
   expect(indexBytes(later)).not.toContain("zqotherprompt");
@@ -68,7 +72,7 @@ test("a run sees only its own folders, though the index is shared", async () => 
   const second = await openService([scratchDir()], { home: first.home });
   expect(second.catalog.summaries()).toEqual([]);
   expect(await second.ask("search", { query: "zqsecret", limit: 9 })).toEqual({ hits: [], more: false });
-  expect(inIndex(second, (index) => index.units())).toHaveLength(2);
+  expect(inIndex(second, (index) => index.units(() => true))).toHaveLength(2);
 });
 
 test("the data folder is private to the user", async () => {
@@ -109,4 +113,17 @@ test("the index of another release is never opened, and an older one is removed"
       .sort(),
   ).toEqual([basename(path), "index-999.sqlite"]);
   expect(readFileSync(join(dirname(path), "index-999.sqlite"), "utf8")).toBe("another's");
+});
+
+test("the demo sets the person's sessions aside, a moved one too, and leaves their index alone", async () => {
+  const { dir, secret } = twoSessions();
+  const moved = writeLog(join(scratchDir(), "crab_user_3.jsonl"), CRAB_META, ...exchange("Elsewhere"));
+  const service = await openService([dir]);
+  await service.catalog.refresh(moved);
+  const paths = () => service.catalog.summaries().map(({ path }) => path);
+  await service.ask("openDemo");
+  expect(paths().filter((path) => [secret, moved].includes(path))).toEqual([]);
+  expect(inIndex(service, (index) => index.units((id) => id === secret))).toHaveLength(1);
+  await service.ask("closeDemo");
+  expect(paths()).toEqual(expect.arrayContaining([secret, moved]));
 });

@@ -94,7 +94,7 @@ test("a large journal is neither read nor saved by a command that does not show 
     vi.fn(),
   );
   await ready;
-  expect([catalog.sessions(), inIndex(place, (index) => index.units())]).toEqual([[], []]);
+  expect([catalog.sessions(), inIndex(place, (index) => index.units(() => true))]).toEqual([[], []]);
   await service[Symbol.asyncDispose]();
   expect(place.journals()).toEqual([path]);
 
