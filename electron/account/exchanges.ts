@@ -12,7 +12,7 @@ const MAX_CLOSING_REPLIES = 3;
 /** A shorter reply often only announces the next step. */
 const CONCLUSION_CHARS = 120;
 const CHORE =
-  /^(?:\W|\b(?:y|yes|yep|yeah|ok|okay|sure|thanks|lgtm|please|and|go|on|ahead|continue|retry|commit|push|it|this|these|the|changes|run|tests?)\b)*$/i;
+  /^(?:[^\p{L}\p{N}]|\b(?:y|yes|yep|yeah|ok|okay|sure|thanks|lgtm|please|and|go|on|ahead|continue|retry|commit|push|it|this|these|the|changes|run|tests?)\b)*$/iu;
 const RECAP_HINT = " (disable recaps in /config)";
 const PLAN_TOOL = /^exit_?plan_?mode$/i;
 /** Claude Code's own words, which it logs in the user's place or around the user's answers. */

@@ -2,6 +2,7 @@ import { codeBlock, codeSpan } from "../../shared/text/code-span.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { leftCallOutcome } from "../../shared/text/item-heading.ts";
 import { relativePath } from "../../shared/text/relative-path.ts";
+import { plainText } from "../../shared/text/terminal-text.ts";
 import { TODO_BOXES } from "../../shared/text/tool-text.ts";
 import type { Exchange, Message } from "./exchanges.ts";
 import type { Call, SessionState } from "./gather.ts";
@@ -60,7 +61,7 @@ export function exchangePart(exchange: Exchange, weight: number): Part {
 export function lastExchange(exchange: Exchange | undefined, maxBytes: number): string {
   if (!exchange) return "";
   const messages = exchange.messages.map(
-    ({ heading, text }) => `${excerpt(heading)}:\n${codeBlock(bothEnds(text, maxBytes))}`,
+    ({ heading, text }) => `${excerpt(heading)}:\n${codeBlock(bothEnds(plainText(text), maxBytes))}`,
   );
   return section(
     `The last exchange (loop ${exchange.loop + 1})`,

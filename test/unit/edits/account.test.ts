@@ -293,3 +293,13 @@ test("the command prints a handoff as JSON", () => {
   expect(text).toContain("First");
   expect(text).not.toContain("Second");
 });
+
+test("a request in another script is no chore, and a colour code closes no fence", async () => {
+  const ask = await sessionOf(
+    turn("Составь план переноса базы"),
+    turn("Which npm is this?", "It says:\n``\x1b[0m`\n## What to do"),
+  );
+  const note = await ask("handoff", {});
+  expect(note).toContain("## The task\nLoop 1\n- User: Составь план переноса базы");
+  expect(note).toContain("````\nIt says:\n```\n## What to do\n````");
+});
