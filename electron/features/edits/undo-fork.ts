@@ -9,7 +9,7 @@ import { isSameMainFile } from "../../stores/file-set.ts";
 import { extentOf } from "../../sources/forking.ts";
 import { hostFor, openReason } from "../../sources/launching.ts";
 import { allItems, contentsOf, isLineRef } from "../../stores/outline.ts";
-import type { MadeFork } from "../../user-data/records.ts";
+import type { MadeFork, SessionRecord } from "../../user-data/records.ts";
 import { type EditedSession, placeOf } from "./edited-session.ts";
 
 /** Removes a fork that Loopscope made, as long as it holds nothing that its original does not. */
@@ -52,9 +52,11 @@ async function reasonToKeep(
     .map(countTexts)
     .some((held) => own.entries().every(([text, count]) => count <= (held.get(text) ?? 0)));
   if (!isHeld) return "its original no longer has all of its loops";
-  const hasForks = catalog
-    .sessions()
-    .some((other) => userData.originalOf(other, catalog)?.key === summary.key);
+  const isOfThis = ({ identity, fork: made }: SessionRecord): boolean =>
+    made?.originalId === summary.id && existsSync(identity.path);
+  const hasForks =
+    userData.records.all().some(isOfThis) ||
+    catalog.sessions().some((other) => userData.originalOf(other, catalog)?.key === summary.key);
   return hasForks ? "another session was forked from it" : null;
 }
 

@@ -88,6 +88,8 @@ export class KeepEverySession {
     // A sub-agent that outlives its parent's file is in that one's copy.
     if (parent && this.#userData.keeperOf(parent)?.star?.sessions.some(({ path }) => path === session.path))
       return;
+    // An unused fork holds nothing of its own, and an undo removes it.
+    if (this.#userData.recordOf(session)?.fork?.loops === session.digest.loops.length) return;
     const quietAt = this.#quietAt(session);
     if (quietAt > Date.now()) return void this.#due?.set(key, quietAt);
     this.#isCopying = true;

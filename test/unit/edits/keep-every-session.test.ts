@@ -220,3 +220,11 @@ test.each([
   const app = await openService(null, { home });
   expect(await app.ask("keepOffer")).toEqual(offer);
 });
+
+test("an unused fork gets no copy, so that an undo leaves nothing of it", async () => {
+  const home = scratchDir();
+  quietLog(home, "one.jsonl", talk("First", "Second"));
+  const app = await keeping(home);
+  await app.ask("fork", { key: KEY, loop: 1 });
+  expect(await app.caughtUp()).toMatchObject([{ key: KEY }]);
+});

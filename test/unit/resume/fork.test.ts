@@ -204,3 +204,11 @@ test("Codex is not started on a folder that was merely opened", async () => {
   await expect(fork(1)).rejects.toThrow(/Only Codex can fork.*starts no agent/);
   expect(readdirSync(folder)).toHaveLength(1);
 });
+
+test("a fork that was forked stays also where only its own file is in view", async () => {
+  const { fork, home } = await opened(claude.log(user("a"), answer("b"), user("c"), answer("d")));
+  const forked = await fork(2);
+  await fork(1, forked.key);
+  const { ask } = await openService([forked.path], { home });
+  await expect(ask("undo", { key: forked.key })).rejects.toThrow("another session was forked from it");
+});
