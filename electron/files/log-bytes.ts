@@ -18,6 +18,10 @@ export function isCompressed(path: string): boolean {
   return path.endsWith(".zst") || path.endsWith(".jsonl.gz");
 }
 
+export function uncompressedName(path: string): string {
+  return isCompressed(path) ? path.slice(0, path.lastIndexOf(".")) : path;
+}
+
 export function openLog(path: string): LogBytes {
   try {
     using resources = new DisposableStack();

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { ProblemError } from "../../shared/problem.ts";
 import { fileProblem } from "../files/file-errors.ts";
 import { type BadLine, type LinePosition, readJsonLines, START } from "../files/json-lines.ts";
-import { type LogBytes, openLog } from "../files/log-bytes.ts";
+import { type LogBytes, openLog, uncompressedName } from "../files/log-bytes.ts";
 import { type Stamp, stampOf } from "../files/stamp.ts";
 import { type WrongFormat, wrongLogFormat } from "../files/wrong-format.ts";
 import { fileSetStamp, isSameMainFile } from "./file-set.ts";
@@ -91,7 +91,7 @@ export class FileReader implements UnitReader {
       const headBytes = log.read(HEAD);
       const head = new TextDecoder().decode(headBytes);
       wrong = wrongLogFormat(headBytes);
-      const ends = head + tailOfDocument(log, path);
+      const ends = head + tailOfDocument(log, uncompressedName(path));
       const source = this.#formats.find((candidate) => candidate.document?.claims(ends, path));
       if (source?.document) return [source, source.document.read(path)];
       if (!LOG_NAME.test(path) && !/^\s*\{/.test(head)) {

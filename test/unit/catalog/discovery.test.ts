@@ -7,6 +7,7 @@ import { MAX_LINE_BYTES, MAX_LOG_BYTES, MAX_NESTING } from "../../../shared/limi
 import { GOLDEN, jsonLines, scratchCopy, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import * as gemini from "../../support/logs/gemini-cli.ts";
 import { piLog } from "../../support/logs/pi.ts";
 
 const keysOf = (service) =>
@@ -142,4 +143,13 @@ test("browsing and searching every golden file changes nothing beside them", asy
   await service.ask("search", { query: "test", limit: 1000 });
   await service.close();
   expect(snapshot()).toEqual(before);
+});
+
+test("a compressed document is told by its end too, as one whose keys were sorted needs", async () => {
+  const dir = scratchDir();
+  const { messages, ...head } = gemini.documentOf("sorted", [gemini.user("word ".repeat(3000))]);
+  const text = JSON.stringify({ messages, ...head }, null, 2);
+  writeFileSync(join(dir, "session-2026-06-18T10-00-sorted.json.zst"), zstdCompressSync(text));
+  const service = await openService([dir]);
+  expect([keysOf(service), problemsOf(service)]).toEqual([["gemini-cli:sorted"], []]);
 });
