@@ -1,5 +1,6 @@
 import { PREAMBLE } from "../../../shared/model/item.ts";
 import type { Turn } from "../../../shared/model/loop.ts";
+import { sentTokens } from "../../../shared/model/sum-tokens.ts";
 import type { Outline } from "../../stores/outline.ts";
 import { hashOfText } from "../session/repeats.ts";
 import { addCall, listUsdOf, type Spend, wasBilled } from "../usage/spend.ts";
@@ -22,6 +23,9 @@ export const CALL = {
 } as const;
 export const CALL_FIELDS = 10;
 
+/** Ollama has only a thousand ids, so one tells a call only together with what it was sent. */
+const REUSED_ID = /\bchatcmpl-\d{1,3}\b/;
+
 /** Each session's rows follow their count. */
 export function packCalls(outlines: Outline[]): Uint8Array {
   const numbers: number[] = [];
@@ -31,10 +35,10 @@ export function packCalls(outlines: Outline[]): Uint8Array {
     let modelsBefore = 0;
     const add = (turn: Turn, loop: number, loopAt = 0): void => {
       if (!wasBilled(turn)) return;
-      const { id, at = loopAt, model, tokens, costUsd = 0 } = turn;
+      const { at = loopAt, model, tokens, costUsd = 0 } = turn;
       if (!models.includes(model)) models.push(model);
       const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = tokens ?? {};
-      numbers.push(id ? hashOfText(id) : 0, at, loop, modelsBefore + models.indexOf(model));
+      numbers.push(hashOfCall(turn), at, loop, modelsBefore + models.indexOf(model));
       numbers.push(input, output, cacheRead, cacheWrite, costUsd, listUsdOf(turn));
     };
     for (const turn of otherTurns) add(turn, PREAMBLE);
@@ -45,6 +49,11 @@ export function packCalls(outlines: Outline[]): Uint8Array {
     numbers[start - 1] = numbers.length - start;
   }
   return new Uint8Array(Float64Array.from(numbers).buffer);
+}
+
+function hashOfCall({ id, tokens }: Turn): number {
+  if (!id) return 0;
+  return hashOfText(tokens && REUSED_ID.test(id) ? `${id}:${sentTokens(tokens)}` : id);
 }
 
 export function unpackCalls({ buffer, byteOffset, byteLength }: Uint8Array): Calls[] {

@@ -365,3 +365,13 @@ test("a limit gives the first rows of the whole order, also where rows tie", asy
         });
     }
 });
+
+test("calls that a local server gave the same short id are told apart", async () => {
+  const { dir, write } = library();
+  write("a", billedLoop("chatcmpl-417", 1));
+  write("b", billedLoop("chatcmpl-417", 2, timeAt(600)));
+  expect(await centsBy(await openService([dir]), "session")).toEqual({
+    "claude-code:a": 1,
+    "claude-code:b": 2,
+  });
+});
