@@ -1,4 +1,4 @@
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { ms: 1, milli: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 
@@ -8,7 +8,7 @@ const DATED_TIME = new RegExp(
   String.raw`${LEAD} (?:at |on |after )?(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:[\d:.]*\d) ?(Z|UTC|GMT|[+-]\d\d:\d\d)?`,
   "i",
 );
-const SPAN = /([\d.]+) ?(ms|s|m|h|d)(?:ec|in|r|our|ay|[a-z]*(?:nd|te))?s?(?![a-z])/gi;
+const SPAN = /([\d.]+) ?(ms|milli|s|m|h|d)(?:ec|in|r|our|ay|[a-z]*(?:nd|te))?s?(?![a-z])/gi;
 const AFTER_SPANS = new RegExp(
   String.raw`${LEAD} (?:in|after) ~?((?:${SPAN.source}(?:,? (?:and )?)?)+)`,
   "i",

@@ -71,6 +71,7 @@ test.for([
   ["Your limit resets at 2027-03-28T06:00:00+02:00", "2027-03-28T04:00:00.000Z"],
   ["Try again in 1 day 2 hours and 5 minutes.", "2027-03-29T00:35:00.000Z"],
   ["Please try again in 1m30.5s.", "2027-03-27T22:31:30.500Z"],
+  ["Retry after 500 milliseconds.", "2027-03-27T22:30:00.500Z"],
   ["Please try again in 250ms.", "2027-03-27T22:30:00.250Z"],
   ["retry after 30 seconds", "2027-03-27T22:30:30.000Z"],
   ["You've hit your limit · resets 11pm (UTC)", "2027-03-27T23:00:00.000Z"],
