@@ -28,6 +28,8 @@ export type Locate = (part: number) => Content;
 
 /** `sha` is as long as git printed it. */
 export type Commit = { sha: string; subject: string };
+/** One that is proven by `status` was made only if its call ends well, which the log may tell later. */
+export type HashlessCommit = { subject: string; provenBy: "output" | "status" };
 
 export type OutlineItem = ItemFacts & {
   content: Content;
@@ -38,6 +40,8 @@ export type OutlineItem = ItemFacts & {
   changed?: string[];
   /** The commits that this call made. */
   commits?: Commit[];
+  /** Its other commits, whose hash is in no output. */
+  hashlessCommits?: HashlessCommit[];
   /** Files that the call or its output names as part of those commits. */
   committed?: string[];
   /** Files that a shell command names as ones that it writes, moves or removes. */

@@ -1,7 +1,7 @@
 import { Bot, ChevronDown, ChevronRight, Copy, GitCommitHorizontal, GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ChangeCall, Diff, FileChange } from "../../shared/model/changes.ts";
-import { isBySubAgent, NO_DIFF } from "../../shared/text/change-text.ts";
+import { isBySubAgent, NO_DIFF, NO_HASH } from "../../shared/text/change-text.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { Output } from "../history/content/Output.tsx";
@@ -47,11 +47,15 @@ export function ChangeRow({ row, sessionKey, onFold }: Props): ReactNode {
       return (
         <div className="changes-line">
           <GitCommitHorizontal />
-          <code>{sha.slice(0, 10)}</code>
+          {sha && <code>{sha.slice(0, 10)}</code>}
           <span className="truncate" title={inert(subject)}>
             {inert(subject)}
           </span>
-          <IconButton icon={Copy} label="Copy hash" onClick={() => copyText(sha, "the hash")} />
+          {sha ? (
+            <IconButton icon={Copy} label="Copy hash" onClick={() => copyText(sha, "the hash")} />
+          ) : (
+            <span className="changes-remark">{NO_HASH}</span>
+          )}
           <CallLink sessionKey={sessionKey} loop={loop} call={call} />
         </div>
       );

@@ -24,7 +24,8 @@ export type FileChange = z.infer<typeof FileChange>;
 export const SessionChanges = z.object({
   /** In the order of their first change, and each file's changes oldest first. */
   files: z.array(z.object({ path: z.string(), relativePath: z.string(), changes: z.array(FileChange) })),
-  commits: z.array(Made.extend({ sha: z.string(), subject: z.string() })),
+  /** Without `sha` where the log proves a commit and does not have its hash. */
+  commits: z.array(Made.extend({ sha: z.string().optional(), subject: z.string() })),
   /** One that the session was only linked to has no call. */
   pullRequests: z.array(PullRequest.extend(Made.partial().shape)),
   /** Every loop that changed something, whichever was asked for. */

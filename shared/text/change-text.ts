@@ -11,4 +11,6 @@ export const NO_DIFF: Record<FileChange["how"], string> = {
   committed: "Committed; the diff is not in the log",
 };
 
+export const NO_HASH = "hash not in the log";
+
 export const MOVED = "Inferred from its text: the file was moved or copied from there";

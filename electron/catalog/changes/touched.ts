@@ -98,9 +98,9 @@ export function commitsNamed(touched: TouchedSession[], sha: string): MadeCommit
     .filter(({ loops }) => loops.some(({ calls }) => calls.some(({ commits }) => commits)))
     .flatMap(callsOf)
     .flatMap((one) =>
-      (one.call.commits ?? [])
-        .filter((commit) => commit.sha.startsWith(wanted) || wanted.startsWith(commit.sha))
-        .map((commit) => ({ ...one, ...commit })),
+      (one.call.commits ?? []).flatMap(({ sha: own, subject }) =>
+        own && (own.startsWith(wanted) || wanted.startsWith(own)) ? { ...one, sha: own, subject } : [],
+      ),
     );
 }
 

@@ -16,7 +16,8 @@ export type Touch = {
   edited?: number[];
   shell?: number[];
   committed?: number[];
-  commits?: Commit[];
+  /** Without `sha` where the log does not have it. */
+  commits?: (Pick<Commit, "subject"> & Partial<Commit>)[];
   pullRequests?: PullRequest[];
 };
 
@@ -30,6 +31,12 @@ export function filesWrittenByCommand({ changed, tool, shellWrites }: OutlineIte
   return !changed && (tool?.state === "ok" || tool?.state === "returned") ? shellWrites : undefined;
 }
 
+export function commitsMadeBy({ commits, hashlessCommits, tool }: OutlineItem): Touch["commits"] {
+  if (!hashlessCommits) return commits;
+  const proven = hashlessCommits.filter(({ provenBy }) => provenBy === "output" || tool?.state === "ok");
+  return proven.length > 0 ? [...proven.map(({ subject }) => ({ subject })), ...(commits ?? [])] : commits;
+}
+
 export function touchesOf(outline: Outline): Touches {
   const positions = new Map<string, number>();
   const positionOf = (path: string): number => {
@@ -40,7 +47,8 @@ export function touchesOf(outline: Outline): Touches {
   for (const [loop, { id, prompt, startedAt, items }] of outline.loops.entries()) {
     const calls: Touch[] = [];
     const add = (call: OutlineItem, item: number, relayed?: Touch["relayed"]): void => {
-      const { tool, commits, pullRequests } = call;
+      const { tool, pullRequests } = call;
+      const commits = commitsMadeBy(call);
       const edited = tool?.writes || call.changed ? filesWritten(call) : undefined;
       const shell = filesWrittenByCommand(call);
       if (!edited?.length && !shell && !commits && !pullRequests) return;
@@ -52,7 +60,7 @@ export function touchesOf(outline: Outline): Touches {
         tool: call.label,
         edited: edited?.map(positionOf),
         shell: shell?.map(positionOf),
-        committed: call.committed?.map(positionOf),
+        committed: commits && call.committed?.map(positionOf),
         commits,
         pullRequests,
       });

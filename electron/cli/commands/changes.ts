@@ -1,6 +1,6 @@
 import { MAX_DIFFS } from "../../../shared/ipc/methods/changes.ts";
 import type { ChangeCall, Diff, FileChange, SessionChanges } from "../../../shared/model/changes.ts";
-import { isBySubAgent, NO_DIFF } from "../../../shared/text/change-text.ts";
+import { isBySubAgent, NO_DIFF, NO_HASH } from "../../../shared/text/change-text.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { type CommonOptions, type Connection, connectTo } from "../connection.ts";
 import { plain, printJson, printLines, styled, warn } from "../output.ts";
@@ -42,6 +42,11 @@ function changesJson(key: string, all: SessionChanges, diffs: Diffs): object {
     key: call.key,
     subAgent: isBySubAgent(call, key),
   });
+  const commits = all.commits.map((commit) => ({
+    sha: commit.sha,
+    subject: commit.subject,
+    ...origin(commit),
+  }));
   return {
     files: all.files.flatMap(({ path, relativePath, changes: list }) => {
       const edits = list.flatMap((change) => {
@@ -61,7 +66,8 @@ function changesJson(key: string, all: SessionChanges, diffs: Diffs): object {
           note: NO_DIFF[change.how],
         })),
     ),
-    commits: all.commits.map((commit) => ({ sha: commit.sha, subject: commit.subject, ...origin(commit) })),
+    commits: commits.filter(({ sha }) => sha !== undefined),
+    commitsWithoutHash: commits.filter(({ sha }) => sha === undefined),
     pullRequests: all.pullRequests.map(({ url }) => url),
   };
 }
@@ -89,7 +95,8 @@ function changesLines(key: string, all: SessionChanges, diffs: Diffs): string[] 
     ...section(
       "Commits",
       all.commits.map(
-        (commit) => `${commit.sha} ${plain(commit.subject)}  ${styled("dim", plain(origin(commit)))}`,
+        (commit) =>
+          `${commit.sha ?? `(${NO_HASH})`} ${plain(commit.subject)}  ${styled("dim", plain(origin(commit)))}`,
       ),
     ),
     ...section(

@@ -6,7 +6,7 @@ import { Settings } from "../../../shared/model/settings.ts";
 import type { ProblemCode } from "../../../shared/problem.ts";
 
 /** Raise `protocol` when these messages, or a method's input or output, change in a way the other end would refuse. */
-export const HELLO = { type: "hello", version: packageJson.version, protocol: 1 } as const;
+export const HELLO = { type: "hello", version: packageJson.version, protocol: 2 } as const;
 
 export const PING_EVERY_MS = 5000;
 export const RECEIPTS_LAST_MS = 30 * 24 * 3_600_000;

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { FileChange } from "../../../shared/model/changes.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
-import { MOVED, NO_DIFF } from "../../../shared/text/change-text.ts";
+import { MOVED, NO_DIFF, NO_HASH } from "../../../shared/text/change-text.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
 import type { History } from "../../service/masked-service.ts";
 import { key, placeOf, position } from "../arguments.ts";
@@ -47,7 +47,7 @@ export const changes = tool({
     return [
       ...commits.map(({ sha, subject, loop }) => ({
         under: "# Commits",
-        text: joined(`${sha} ${subject}`, `loop ${loop + 1}`),
+        text: joined(`${sha ?? `(${NO_HASH})`} ${subject}`, `loop ${loop + 1}`),
       })),
       ...pullRequests.map(({ url }) => ({ under: "# Pull requests", text: url })),
       ...files.map((file) => ({

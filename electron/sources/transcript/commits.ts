@@ -31,6 +31,7 @@ const MAX_COMMITS = 1000;
 const VERBS = new Set<unknown>(["commit", "merge", "cherry-pick", "revert", "rebase", "am", "pull"]);
 const MAKES_NONE = /^--(abort|quit|dry-run|no-commit|ff-only|help)$/;
 const SUMMARY = /^\[(?:\S+|detached HEAD)( \([^)\n]{1,40}\))? ([0-9a-f]{7,64})\] ?(.*)((?:\n .*)*)/gm;
+const WRAPPED_SUMMARY = /^(\[[^\]\n]{9,300}\] )(.+)\n(?!\[)(.+)/gm;
 const SUMMARY_FILE =
   /^ (?:(?:create|delete) mode \d+|mode change \d+ => \d+|rename) (.{1,1000}?)(?: \(\d+%\))?$/gm;
 /** What the wrapper `rtk` leaves of a summary. */
@@ -39,8 +40,10 @@ const SHORTENED = /^ok (?:✓ )?([0-9a-f]{7,64})$/gm;
 const LISTED =
   /^(?:commit ([0-9a-f]{7,64}).*\n(?:\w+: .*\n)+\n {4}(.*)|(?:\* )?([0-9a-f]{7,64})(?: (?:\(HEAD[^)\n]*\) )?(.*))?)$/gm;
 const PUSHED = /^[ +]{0,4}[0-9a-f]{7,64}\.{2,3}([0-9a-f]{7,64}) +(\S+) -> /gm;
-const FAILURE =
-  /^(fatal|error): |^(nothing|no changes) (added )?to commit|\bhook\b.{0,80}\b(failed|exited)|^husky - /im;
+/** The wrapper `rtk` reports a failed commit in words of its own, and exits with 0. */
+const REFUSAL =
+  /^(ok \()?(nothing|no changes) (added )?to commit|\bhook\b.{0,80}\b(failed|exited)|^husky - |^FAILED: git/im;
+const FAILURE = new RegExp(`^(fatal|error): |${REFUSAL.source}`, "im");
 const HOOK_REFUSAL = /\b(?:pre-commit|commit-msg) (?:script|hook) (?:failed|exited)/g;
 const NOTHING_TO_COMMIT = /^(?:nothing|no changes) (?:added )?to commit/gm;
 const MESSAGE =
@@ -67,9 +70,7 @@ export function commitMessagesOf(command: string): string[] {
 
 /** Undefined for a command line that can make no commit. `branch` is the one that its repository starts on. */
 export function commitPlanOf(command: string, steps: Step[], branch?: string | null): CommitPlan | undefined {
-  const makers = steps.filter(
-    ({ words }) => words[0] === "git" && VERBS.has(words[1]) && !words.some((word) => MAKES_NONE.test(word)),
-  );
+  const makers = steps.filter(mayMakeCommit);
   const last = makers.at(-1);
   if (!last) return undefined;
   const verbs = makers.map(({ words }) => words[1] ?? "");
@@ -105,7 +106,11 @@ export function commitPlanOf(command: string, steps: Step[], branch?: string | n
   };
 }
 
-function runs({ words }: Step, start: RegExp): boolean {
+export function mayMakeCommit({ words }: Step): boolean {
+  return words[0] === "git" && VERBS.has(words[1]) && !words.some((word) => MAKES_NONE.test(word));
+}
+
+export function runs({ words }: Step, start: RegExp): boolean {
   return start.test(words.slice(0, 2).join(" "));
 }
 
@@ -135,7 +140,7 @@ function printsSummary({ words: [, verb = "", ...rest] }: Step): boolean {
 
 /** The commits that this output shows to have been made, and their files from the top of the repository. */
 export function commitsPrinted(plan: CommitPlan, output: string): { commits: Commit[]; files: string[] } {
-  const own = ownSummaries(plan, output);
+  const own = ownSummaries(plan, unwrapped(output, plan.messages));
   const commits = own.map(([, , sha = "", subject = ""]) => ({ sha, subject }));
   const found = [
     commits,
@@ -152,6 +157,14 @@ export function commitsPrinted(plan: CommitPlan, output: string): { commits: Com
       Array.from(rest.matchAll(SUMMARY_FILE), ([, path = ""]) => unquoted(renamedTo(path))),
     ),
   };
+}
+
+/** Some agents log a terminal's screen, on which a long subject goes on in the next line. */
+function unwrapped(output: string, messages: string[]): string {
+  return output.replace(WRAPPED_SUMMARY, (lines: string, head: string, start: string, end: string) => {
+    const whole = messages.find((message) => message === start + end || message === `${start} ${end}`);
+    return whole === undefined ? lines : head + whole;
+  });
 }
 
 /** A hook, a test or a file that the same command prints may show the commits of another repository. */
@@ -182,8 +195,10 @@ export function commitsListed(output: string): Commit[] {
   }));
 }
 
-export function hintsAtFailure({ showsStatus }: CommitPlan, output: string): boolean {
-  return FAILURE.test(showsStatus ? output.replace(NOTHING_TO_COMMIT, "") : output);
+/** A `refusal` is of the commit itself. An `error` may be any step's. */
+export function failureIn({ showsStatus }: CommitPlan, output: string): "refusal" | "error" | undefined {
+  const text = showsStatus ? output.replace(NOTHING_TO_COMMIT, "") : output;
+  return !FAILURE.test(text) ? undefined : REFUSAL.test(text) ? "refusal" : "error";
 }
 
 /** `commit -q` and a merge print no hash. A listing in the same command has it, among those of older commits. */

@@ -1,6 +1,6 @@
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { Commit, OutlineItem } from "../../stores/outline.ts";
-import { type CommitPlan, commitsListed, hintsAtFailure } from "./commits.ts";
+import { type CommitPlan, commitsListed, failureIn } from "./commits.ts";
 
 /** A call that ran `git commit` in this folder, if that is known, and the files that it added. */
 type CommitCall = { item: OutlineItem; folder?: string; staged: string[] };
@@ -17,7 +17,7 @@ export class QuietCommits {
 
   /** Takes each piece of a committing call's output, once the commits that it shows are in the item. */
   note(call: CommitCall, plan: CommitPlan, output: string): void {
-    const hasFailed = hintsAtFailure(plan, output);
+    const hasFailed = failureIn(plan, output) !== undefined;
     for (const subject of plan.messages.map((message) => excerpt(message))) {
       if (!hasFailed) this.#bySubject.set(subject, call);
       else if (this.#bySubject.get(subject)?.item === call.item) this.#bySubject.delete(subject);

@@ -3,8 +3,9 @@ import type { ToolView } from "../../../shared/model/item.ts";
 import type { PullRequest } from "../../../shared/model/session.ts";
 import { asObject, asString } from "../../files/json-value.ts";
 import type { Commit, Header, OutlineItem } from "../../stores/outline.ts";
-import { type CommitPlan, commitPlanOf, commitsPrinted } from "./commits.ts";
+import { type CommitPlan, commitPlanOf, commitsPrinted, failureIn, runs } from "./commits.ts";
 import { pullRequestsPrinted } from "./git-facts.ts";
+import { hashlessCommits } from "./hashless-commits.ts";
 import { QuietCommits } from "./quiet-commits.ts";
 import { committedFrom, filesNamedBy, isScratch, mayWriteFiles, pathFrom } from "./shell-files.ts";
 import { simplified, type Step, stepsOf, stringsOf } from "./shell-steps.ts";
@@ -27,6 +28,8 @@ type Watched = {
   /** Where the command starts, if that is known. */
   folder?: string;
   plan?: CommitPlan;
+  /** An earlier piece of its output hinted at a failure. */
+  mayHaveFailed?: boolean;
   opens: number;
 };
 
@@ -87,6 +90,7 @@ export class ShellEffects {
         ...committedFrom(gitFolder, this.#project, made.files.slice(0, MAX_NAMED_FILES)),
       ]);
     if (plan) this.#quiet.note({ item, folder: gitFolder, staged }, plan, text);
+    if (plan && !this.#isTrial(gitFolder, steps)) this.#noteHashless(watched, plan, staged, text);
     if (logFolder !== undefined && this.#quiet.areAwaited)
       for (const one of this.#quiet.takeListed(logFolder, text))
         this.#addCommits(one.item, [one.commit], one.staged);
@@ -108,7 +112,36 @@ export class ShellEffects {
     for (const commit of commits)
       if (!item.commits?.some(({ sha }) => sha.startsWith(commit.sha) || commit.sha.startsWith(sha)))
         (item.commits ??= []).push(commit);
+    const hashless = item.hashlessCommits?.filter(
+      ({ subject }) => !item.commits?.some((commit) => commit.subject.includes(subject)),
+    );
+    item.hashlessCommits = hashless?.length ? hashless : undefined;
     item.committed = this.#filesToKeep([...(item.committed ?? []), ...files]);
+  }
+
+  /** A repository in a temporary folder, or one just made where only the shell knows, is no work of the session's. */
+  #isTrial(gitFolder: string | undefined, steps: Step[]): boolean {
+    return gitFolder === undefined
+      ? steps.some((step) => runs(step, /^git (init|clone)$/))
+      : isScratch(`${gitFolder}/`, this.#project);
+  }
+
+  #noteHashless(watched: Watched, plan: CommitPlan, staged: string[], text: string): void {
+    const { item, steps, isScript } = watched;
+    watched.mayHaveFailed ||= failureIn(plan, text) !== undefined;
+    // How a script ended says nothing of one of its commands.
+    const trustsStatus = !isScript && !watched.mayHaveFailed;
+    const found = [...(item.hashlessCommits ?? []), ...hashlessCommits(plan, steps, text)].filter(
+      ({ provenBy }) => trustsStatus || provenBy === "output",
+    );
+    const bySubject = Map.groupBy(found, ({ subject }) => subject).values();
+    const hasAllHashes = (item.commits?.length ?? 0) >= plan.messages.length;
+    item.hashlessCommits = hasAllHashes
+      ? undefined
+      : [...bySubject].flatMap(
+          (same) => same.find(({ provenBy }) => provenBy === "output") ?? same.slice(0, 1),
+        );
+    this.#addCommits(item, [], item.hashlessCommits?.length ? staged : []);
   }
 
   /** A script's commands are its strings, of which any may be other text. */

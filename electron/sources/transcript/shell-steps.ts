@@ -6,6 +6,8 @@ export type Step = {
   redirects: string[];
   /** It runs only if the step before it worked. */
   isChained: boolean;
+  /** The separators between it and the next step, such as `&&`, `|` or `);`. */
+  joiner: string;
   /** The folder that `git -C` names. */
   folder?: string;
 };
@@ -34,12 +36,15 @@ export function stepsOf(command: string, depth = 0): Step[] {
     .replace(HERE_DOCUMENT, "$3")
     .replace(HERE_STRING, " ''")
     .replaceAll("\\\n", " ");
-  let step: Step = { words: [], redirects: [], isChained: false };
+  let step: Step = { words: [], redirects: [], isChained: false, joiner: "" };
   const steps = [step];
   let operator = "";
   for (const [token] of text.matchAll(TOKEN)) {
     if (SEPARATOR.test(token)) {
-      if (step.words.length > 0) steps.push((step = { words: [], redirects: [], isChained: token === "&&" }));
+      if (step.words.length > 0)
+        steps.push((step = { words: [], redirects: [], isChained: token === "&&", joiner: "" }));
+      const before = steps.at(-2);
+      if (before) before.joiner += token;
     } else if (/^([\d&]?>|<)/.test(token)) operator = token;
     else if (operator) {
       if (operator.endsWith(">")) step.redirects.push(unquoted(token));
@@ -50,8 +55,12 @@ export function stepsOf(command: string, depth = 0): Step[] {
   return steps.flatMap((one) => {
     const [path = "", flag = "", script = ""] = one.words;
     const program = path.replace(/^.*[\\/]|\.exe$/gs, "");
-    if (/^(ba|z|da)?sh$/.test(program) && /^-\w*c$/.test(flag) && depth < MAX_NESTED_SHELLS)
-      return stepsOf(script, depth + 1);
+    if (/^(ba|z|da)?sh$/.test(program) && /^-\w*c$/.test(flag) && depth < MAX_NESTED_SHELLS) {
+      const inner = stepsOf(script, depth + 1);
+      const last = inner.findLast(({ words }) => words.length > 0);
+      if (last) last.joiner += one.joiner;
+      return inner;
+    }
     return program === "git" ? gitStep(one) : one;
   });
 }

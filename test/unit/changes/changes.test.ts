@@ -112,6 +112,25 @@ test("changes gives diffs that apply, a sub-agent's under its parent's loop, and
   expect(applyPatch(FIRST, two.files[0].edits[0].diff)).toBe(SECOND);
 });
 
+test("a commit without a hash is listed apart with its files, and no hash leads to it", () => {
+  const home = scratchDir();
+  const lines = [
+    user("Ship it"),
+    ...run("a", "git add cart.go && git commit -qm Total", ""),
+    call("b", "Bash", { command: "git add vat.go && git commit -qm VAT && touch done.txt" }),
+    result("b", "Exit code 1", { is_error: true }),
+    answer("Done."),
+  ];
+  const path = writeAgent(home, "one", lines, { secsAgo: 5000, cwd: "/code/shop" });
+  expect(loopscope(["changes", path, "--json"], { home }).json()).toMatchObject({
+    commits: [],
+    commitsWithoutHash: [{ subject: "Total", loop: 1 }],
+    filesWithoutDiff: [{ relativePath: "cart.go", how: "committed" }],
+  });
+  expect(loopscope(["changes", path], { home }).stdout).toContain("(hash not in the log) Total  loop 1");
+  expect(loopscope(["blame", "1234abc", "--json"], { home }).json()).toEqual([]);
+});
+
 test("blame reads a line in any worktree on disk, and says when no edit wrote it", () => {
   const [main, worktree] = [join(scratchDir(), "shop"), join(scratchDir(), "vat")];
   for (const folder of [join(main, ".git"), join(worktree, "src")]) mkdirSync(folder, { recursive: true });

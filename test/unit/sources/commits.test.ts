@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { commitsMadeBy } from "../../../electron/catalog/facts/touches.ts";
 import { filesNamedBy } from "../../../electron/sources/transcript/shell-files.ts";
 import { stepsOf } from "../../../electron/sources/transcript/shell-steps.ts";
 import { Transcript } from "../../../electron/sources/transcript/transcript.ts";
@@ -53,6 +54,8 @@ test.each([
   ["git commit -F msg && git status", `${MADE}nothing to commit, working tree clean`, true],
   ["npm test && git commit -F msg", `[main (root-commit) 3333333] init\n${MADE}`, true],
   ['git commit -m "Fix $PART"', MADE, true],
+  ['git commit -m "Fix cart"', "[main 1111111] Fix ca\nrt\n 1 file changed", true],
+  ['git commit -m "Fix cart"', "[main 1111111] Fix\ncart\n 1 file changed", true],
   ["git commit -F msg && git tag -m Other v1", MADE, true],
   ["git pull && npm test", `Already up to date.\n${MADE}`, false],
   ["git commit -q -F msg && npm test", MADE, false],
@@ -115,16 +118,18 @@ test.each([
   },
 );
 
-/** The hashes that each command ends up with. A command is its text, its output and how it ended. */
-function hashesOf(...commands) {
+/** The commits that each command ends up with. A command is its text, its output and how it ended. */
+function commitsOf(...commands) {
   const transcript = new Transcript("s");
   const items = commands.map(([command, text, state = "ok"], at) => {
     transcript.addCall({ callId: `${at}`, name: "Bash", input: { command }, content: { text: "" } });
     transcript.endCall(`${at}`, { state, result: { text } });
     return transcript.call(`${at}`)!;
   });
-  return items.map(({ commits = [] }) => commits.map(({ sha }) => sha).join());
+  return items.map((item) => commitsMadeBy(item) ?? []);
 }
+
+const hashesOf = (...commands) => commitsOf(...commands).map((made) => made.map(({ sha }) => sha).join());
 
 const QUIET = 'git commit -qm "Fix cart"';
 const LISTS = ["git log --oneline", LOG];
@@ -150,6 +155,81 @@ test.each([
   ],
 ])("a later listing gives the hash of a commit that worked: one that %s", (_, commands, hashes) => {
   expect(hashesOf(...commands)).toEqual(hashes);
+});
+
+const REJECTED = "To example.com:shop.git\n ! [rejected]  main -> main\nerror: failed to push some refs";
+
+test.each([
+  [`git add a.ts && ${QUIET}`, "", "ok"],
+  [`cd web || exit 1\nnpm test; ${QUIET};\n`, "", "ok"],
+  [HERE, "", "ok"],
+  [`git commit -m "$(cat <<'EOF'\nFix cart\n\nWhy.\nEOF\n)" >/dev/null 2>&1`, "", "ok"],
+  [`bash -lc '${QUIET}'`, "", "ok"],
+  ['git commit -m "Fix cart"', "Running tests\n...", "ok"],
+  ['rtk git add . && rtk git commit -m "Fix cart"', "ok ✓ 1 file changed\nok ✓", "ok"],
+  [`${QUIET} &&\n  npm test | tail -1 && git status`, "nothing to commit, working tree clean", "ok"],
+  [`${QUIET} && echo "Committed"; npm test`, "Committed\n1 failed", "error"],
+  [`${QUIET} && git push`, REJECTED, "error"],
+  ['git commit -m "Fix cart" 2>&1 | tail -1', " 2 files changed, 3 insertions(+)\n", "ok"],
+  ['git commit -m "Fix cart" | tail -1', " create mode 100644 a.ts", "returned"],
+])("a commit that surely worked is known by its subject: %j", (...command) => {
+  expect(commitsOf(command)).toEqual([[{ subject: "Fix cart" }]]);
+});
+
+test.each([
+  ...["error", "returned", "background", "cancelled", "refused"].map((state) => [QUIET, "", state]),
+  ...[
+    " | tail",
+    " || true",
+    "; git push",
+    "\nnpm test",
+    " &",
+    " && ls || true",
+    " && ls; ls",
+    " --dry-run",
+  ].map((end) => [QUIET + end, "", "ok"]),
+  [`${QUIET} && grep -c TODO a.ts`, "", "ok"],
+  [`git diff --quiet || ${QUIET}`, "", "ok"],
+  [`git diff --quiet || ${QUIET} && echo Done`, "Done", "ok"],
+  [`git diff --quiet || (git add . && ${QUIET})`, "", "ok"],
+  [`git diff --quiet || { git add .; ${QUIET}; }`, "", "ok"],
+  [`git diff --quiet && exit 0\n${QUIET}`, "", "ok"],
+  [`if [ -f a.ts ]; then ${QUIET}; fi`, "", "ok"],
+  [`bash -c '${QUIET};' | tail`, "", "ok"],
+  [`echo $(${QUIET})`, "", "ok"],
+  [`${QUIET} | tail && echo Done`, "Done", "ok"],
+  [`${QUIET} && echo Done; echo Done`, "Done", "ok"],
+  [`git push; ${QUIET} && git push`, REJECTED, "error"],
+  ['rtk git commit -m "Fix cart" && echo Done', "FAILED: git commit\nDone", "ok"],
+  ['rtk git commit -m "Fix cart"', "ok (nothing to commit)", "ok"],
+  [QUIET, "fatal: unable to auto-detect email address", "ok"],
+  [`git diff --stat; ${QUIET} | tail`, " 2 files changed", "ok"],
+  [`cat > a.sh <<EOF\n${QUIET}\nEOF\ngit commit -q -F msg`, "", "ok"],
+  [`cd "$(mktemp -d)" && git init -q && ${QUIET}`, "", "ok"],
+  [`cd /tmp/trial && ${QUIET}`, "", "ok"],
+])("a commit that may have failed, or is not the project's, is not claimed: %j, %j, %s", (...command) => {
+  expect(commitsOf(command)).toEqual([[]]);
+});
+
+test("a commit is listed once, with its hash if any output has it", () => {
+  const fix = { sha: "1111111", subject: "Fix cart" };
+  expect(commitsOf([QUIET, ""], LISTS)).toEqual([[fix], []]);
+  expect(commitsOf(['git commit -m "Draft"', MADE])).toEqual([[fix]]);
+  expect(commitsOf([`git commit -qm Docs && ${QUIET} && git log --oneline -1`, "1111111 Fix cart"])).toEqual([
+    [{ subject: "Docs" }, fix],
+  ]);
+  expect(commitsOf([`git commit -qm Docs; ${QUIET}`, ""])).toEqual([[{ subject: "Fix cart" }]]);
+});
+
+test.each([
+  [["Linting", "Done"], [{ subject: "Fix cart" }]],
+  [["Linting", "FAILED: git commit", ""], undefined],
+])("all pieces of a commit's output count: %j", (pieces, made) => {
+  const transcript = new Transcript("s");
+  transcript.addCall({ callId: "a", name: "Bash", input: { command: QUIET }, content: { text: "" } });
+  for (const piece of pieces) transcript.notePrinted("a", () => piece);
+  transcript.endCall("a", { state: "ok" });
+  expect(commitsMadeBy(transcript.call("a")!)).toEqual(made);
 });
 
 test("a commit whose subject a hook reworded counts when git's summary is all the output", () => {
