@@ -14,7 +14,7 @@ import { DiffReader } from "./diff-reader.ts";
 import { inGoneCheckouts } from "./gone-checkouts.ts";
 import { beforeMove } from "./moved-files.ts";
 import { addressOf } from "./session-changes.ts";
-import { ignoringWhiteSpace, type PresentLine, writerTest } from "./wrote-line.ts";
+import { type Demands, ignoringWhiteSpace, type PresentLine, writerTest } from "./wrote-line.ts";
 
 export async function blameCommit(catalog: Catalog, sha: string): Promise<Blame[]> {
   await catalog.settled();
@@ -31,13 +31,15 @@ export async function blameCommit(catalog: Catalog, sha: string): Promise<Blame[
 
 export async function blameFile(catalog: Catalog, { line, ...target }: Input<"blameFile">): Promise<Blame[]> {
   await catalog.settled();
-  const { own, moved } = await touchesOfFile(catalog, target);
+  const { own, unproven = [], moved } = await touchesOfFile(catalog, target);
   const touches = own.sort(latestFirst);
   const byLoop = Map.groupBy(touches, ({ loop }) => loop);
   const blamed = line
     ? await writerOf(catalog, touches, line)
     : [...byLoop.values()].flatMap((all) => all[0] ?? []);
   if (blamed.length > 0 || !line || !moved) return blamed.map(blameOf);
+  const ofPassage = await writerOf(catalog, unproven.sort(latestFirst), line, { needsPassage: true });
+  if (ofPassage.length > 0) return ofPassage.map(blameOf);
   return (await writerOf(catalog, await moved(), line)).map((one) =>
     Object.assign(blameOf(one), { isMoved: true }),
   );
@@ -47,8 +49,8 @@ function blameOf(touch: TouchedFile): Blame {
   return { ...addressOf(touch), prompt: touch.loop.prompt, how: touch.how, path: touch.path };
 }
 
-/** `moved` finds the edits that the file had in another folder. */
-type FileTouches = { own: TouchedFile[]; moved?: () => Promise<TouchedFile[]> };
+/** `unproven` may be of a removed worktree. `moved` finds the edits that the file had in another folder. */
+type FileTouches = { own: TouchedFile[]; unproven?: TouchedFile[]; moved?: () => Promise<TouchedFile[]> };
 
 async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile">): Promise<FileTouches> {
   const sessions = catalog.sessions();
@@ -74,11 +76,12 @@ async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile
         (!repository || (repository !== home && inCheckout.endsWith(inOwn) && !places.isOnDisk(repository))),
     );
     const file = { spellings, inCheckout, home, text: found.text };
-    const own = [...exact, ...(await inGoneCheckouts(catalog, gone, file))];
+    const { own: inGone, unproven } = await inGoneCheckouts(catalog, gone, file, exact);
+    const own = [...exact, ...inGone];
     // The file cannot have come from what was written after it was here, however alike they are.
     const hereAt = own.reduce((first, { at }) => Math.min(first, at), Infinity);
     const earlier = namesakes.filter(({ at }) => at <= hereAt);
-    return { own, moved: () => beforeMove(catalog, earlier, file) };
+    return { own, unproven, moved: () => beforeMove(catalog, earlier, file) };
   }
   if (exact.length > 0 || found?.text !== undefined) return { own: exact };
   const ending = isAbsolute(given) ? [] : namesakes.filter((one) => `/${one.path}`.endsWith(`/${given}`));
@@ -89,9 +92,14 @@ async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile
   return { own: likeliest.find((some) => some.length > 0) ?? ending };
 }
 
-async function writerOf(catalog: Catalog, touches: TouchedFile[], line: PresentLine): Promise<TouchedFile[]> {
+async function writerOf(
+  catalog: Catalog,
+  touches: TouchedFile[],
+  line: PresentLine,
+  demands?: Demands,
+): Promise<TouchedFile[]> {
   using reader = new DiffReader(catalog);
-  const wrote = writerTest(line);
+  const wrote = writerTest(line, demands);
   for (const touch of touches) {
     const diff = touch.how === "edited" && (await reader.read({ ...addressOf(touch), file: touch.file }));
     if (diff && wrote(diff) && wrote(await ignoringWhiteSpace(diff))) return [touch];

@@ -11,36 +11,67 @@ import { survivalTest } from "./wrote-line.ts";
 export type PresentFile = { spellings: string[]; inCheckout: string; home?: string | null; text?: string };
 export type PlacedFile = TouchedFile & { place: Place };
 
+/** `unproven` are the changes in folders that look related, though the file has too little of them to be sure. */
+type GoneChanges = { own: TouchedFile[]; unproven: TouchedFile[] };
+
 const MAX_DIFFS_EACH = 20;
+const MAX_DIFFS_OF_FILE = 200;
 
 /**
  * Of the changes to this path in checkouts that are not on this disk, those that are this file's. Git keeps no trace
- * of a removed worktree, so its folder has to look related, and the file has to hold what an edit there wrote.
+ * of a removed worktree, so its folder has to look related, and the file has to hold what an edit there wrote, or to
+ * have held it before one of its `known` changes.
  */
 export async function inGoneCheckouts(
   catalog: Catalog,
   touches: PlacedFile[],
   file: PresentFile,
-): Promise<TouchedFile[]> {
+  known: TouchedFile[],
+): Promise<GoneChanges> {
   const { inCheckout, home, text = "" } = file;
   const names = checkoutNames(file);
-  const survives = survivalTest(text);
   using reader = new DiffReader(catalog);
-  const own: TouchedFile[][] = [];
+  const own: TouchedFile[] = [];
+  const doubtful = new Map<PlacedFile[], { isRelated: boolean }>();
   for (const [top, all] of Map.groupBy(touches, ({ path }) => topOf(path, inCheckout))) {
     const isClone =
       !home && (names.includes(posix.basename(top)) || all.some((one) => isInCloneNamed(one, names)));
     const isRelated =
-      !home ||
       top
         .split("/")
         .slice(-2)
         .some((part) => names.some((name) => isNamedAfter(part, name))) ||
       all.some(({ session: { summary } }) => summary.repository && fullPath(summary.repository) === home);
-    const edits = all.filter(({ how }) => how === "edited").slice(-MAX_DIFFS_EACH);
-    if (isClone || (isRelated && text !== "" && (await holdsAnEdit(reader, edits, survives)))) own.push(all);
+    if (isClone) own.push(...all);
+    else if ((isRelated || !home) && text !== "") doubtful.set(all, { isRelated });
   }
-  return own.flat();
+  const admitBy = async (evidence: string): Promise<void> => {
+    const survives = survivalTest(evidence);
+    for (const all of doubtful.keys()) {
+      if (!(await holdsAnEdit(reader, editsAmong(all).slice(-MAX_DIFFS_EACH), survives))) continue;
+      own.push(...all);
+      doubtful.delete(all);
+    }
+  };
+  await admitBy(text);
+  const former = doubtful.size > 0 ? await formerText(reader, [...known, ...own]) : "";
+  if (former !== "") await admitBy(`${text}\n${former}`);
+  return { own, unproven: [...doubtful].flatMap(([all, { isRelated }]) => (isRelated ? all : [])) };
+}
+
+/** The lines that these changes found in the file. */
+async function formerText(reader: DiffReader, touches: TouchedFile[]): Promise<string> {
+  const found: string[][] = [];
+  for (const touch of editsAmong(touches).slice(-MAX_DIFFS_OF_FILE)) {
+    const diff = await reader.read({ ...addressOf(touch), file: touch.file });
+    for (const { lines } of diff?.hunks ?? [])
+      found.push(lines.flatMap((line) => (/^[- ]/.test(line) ? line.slice(1) : [])));
+  }
+  return found.flat().join("\n");
+}
+
+function editsAmong(touches: TouchedFile[]): TouchedFile[] {
+  return touches.filter(({ how }) => how === "edited");
 }
 
 export async function holdsAnEdit(

@@ -2,13 +2,17 @@ import type { FileDiff } from "../../sources/transcript/file-diff.ts";
 import { diffLines } from "./diff-lines.ts";
 
 export type PresentLine = { text: string; above: string[]; below: string[] };
+/** For a diff that may be another file's: the line has to lie in a passage that both have, below the file's start. */
+export type Demands = { needsPassage?: boolean };
 
 /** With this many letters and digits, a text is unlikely to have been written twice by chance. */
 const TELLING_LETTERS = 12;
 const MAX_COMPARED_LINES = 40;
+/** Of telling lines. Unrelated configuration files have three in a row in common. */
+const PASSAGE_LINES = 4;
 
 /** How far a hunk agrees with the file around one line. */
-type Agreement = { lines: number; letters: number; isWhole: boolean };
+type Agreement = { lines: number; letters: number; isWhole: boolean; isPassage: boolean };
 
 /** Formatters change white space, and leave the writing to the edit. */
 const squeezed = (line: string): string => line.replace(/\s+/g, "");
@@ -18,7 +22,10 @@ const lettersIn = (line: string): number => line.replace(/[^\p{L}\p{N}]/gu, "").
  * Tells whether a diff wrote a line of the file as it is now. The diff has to add that text, and to fit this place
  * better than any other that has the same text. A short line such as `}` also needs neighbours that agree.
  */
-export function writerTest({ text, above, below }: PresentLine): (diff: FileDiff) => boolean {
+export function writerTest(
+  { text, above, below }: PresentLine,
+  { needsPassage }: Demands = {},
+): (diff: FileDiff) => boolean {
   const file = [...above, text, ...below].map(squeezed);
   const [here, wanted] = [above.length, squeezed(text)];
   const twins = [...file.keys()].filter((at) => at !== here && file[at] === wanted);
@@ -44,11 +51,15 @@ export function writerTest({ text, above, below }: PresentLine): (diff: FileDiff
           lines: agreed.length,
           letters: lettersIn(agreed.join("")),
           isWhole: agreed.length === written.length,
+          // Files of one name begin alike, with a licence and imports.
+          isPassage:
+            up < at && agreed.filter((one) => lettersIn(one) >= TELLING_LETTERS).length >= PASSAGE_LINES,
         };
       };
       return side.some((line, index) => {
         if (!line.startsWith("+") || !fits(index, here)) return false;
         const own = agreement(index, here);
+        if (needsPassage && !own.isPassage) return false;
         const others =
           written[index] === wanted ? twins : [...file.keys()].filter((at) => at !== here && fits(index, at));
         const rival = Math.max(0, ...others.map((at) => agreement(index, at).lines));

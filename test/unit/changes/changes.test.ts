@@ -350,6 +350,46 @@ test("a file has the edits of a removed worktree, and none of another project's 
   expect(blame("plain")).toEqual([]);
 });
 
+const linesOf = (name, count) =>
+  Array.from({ length: count }, (_, at) => `const ${name}Number${at} = compute(${at})\n`).join("");
+const [LICENCE, KEPT, DROPPED, FRESH] = [
+  linesOf("licence", 5),
+  linesOf("kept", 4),
+  linesOf("dropped", 30),
+  linesOf("fresh", 30),
+];
+
+/** Blames a line of shop/cart.go, after sessions that each wrote the file in a folder beside it, or in it. */
+function blameAfter(text, line, writes) {
+  const [home, code] = [scratchDir(), scratchDir()];
+  mkdirSync(join(code, "shop/.git"), { recursive: true });
+  writeFileSync(join(code, "shop/cart.go"), text);
+  for (const [name, change] of Object.entries({ shop: null, ...writes })) {
+    const cwd = join(code, name);
+    const lines = change ? write(name, join(cwd, "cart.go"), ...change) : [];
+    writeAgent(home, name, [user(name), ...lines], { cwd });
+  }
+  const found = loopscope(["blame", `cart.go:${line}`, "--json"], { home, cwd: join(code, "shop") }).json();
+  return found.map(({ key }) => key.replace("claude-code:", ""));
+}
+
+test("a removed worktree keeps its line when a logged edit has rewritten the rest", () => {
+  const [before, after] = [DROPPED + linesOf("kept", 1), FRESH + linesOf("kept", 1)];
+  expect(blameAfter(after, 31, { "shop-gone": [null, before], shop: [before, after] })).toEqual([
+    "shop-gone",
+  ]);
+  expect(blameAfter(after, 31, { "shop-api": [null, before], shop: ["old\n", FRESH] })).toEqual([]);
+});
+
+test.each([
+  ["a passage of a removed worktree's", "shop-gone", DROPPED + KEPT, 37, ["shop-gone"]],
+  ["a passage that an unrelated project has too", "blog", DROPPED + KEPT, 37, []],
+  ["too short a passage", "shop-api", DROPPED + linesOf("kept", 3), 37, []],
+  ["the licence that a sister project has too", "shop-api", LICENCE + DROPPED, 2, []],
+])("in a file that was rewritten by hand, a line in %s", (_, folder, written, line, found) => {
+  expect(blameAfter(LICENCE + FRESH + KEPT, line, { [folder]: [null, written] })).toEqual(found);
+});
+
 test("a removed worktree that is named after a branch with a slash has the repository's files", async () => {
   const home = scratchDir();
   const folders = { nested: "fix/vat", flat: "fix-tax/web" };
