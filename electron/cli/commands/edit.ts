@@ -1,11 +1,9 @@
-import { MAX_SUMMARY_CHARS, MAX_TITLE_CHARS } from "../../../shared/limits.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { type CommonOptions, connectTo } from "../connection.ts";
 import { plain, printJson, printLines, warn } from "../output.ts";
 
 export async function rename(name: string, title: string, options: CommonOptions): Promise<number> {
-  assertUsable("title", title, MAX_TITLE_CHARS);
   await using service = await connectTo(name, options);
   await service.finishEdits();
   const outcome = await service.ask("rename", { key: service.key, title });
@@ -19,7 +17,6 @@ export async function compact(
   name: string,
   options: CommonOptions & { summary?: string; size?: number; summariser?: string },
 ): Promise<number> {
-  if (options.summary !== undefined) assertUsable("summary", options.summary, MAX_SUMMARY_CHARS);
   await using service = await connectTo(name, options);
   await service.finishEdits();
   const { key, ask } = service;
@@ -56,11 +53,4 @@ export async function undo(name: string, options: CommonOptions): Promise<number
     ? printJson(outcome)
     : printLines([plain(`${outcome.message} ${outcome.path}`), ...summary]));
   return 0;
-}
-
-function assertUsable(name: string, text: string, maxChars: number): void {
-  const { length } = text.trim();
-  if (length === 0) throw new ProblemError("invalid-input", `The ${name} is empty.`);
-  if (length > maxChars)
-    throw new ProblemError("invalid-input", `A ${name} may have at most ${maxChars} characters.`);
 }

@@ -1,4 +1,3 @@
-import { Tag } from "../../../shared/ipc/methods/tidy.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { currentHost } from "../../files/host.ts";
 import { filesNamed } from "../../service/file-named.ts";
@@ -31,8 +30,6 @@ export function tag(
   const { add = [], remove = [] } = options;
   if (add.length + remove.length === 0)
     throw new ProblemError("invalid-input", "No tag was named.", "Name one with --add or --remove.");
-  const [fault] = Tag.array().safeParse([...add, ...remove]).error?.issues ?? [];
-  if (fault) throw new ProblemError("invalid-input", `${fault.message}.`);
   return mark(names, options, async (service, keys, done) => {
     await service.ask("tag", { changes: keys.map((key) => ({ key, add, remove })) });
     await done(add.length > 0 ? "Tagged" : "Untagged", keys);

@@ -1,7 +1,5 @@
-import { MAX_QUERY_CHARS } from "../../../shared/limits.ts";
 import type { SearchHit } from "../../../shared/model/search.ts";
 import { displayTitle } from "../../../shared/model/session.ts";
-import { ProblemError } from "../../../shared/problem.ts";
 import { type CommonOptions, connect } from "../connection.ts";
 import { type FilterOptions, filterOf } from "../filter-options.ts";
 import { plain, printJson, printLines, styled, warn } from "../output.ts";
@@ -12,8 +10,6 @@ export async function search(
   options: CommonOptions & FilterOptions & { limit?: number },
 ): Promise<number> {
   const query = words.join(" ");
-  if (query.length > MAX_QUERY_CHARS)
-    throw new ProblemError("invalid-input", `A query may have at most ${MAX_QUERY_CHARS} characters.`);
   await using service = await connect(options);
   const filter = await filterOf(options, service);
   const { hits, more } = await service.whileSearching(

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MAX_TAG_CHARS } from "../../limits.ts";
 import { key, writes } from "../method.ts";
 
-export const Tag = z
+const Tag = z
   .string()
   .trim()
   .min(1, "A tag cannot be empty")

@@ -65,6 +65,6 @@ test("a page clips huge output, which is still there whole", async () => {
 test("calls from outside are checked before they run", async () => {
   const { ask } = await openService([]);
   await expect(ask("constructor")).rejects.toThrow("no method named constructor");
-  await expect(ask("session", { key: "a", path: "/etc" })).rejects.toThrow(/Unrecognized key/);
+  await expect(ask("session", { key: "a", path: "/etc" })).rejects.toThrow("There is no field named path.");
   await expect(ask("session", { key: goldenEvents("single-loop") })).rejects.toThrow("There is no session");
 });

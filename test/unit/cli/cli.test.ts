@@ -288,12 +288,16 @@ test("--json with no command is wrong usage, and starts nothing", () => {
 
 test.each([
   [["rename", "any", " "], "The title is empty."],
-  [["rename", "any", "x".repeat(1001)], "A title may have at most 1000 characters."],
+  [["rename", "any", "x".repeat(1001)], "The title may have at most 1000 characters."],
   [["compact", "any", "--summary", ""], "The summary is empty."],
   [["tag", "any", "--add", " "], "A tag cannot be empty."],
   [["tag", "any", "--remove", "x".repeat(101)], "A tag may have at most 100 characters."],
+  [["tag", "any", "--add", "a\nb"], "A tag cannot hold a line break or another control character."],
 ])("an unusable title, summary or tag is refused in plain words (%#)", (args, message) => {
-  expect(loopscope(args)).toMatchObject({ status: 2, stderr: `loopscope: ${message}\n` });
+  const path = join(scratchCopy(V20), "crab_user_1.jsonl");
+  const before = readFileSync(path, "utf8");
+  expect(loopscope(args.with(1, path))).toMatchObject({ status: 2, stderr: `loopscope: ${message}\n` });
+  expect(readFileSync(path, "utf8")).toBe(before);
 });
 
 test("a file that a rename gave another name answers to the old one", () => {
