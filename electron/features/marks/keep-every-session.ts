@@ -94,7 +94,7 @@ export class KeepEverySession {
     if (quietAt > Date.now()) return void this.#due?.set(key, quietAt);
     this.#isCopying = true;
     try {
-      await this.#stars.keep(session);
+      if (!(await this.#stars.keep(session))) this.#due?.set(key, Date.now() + RETRY_MS);
     } catch (error) {
       if (!(error instanceof FileInUse)) this.#failures.set(key, toProblem(error).message);
       this.#due?.set(key, Date.now() + RETRY_MS);

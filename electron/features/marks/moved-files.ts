@@ -5,11 +5,16 @@ import { ProblemError } from "../../../shared/problem.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { within } from "../../catalog/discovery/scope.ts";
 import { isEarlierFile, lastingFileId, matchOf } from "../../catalog/identity.ts";
+import { homeOf } from "../../catalog/origin.ts";
 import { compareRanks } from "../../catalog/session/keys.ts";
 import { lastLoggedAt, type Session } from "../../catalog/session/session.ts";
 import type { RecordChange } from "../../user-data/record-store.ts";
 import type { Parts, SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
+import { isFollowed, StarCopy } from "./star-copy.ts";
+
+/** A move to another disk copies a whole folder before it deletes any of it. */
+const LONGEST_MOVE_MS = 60 * 60_000;
 
 /**
  * Keeps each record pointing at its session's file. A file is known by its path or by its inode, and one that
@@ -20,6 +25,8 @@ export class MovedFiles {
   readonly #userData: UserData;
   readonly #usualFolders: () => string[];
   #followedAt: number | undefined;
+  /** When the next new copy becomes a backup, which no change to a file tells. */
+  #dueAt = Infinity;
 
   constructor(catalog: Catalog, userData: UserData, usualFolders: () => string[]) {
     this.#catalog = catalog;
@@ -31,15 +38,31 @@ export class MovedFiles {
     const [catalog, { records }] = [this.#catalog, this.#userData];
     // Until every file is read, a copy may seem to be the only one left.
     if (!records.isInUse || catalog.progress()?.phase === "reading") return;
-    if (this.#followedAt === catalog.revision()) return;
+    if (this.#followedAt === catalog.revision() && Date.now() < this.#dueAt) return;
     this.#followedAt = catalog.revision();
     const byId = Map.groupBy(records.all(), ({ identity }) => `${identity.source}:${identity.id}`);
     const changes = [...byId.values()].flatMap((ofId) => this.#changesOf(ofId));
-    if (changes.length === 0) return;
-    await records.save(changes).catch((error: unknown) => {
-      // Browsing goes on beside a data folder that cannot be written.
-      if (!(error instanceof ProblemError)) throw error;
-    });
+    if (changes.length > 0)
+      await records.save(changes).catch((error: unknown) => {
+        // Browsing goes on beside a data folder that cannot be written.
+        if (!(error instanceof ProblemError)) throw error;
+      });
+    this.#dueAt = records
+      .all()
+      .flatMap(({ newCopies }) => newCopies.map(({ seenAt }) => seenAt + LONGEST_MOVE_MS))
+      .reduce((first, at) => (at > Date.now() ? Math.min(first, at) : first), Infinity);
+  }
+
+  /** Whether a file has no record, even after following, and would get another's if that one's file went now. */
+  async mayGetMarks(session: Session): Promise<boolean> {
+    const ofId = (): readonly SessionRecord[] =>
+      this.#userData.recordOf(session)
+        ? []
+        : this.#userData.records.withId(session.source.name, session.header.id);
+    if (ofId().length > 0) await this.follow();
+    return ofId().some(({ newCopies }) =>
+      newCopies.some(({ path, seenAt }) => path === session.path && Date.now() < seenAt + LONGEST_MOVE_MS),
+    );
   }
 
   /** For records that share one id. */
@@ -51,7 +74,8 @@ export class MovedFiles {
       .filter(({ origin }) => origin.kind !== "copy");
     const isAloneInPlace = sessions.length === 1 && sessions[0]?.path === first.identity.path;
     // There may be thousands of kept sessions, and each notes a new inode when it updates its copy.
-    if (isAloneInPlace && records.length === 1 && first.star && first.copies.length === 0) return [];
+    const isPlain = isAloneInPlace && records.length === 1 && first.copies.length === 0;
+    if (isPlain && first.star && !sessions.some((session) => isCopyMisplaced(first, session))) return [];
     const byRecord = Map.groupBy(sessions, (session) => this.#userData.recordOf(session)?.uuid);
     const unmarked = new Set(byRecord.get(undefined)?.filter(({ origin }) => origin.kind === "agent"));
     return records.flatMap((record) => {
@@ -59,14 +83,10 @@ export class MovedFiles {
       const [own] = byRecord.get(record.uuid) ?? [];
       const alike = [...unmarked].filter((session) => this.#isAlike(record, session));
       const file = this.#returned(record, alike, own) ?? own ?? this.#successor(record, alike, sessions);
-      if (file?.origin.kind !== "agent") return [];
+      if (!file) return [];
       unmarked.delete(file);
       const parts = this.#partsFor(record, file, own, alike);
-      if (!parts) return [];
-      // An edit, or another process, knows better where the file is by now.
-      const isAsSeen = (now: SessionRecord): boolean =>
-        !now.intent && isDeepStrictEqual(now.identity, record.identity);
-      return { record, change: (now) => (isAsSeen(now) ? parts : {}) };
+      return parts ? { record, change: (now) => this.#applied(parts, now, record, file) } : [];
     });
   }
 
@@ -78,17 +98,39 @@ export class MovedFiles {
   ): Partial<Parts> | undefined {
     const { identity } = record;
     const { path, fileId } = this.#userData.identityOf(file);
-    // A later file or a newer storage has the marks by a rule of its own.
-    if (file === own && path !== identity.path && fileId !== identity.fileId) return undefined;
+    const isPassedOn = file === own && path !== identity.path && fileId !== identity.fileId;
+    // A later file, a newer storage or a journal has the marks by a rule of its own. Only a star's copy has to be told.
+    if (isPassedOn || file.origin.kind !== "agent")
+      return isCopyMisplaced(record, file)
+        ? { identity: { ...this.#userData.currentIdentity(record, file), opening: identity.opening } }
+        : undefined;
     const others = [...record.copies.filter(existsSync), ...[...alike, own ?? file].map((one) => one.path)];
     const copies = [...new Set(others)].filter((other) => other !== path);
-    if (path === identity.path && fileId === identity.fileId && isDeepStrictEqual(copies, record.copies))
-      return undefined;
+    const newCopies = path === identity.path ? newCopiesOf(record, file, copies) : [];
+    const isUnchanged = isDeepStrictEqual(
+      [path, fileId, copies, newCopies],
+      [identity.path, identity.fileId, record.copies, record.newCopies],
+    );
+    if (isUnchanged && !isCopyMisplaced(record, file)) return undefined;
     // The catalog may not have heard of the latest move yet.
     if (fileId === undefined || fileId !== lastingFileId(path)) return undefined;
     const hasReturned = own !== undefined && file !== own;
     const movedFrom = hasReturned ? undefined : { path: identity.path, fileId: identity.fileId };
-    return { identity: { ...identity, path, fileId }, copies, ...(path !== identity.path && { movedFrom }) };
+    return {
+      identity: { ...identity, path, fileId },
+      copies,
+      newCopies,
+      ...(path !== identity.path && { movedFrom }),
+    };
+  }
+
+  /** A star's copy learns where its originals are, so that it is listed in the right place once they are gone. */
+  #applied(parts: Partial<Parts>, now: SessionRecord, seen: SessionRecord, file: Session): Partial<Parts> {
+    // An edit, or another process, knows better where the file is by now.
+    if (now.intent || !isDeepStrictEqual(now.identity, seen.identity)) return {};
+    if (!now.star || !isCopyMisplaced(now, file)) return parts;
+    const { sessions } = new StarCopy(this.#catalog, now, this.#userData.keptFolder(now), file);
+    return { ...parts, star: { ...now.star, sessions } };
   }
 
   /** Whether it surely holds the record's session. Some tools reuse ids, so both must have begun at one moment. */
@@ -114,15 +156,21 @@ export class MovedFiles {
     );
   }
 
-  /** Once the record's file is gone: of the files not known as its copies, the one that is ahead of all others. */
+  /** Once the record's file is gone: of the files not known as its copies, the one that is ahead of all others. Else a new, whole copy. */
   #successor(
-    { identity: { path }, copies }: SessionRecord,
+    { identity: { path }, copies, newCopies }: SessionRecord,
     alike: Session[],
     namesakes: Session[],
   ): Session | undefined {
-    const [best, next] = alike
-      .filter((session) => !copies.includes(session.path))
-      .sort((one, other) => compareProgress(other, one));
+    const unknown = alike.filter((session) => !copies.includes(session.path));
+    // A move makes one copy.
+    const copy = newCopies.length === 1 ? newCopies[0] : undefined;
+    const arrived = alike.filter(
+      (session) => session.path === copy?.path && compareRanks(progressOf(session), copy.progress) >= 0,
+    );
+    const [best, next] = (unknown.length > 0 ? unknown : arrived).sort((one, other) =>
+      compareProgress(other, one),
+    );
     if (!best || (next && compareProgress(best, next) === 0)) return undefined;
     const isGone = !existsSync(path) || namesakes.some((session) => session.path === path);
     // A run on other folders cannot see where it went within the usual ones.
@@ -131,12 +179,36 @@ export class MovedFiles {
   }
 }
 
+export function hasMoved({ identity, star }: SessionRecord, original: Session): boolean {
+  const home = homeOf(original);
+  return home !== identity.path || !star?.sessions.some(({ path }) => path === home);
+}
+
+function isCopyMisplaced(record: SessionRecord, original: Session): boolean {
+  return isFollowed(record) && record.star?.sessions.length !== 0 && hasMoved(record, original);
+}
+
+/** A copy is a backup once the session has gone on without it, or has stayed for longer than a move takes. */
+function newCopiesOf(record: SessionRecord, original: Session, copies: string[]): Parts["newCopies"] {
+  const [now, progress] = [Date.now(), progressOf(original)];
+  return copies.flatMap((path) =>
+    record.copies.includes(path)
+      ? record.newCopies.filter(
+          (copy) =>
+            copy.path === path &&
+            now < copy.seenAt + LONGEST_MOVE_MS &&
+            isDeepStrictEqual(copy.progress, progress),
+        )
+      : { path, seenAt: now, progress },
+  );
+}
+
+function progressOf(session: Session): number[] {
+  return [lastLoggedAt(session) ?? 0, session.digest.loops.length];
+}
+
 /** Positive if the first has logged more or, failing that, is the one that its agent would continue. */
 function compareProgress(one: Session, other: Session): number {
-  const rankOf = (session: Session): number[] => [
-    lastLoggedAt(session) ?? 0,
-    session.digest.loops.length,
-    Number(!session.isSuperseded),
-  ];
+  const rankOf = (session: Session): number[] => [...progressOf(session), Number(!session.isSuperseded)];
   return compareRanks(rankOf(one), rankOf(other));
 }

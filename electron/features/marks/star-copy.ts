@@ -342,3 +342,8 @@ function copySideFile(file: StaleFile): true {
   if (isTaken) copyFile(file, change);
   return true;
 }
+
+/** A star's copy follows every few seconds. Any other waits for an edit of ours, or until its session is quiet. */
+export function isFollowed({ star }: SessionRecord): boolean {
+  return star !== undefined && star.kept !== "unstarred";
+}

@@ -8,11 +8,10 @@ import { homeOf } from "../../catalog/origin.ts";
 import { lineageOf } from "../../catalog/session/family.ts";
 import type { Session } from "../../catalog/session/session.ts";
 import { FileInUse } from "../../files/writers.ts";
-import type { RecordChange } from "../../user-data/record-store.ts";
 import type { Parts, SessionRecord, Star } from "../../user-data/records.ts";
 import { isStarred, type UserData } from "../../user-data/user-data.ts";
-import { familyVersion, StarCopy } from "./star-copy.ts";
-import type { MovedFiles } from "./moved-files.ts";
+import { familyVersion, isFollowed, StarCopy } from "./star-copy.ts";
+import { hasMoved, type MovedFiles } from "./moved-files.ts";
 import { copyNotices, differenceOf } from "./notices.ts";
 
 /** One click must not destroy the only copy of anything. */
@@ -55,9 +54,10 @@ export class Stars {
     // What is damaged or newer is reported with the catalog's problems, and never acted on.
     if (records.obstacle) return;
     const stars = (): SessionRecord[] => records.all().filter(isFollowed);
-    if (stars().length > 0) await this.#catalog.settled();
-    const moves = stars().flatMap((record) => this.#moveOf(record) ?? []);
-    if (moves.length > 0) await records.save(moves);
+    if (stars().length > 0) {
+      await this.#catalog.settled();
+      await this.#movedFiles.follow();
+    }
     for (const record of stars()) await this.#maintain(record);
 
     const [before, now] = [this.#starsAsListed, records.all().filter(({ star }) => star)];
@@ -76,14 +76,13 @@ export class Stars {
       if (isFollowed(keeper) || this.#isKeptAnyway(keeper.identity.path)) await this.#maintain(keeper);
   }
 
-  /** Makes a copy without a star, or brings it up to date. Only looks at sizes and times if there is nothing to do. */
-  async keep(original: Session): Promise<void> {
-    // A file that has just been moved and saved anew must not get a second record.
-    if (
-      !this.#userData.recordOf(original) &&
-      this.#userData.records.withId(original.source.name, original.header.id).length > 0
-    )
-      await this.#movedFiles.follow();
+  /**
+   * Makes a copy without a star, or brings it up to date. Only looks at sizes and times if there is nothing to do.
+   * Gives false if it is too early to tell whose file this is.
+   */
+  async keep(original: Session): Promise<boolean> {
+    // A file that has just been moved, or is being moved, must not get a second record.
+    if (await this.#movedFiles.mayGetMarks(original)) return false;
     const task = (): (() => Promise<unknown>) | undefined => {
       const record = this.#userData.recordFor(original);
       if (record.intent || this.#staysDeleted(record, original)) return undefined;
@@ -96,6 +95,7 @@ export class Stars {
     if (task()) await this.#withStarLock(original.summary, async () => task()?.());
     const record = this.#userData.recordOf(original);
     if (record && !isFollowed(record)) this.#failures.delete(record.uuid);
+    return true;
   }
 
   /** Gives false, and deletes nothing, if the copy may hold what exists nowhere else and that was not confirmed. */
@@ -239,21 +239,6 @@ export class Stars {
     return updated;
   }
 
-  /** Where a starred session has moved, so that its copy is listed in the right place once it is gone. */
-  #moveOf(record: SessionRecord): RecordChange | undefined {
-    const original = record.star?.sessions.length && !record.intent ? this.#originalOf(record) : undefined;
-    if (!original || !hasMoved(record, original)) return undefined;
-    const identity = {
-      ...this.#userData.currentIdentity(record, original),
-      opening: record.identity.opening,
-    };
-    const change: RecordChange["change"] = (now) =>
-      now.star && isUnedited(now, record)
-        ? { identity, star: { ...now.star, sessions: this.#copyFor(now, original).sessions } }
-        : {};
-    return { record, change };
-  }
-
   async #deleteCopy(record: SessionRecord, left: Partial<Parts> = { star: undefined }): Promise<void> {
     rmSync(this.#userData.keptFolder(record), { recursive: true, force: true });
     await this.#userData.save(record, left);
@@ -266,16 +251,6 @@ export class Stars {
   #copyFor(record: SessionRecord, original: Session): StarCopy {
     return new StarCopy(this.#catalog, record, this.#userData.keptFolder(record), original);
   }
-}
-
-/** A star's copy follows every few seconds. Any other waits for an edit of ours, or until its session is quiet. */
-function isFollowed({ star }: SessionRecord): boolean {
-  return star !== undefined && star.kept !== "unstarred";
-}
-
-function hasMoved({ identity, star }: SessionRecord, original: Session): boolean {
-  const home = homeOf(original);
-  return home !== identity.path || !star?.sessions.some(({ path }) => path === home);
 }
 
 /** An edit knows better where its session is, and takes another lock than a star does. */

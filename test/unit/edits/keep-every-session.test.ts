@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  cpSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -227,4 +228,20 @@ test("an unused fork gets no copy, so that an undo leaves nothing of it", async 
   const app = await keeping(home);
   await app.ask("fork", { key: KEY, loop: 1 });
   expect(await app.caughtUp()).toMatchObject([{ key: KEY }]);
+});
+
+test("a kept session that is slowly moved keeps its marks and its one copy", async () => {
+  const home = scratchDir();
+  const path = quietLog(home, "one.jsonl", talk("Fix the zebra"));
+  const app = await keeping(home);
+  await app.ask("tag", { changes: [{ key: KEY, add: ["ops"], remove: [] }] });
+  const moved = join(home, ".claude/projects/disk/one.jsonl");
+  cpSync(path, moved);
+  age(moved);
+  await app.caughtUp();
+  rmSync(path);
+  await app.catalog.rescan();
+  await app.finishEdits();
+  expect(await app.caughtUp()).toMatchObject([{ path: moved }]);
+  expect(app.catalog.get(KEY)?.summary).toMatchObject({ path: moved, tags: ["ops"] });
 });

@@ -1,6 +1,6 @@
 import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { age, contentsOf, editingPlace, type Sample } from "../../support/editing.ts";
 import * as claude from "../../support/logs/claude-code.ts";
 import { jsonLines } from "../../support/scratch.ts";
@@ -85,6 +85,75 @@ test("a backup that was seen beside the session gets none of its marks", async (
   expect(await place.marked()).toEqual([moved]);
   rmSync(moved);
   expect(await place.marked()).toEqual([]);
+});
+
+async function look(app: App) {
+  await app.catalog.rescan();
+  await app.finishEdits();
+}
+
+function anHourPasses() {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 61 * 60_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+/** Writes the start of the session's file elsewhere, as a copy that is under way has. */
+function startCopy(place: Awaited<ReturnType<typeof markedPlace>>) {
+  const copy = place.inFolder("disk");
+  mkdirSync(dirname(copy));
+  writeFileSync(copy, `${readFileSync(place.path, "utf8").split("\n")[0]}\n`);
+  return copy;
+}
+
+test.each([
+  ["claude-code", true],
+  ["claude-code", false],
+  ["crabtalk", true],
+  ["pi", false],
+] as const)(
+  "marks follow a %s file that is slowly copied and then deleted (star: %s)",
+  async (sample, starred) => {
+    const place = await markedPlace(sample, starred);
+    await using app = await place.launch();
+    const copy = startCopy(place);
+    await look(app);
+    cpSync(place.path, copy);
+    age(copy);
+    await look(app);
+    expect(markedIn(app)).toEqual([place.path]);
+    rmSync(place.path);
+    await look(app);
+    expect(app.catalog.summaries()).toMatchObject([
+      { path: copy, title: "Mine", tags: ["ops"], ...(starred && { starred }) },
+    ]);
+    await app.undo();
+    expect(contentsOf(dirname(copy))).toEqual(place.original);
+  },
+);
+
+test("a move that was seen half-way is followed at the next run, however much later", async () => {
+  const place = await markedPlace("claude-code", false);
+  const copy = startCopy(place);
+  expect(await place.marked()).toEqual([place.path]);
+  cpSync(place.path, copy);
+  rmSync(place.path);
+  anHourPasses();
+  expect(await place.marked()).toEqual([copy]);
+});
+
+test.each([
+  ["was never finished", () => undefined],
+  ["stood beside the original for an hour", (path, copy) => (cpSync(path, copy), anHourPasses)],
+  ["the original went on without", (path, copy) => (cpSync(path, copy), () => goOn(path))],
+])("a copy that %s gets no marks", async (_, prepare) => {
+  const place = await markedPlace("claude-code", false);
+  const later = prepare(place.path, startCopy(place));
+  await using app = await place.launch();
+  later?.();
+  await look(app);
+  rmSync(place.path);
+  await look(app);
+  expect(markedIn(app)).toEqual([]);
 });
 
 test("of two files that may be the session, neither gets its marks until one goes on", async () => {
