@@ -5,12 +5,16 @@ import { formatCount } from "../../shared/text/format-count.ts";
 import { reclaimFocus } from "../app/pane-focus.ts";
 import { useCommand } from "../commands/registry.ts";
 import { ItemContext, NO_WORDS, type PartMemory } from "../history/content/item-context.ts";
-import { destinationOf, START } from "../history/scroll-anchor.ts";
+import { FindBar } from "../history/FindBar.tsx";
+import { destinationOf, isInView, keyOf, rowElements, START } from "../history/scroll-anchor.ts";
+import { useFindBar } from "../history/use-find-bar.ts";
+import { useMatches } from "../history/use-highlights.ts";
 import { useVirtualRows } from "../history/use-virtual-rows.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { ChangeRow } from "./ChangeRow.tsx";
 import { placeInChanges } from "./places.ts";
-import { fileAbove, type Part, rowsOf } from "./rows.ts";
+import { fileAbove, headingKeyOf, type Part, rowsOf } from "./rows.ts";
+import { useFindInChanges } from "./use-find-in-changes.ts";
 
 const ESTIMATED_ROW_PX = 150;
 const OVERSCAN_ROWS = 3;
@@ -44,6 +48,36 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
 
   const toggle = (path: string): void =>
     place.setState({ folded: folded.symmetricDifference(new Set([path])) });
+  const findBar = useFindBar();
+  const isFinding = findBar.request > 0;
+  const allRows = useMemo(
+    () => (isFinding ? rowsOf(changes, new Set(), only) : []),
+    [isFinding, changes, only],
+  );
+  const find = useFindInChanges(allRows, findBar.query, {
+    place(current) {
+      const list = scroller.current;
+      const shown = list
+        ? rowElements(list)
+            .filter((element) => isInView(list, element))
+            .map(keyOf)
+        : [];
+      return shown.find((key) => key === current) ?? shown[0] ?? 0;
+    },
+    goTo(row) {
+      const heading = allRows.find(({ key }) => key === headingKeyOf(row));
+      if (heading?.kind === "file" && heading.key !== row && folded.has(heading.file.path))
+        toggle(heading.file.path);
+      setDestination({ row, align: "middle" });
+    },
+  });
+  const { current } = find;
+  const marks = { words: current?.words, revealed: current?.row, number: current?.match };
+  const takeOver = useMatches(scroller, marks, { destination, hold: view.hold });
+  const closeFind = (): void => {
+    findBar.close();
+    scroller.current?.focus({ preventScroll: true });
+  };
   const narrow = (part: Part): void => {
     place.setState({ only: part === only ? undefined : part });
     setDestination(destinationOf(START));
@@ -52,6 +86,7 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
   const pinned = fileAbove(rows, view.topIndex);
   return (
     <>
+      {isFinding && <FindBar within="changes" bar={findBar} find={find} onClose={closeFind} />}
       {parts.length > 1 && (
         <div className="changes-parts" role="group" aria-label="Show only">
           {parts.map(([part, noun]) => (
@@ -69,6 +104,7 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
         tabIndex={0}
         data-pane-focus
         onScrollCapture={view.onScroll}
+        {...takeOver}
         onClickCapture={({ target }) => view.holdClicked(target as Element)}
       >
         <div className="changes-pinned">
@@ -94,7 +130,7 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
             };
             return (
               <div key={row.id} data-index={index} data-row={row.key}>
-                <ItemContext value={{ words: NO_WORDS, memory }}>
+                <ItemContext value={{ words: current?.row === row.key ? current.words : NO_WORDS, memory }}>
                   <ChangeRow row={row} sessionKey={sessionKey} onFold={toggle} />
                 </ItemContext>
               </div>

@@ -1,6 +1,7 @@
 import { Bot, ChevronDown, ChevronRight, Copy, GitCommitHorizontal, GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ChangeCall, Diff, FileChange } from "../../shared/model/changes.ts";
+import { editAddressOf } from "../../shared/ipc/ask-diffs.ts";
+import type { ChangeCall, FileChange } from "../../shared/model/changes.ts";
 import { isBySubAgent, NO_DIFF, NO_HASH } from "../../shared/text/change-text.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
@@ -13,6 +14,7 @@ import { IconButton } from "../ui/Button.tsx";
 import { formatMoment } from "../ui/format-time.ts";
 import { problemText } from "../ui/problem-text.ts";
 import { FilePath } from "./FilePath.tsx";
+import { hunksOf, shortAddress, shortHash } from "./row-text.ts";
 import { showCall } from "./show-call.ts";
 import type { Row } from "./rows.ts";
 
@@ -34,7 +36,9 @@ export function ChangeRow({ row, sessionKey, onFold }: Props): ReactNode {
         >
           {row.isOpen ? <ChevronDown /> : <ChevronRight />}
           <FilePath path={relativePath} />
-          <span className="changes-count">{formatCount(changes.length, "change")}</span>
+          <span className="changes-count" data-label>
+            {formatCount(changes.length, "change")}
+          </span>
         </button>
       );
     }
@@ -47,14 +51,16 @@ export function ChangeRow({ row, sessionKey, onFold }: Props): ReactNode {
       return (
         <div className="changes-line">
           <GitCommitHorizontal />
-          {sha && <code>{sha.slice(0, 10)}</code>}
+          {sha && <code>{shortHash(sha)} </code>}
           <span className="truncate" title={inert(subject)}>
             {inert(subject)}
           </span>
           {sha ? (
             <IconButton icon={Copy} label="Copy hash" onClick={() => copyText(sha, "the hash")} />
           ) : (
-            <span className="changes-remark">{NO_HASH}</span>
+            <span className="changes-remark" data-label>
+              {NO_HASH}
+            </span>
           )}
           <CallLink sessionKey={sessionKey} loop={loop} call={call} />
         </div>
@@ -66,7 +72,7 @@ export function ChangeRow({ row, sessionKey, onFold }: Props): ReactNode {
         <div className="changes-line">
           <GitPullRequest />
           <button type="button" className="changes-link truncate" title={url} onClick={() => openLink(url)}>
-            {url.replace(/^https?:\/\//, "")}
+            {shortAddress(url)}
           </button>
           {call && loop !== undefined && <CallLink sessionKey={sessionKey} loop={loop} call={call} />}
         </div>
@@ -84,16 +90,15 @@ function Change({
   change: FileChange;
   prompt?: string;
 }): ReactNode {
-  const { how, file, call } = change;
-  const edits = [{ key: call.key, loop: call.loop, item: call.item, relayed: call.relayed, file }];
-  const { value, problem } = useAnswer("diffs", how === "edited" ? { edits } : null);
+  const { how, call } = change;
+  const { value, problem } = useAnswer("diffs", how === "edited" ? { edits: [editAddressOf(change)] } : null);
   const diff = value?.[0];
   const isLoading = how === "edited" && !value && !problem;
   const note = problem ? problemText(problem) : diff ? diff.note : !isLoading && NO_DIFF[how];
   return (
     <div className="change" aria-busy={isLoading}>
       <div className="change-origin">
-        <p>
+        <p data-label>
           <CallLink sessionKey={sessionKey} loop={change.loop} call={call} />
           {diff && diff.added > 0 && <span className="change-added">+{diff.added}</span>}
           {diff && diff.removed > 0 && <span className="change-removed">−{diff.removed}</span>}
@@ -101,7 +106,11 @@ function Change({
         {prompt && <p className="change-prompt">{inert(prompt)}</p>}
       </div>
       <div>
-        {note && <p className="change-note">{inert(note)}</p>}
+        {note && (
+          <p className="change-note" data-label>
+            {inert(note)}
+          </p>
+        )}
         {diff && (
           <Output
             text={hunksOf(diff)}
@@ -112,12 +121,6 @@ function Change({
       </div>
     </div>
   );
-}
-
-/** The file is named above, and line numbers that the log does not have are left out. */
-function hunksOf({ text, hasLineNumbers }: Diff): string {
-  const hunks = text.replace(/^.*\n.*\n/, "");
-  return hasLineNumbers ? hunks : hunks.replace(/^@@.*\n/, "").replace(/^@@.*/gm, "@@");
 }
 
 function CallLink({
@@ -134,6 +137,7 @@ function CallLink({
     <button
       type="button"
       className="changes-link changes-call"
+      data-label
       title={`Show the call, made ${formatMoment(call.at)}${subAgent ? ` by ${titleOf(subAgent)}` : ""}`}
       onClick={() => showCall(call)}
     >

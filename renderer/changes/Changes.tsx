@@ -1,6 +1,6 @@
 import "../history/history.css";
 import "./changes.css";
-import { ArrowLeft, ChevronsDownUp, ChevronsUpDown, FileDiff, FileWarning } from "lucide-react";
+import { ArrowLeft, ChevronsDownUp, ChevronsUpDown, FileDiff, FileWarning, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SessionChanges } from "../../shared/model/changes.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
@@ -47,6 +47,7 @@ export function Changes({ sessionKey, loop, onLoop }: Props): ReactNode {
           <>
             <IconButton icon={ChevronsUpDown} label="Unfold all files" command="unfold-all" />
             <IconButton icon={ChevronsDownUp} label="Fold all files" command="fold-all" />
+            <IconButton icon={Search} label="Find in changes" command="find" />
           </>
         )}
       </div>

@@ -53,6 +53,11 @@ export function rowsOf(
   return only ? parts[only] : Object.values(parts).flat();
 }
 
+/** The heading that a row stands under, or that it is. */
+export function headingKeyOf(key: RowKey): RowKey {
+  return key - (key % KEYS_PER_GROUP);
+}
+
 /** The heading of the file whose change lies at this position. */
 export function fileAbove(rows: Row[], index: number): Row | undefined {
   const row = rows[index];

@@ -1,16 +1,22 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { MAX_QUERY_CHARS } from "../../shared/limits.ts";
 import { IconButton } from "../ui/Button.tsx";
-import type { RowKey } from "./layout/row-key.ts";
-import { type Find, useFind } from "./use-find.ts";
+import type { FindBarState } from "./use-find-bar.ts";
+import type { Find } from "./use-find.ts";
 
-type Props = { sessionKey: string; request: number; readerPlace: () => RowKey; onClose: () => void };
+const LABELS = {
+  session: { bar: "In this session", field: "Find in session" },
+  changes: { bar: "In these changes", field: "Find in changes" },
+};
 
-export function FindBar({ sessionKey, request, readerPlace, onClose }: Props): ReactNode {
+type Props = { within: keyof typeof LABELS; bar: FindBarState; find: Find; onClose: () => void };
+
+export function FindBar({ within, bar, find, onClose }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
-  const { position, step } = useFind(sessionKey, text, readerPlace);
+  const { request, text, query, lookFor } = bar;
+  const { position } = find;
+  const step = (by: 1 | -1): void => (query === text ? find.step(by) : lookFor(text));
 
   useEffect(() => {
     input.current?.focus();
@@ -26,16 +32,16 @@ export function FindBar({ sessionKey, request, readerPlace, onClose }: Props): R
   };
 
   return (
-    <div className="history-bar" role="search" aria-label="In this session" onKeyDown={onKeyDown}>
+    <div className="history-bar" role="search" aria-label={LABELS[within].bar} onKeyDown={onKeyDown}>
       <input
         ref={input}
         className="field history-find"
-        aria-label="Find in session"
-        placeholder="Find in session"
+        aria-label={LABELS[within].field}
+        placeholder={LABELS[within].field}
         maxLength={MAX_QUERY_CHARS}
         spellCheck={false}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => lookFor(event.target.value)}
       />
       <output className="history-find-count">{position && countText(position)}</output>
       <IconButton icon={ChevronUp} label="Previous match" onClick={() => step(-1)} />

@@ -3,15 +3,17 @@ import { type ReactNode, use, useEffect, useLayoutEffect, useMemo, useRef, useSt
 import { useStore } from "zustand";
 import type { SessionDetail } from "../../shared/model/session.ts";
 import { reclaimFocus } from "../app/pane-focus.ts";
-import { useCommand } from "../commands/registry.ts";
 import { useSelectedDetail } from "../store/details.ts";
 import { PaneContext } from "../store/selection.ts";
 import { useHiddenLetters } from "./hidden-kinds.ts";
 import { FindBar } from "./FindBar.tsx";
 import { HistoryBar } from "./HistoryBar.tsx";
 import { layOut } from "./layout/lay-out.ts";
+import type { RowKey } from "./layout/row-key.ts";
 import { Reading, ReadingContext } from "./reading.ts";
 import { RowList, type RowListHandle } from "./RowList.tsx";
+import { type FindBarState, useFindBar } from "./use-find-bar.ts";
+import { useFind } from "./use-find.ts";
 
 export function History(): ReactNode {
   const detail = useSelectedDetail();
@@ -33,11 +35,9 @@ function SessionHistory({ detail }: { detail: SessionDetail }): ReactNode {
   useEffect(() => reclaimFocus("centre"), []);
 
   const list = useRef<RowListHandle>(null);
-  // Counts the requests, so that asking again returns to the field.
-  const [findRequests, setFindRequests] = useState(0);
-  useCommand("find", () => setFindRequests((count) => count + 1));
+  const bar = useFindBar();
   const closeFind = (): void => {
-    setFindRequests(0);
+    bar.close();
     reading.unmarkWords();
     list.current?.focus();
   };
@@ -45,10 +45,10 @@ function SessionHistory({ detail }: { detail: SessionDetail }): ReactNode {
   return (
     <ReadingContext value={reading}>
       <div className="history">
-        {findRequests > 0 ? (
-          <FindBar
+        {bar.request > 0 ? (
+          <FindInSession
             sessionKey={detail.summary.key}
-            request={findRequests}
+            bar={bar}
             readerPlace={() => list.current?.readerPlace() ?? 0}
             onClose={closeFind}
           />
@@ -59,4 +59,11 @@ function SessionHistory({ detail }: { detail: SessionDetail }): ReactNode {
       </div>
     </ReadingContext>
   );
+}
+
+type FindProps = { sessionKey: string; bar: FindBarState; readerPlace: () => RowKey; onClose: () => void };
+
+function FindInSession({ sessionKey, bar, readerPlace, onClose }: FindProps): ReactNode {
+  const find = useFind(sessionKey, bar.query, readerPlace);
+  return <FindBar within="session" bar={bar} find={find} onClose={onClose} />;
 }

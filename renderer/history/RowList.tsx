@@ -6,8 +6,8 @@ import type { RowKey } from "./layout/row-key.ts";
 import { useReading, useReadingState } from "./reading.ts";
 import { HistoryRow } from "./rows/HistoryRow.tsx";
 import { rowFacts } from "./rows/row-facts.ts";
-import { type Destination, gapOf, isInView, keyOf, rowElement, rowElements } from "./scroll-anchor.ts";
-import { useHighlights } from "./use-highlights.ts";
+import { isInView, keyOf, rowElement, rowElements } from "./scroll-anchor.ts";
+import { useMatches } from "./use-highlights.ts";
 import { useHistoryKeys } from "./use-history-keys.ts";
 import { useVirtualRows } from "./use-virtual-rows.ts";
 
@@ -43,25 +43,15 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
     readerPlace: () => readerPlace(1),
   }));
 
-  // A match can lie far down a tall item. It is followed until the reader takes over.
-  const takenOver = useRef<Destination>(undefined);
-  const takeOver = (): void => void (takenOver.current = destination);
-  useHighlights(scrollerRef, (row, element, { current, count }) => {
-    const scroller = scrollerRef.current;
-    if (
-      !scroller ||
-      destination.row !== row ||
-      destination.align !== "middle" ||
-      takenOver.current === destination
-    )
-      return;
-    // An item that has not loaded whole may have more.
-    if (!element.querySelector("[data-clipped]")) reading.noteShownMatches(row, count);
-    if (!(current instanceof Range)) return current.draw();
-    scrollBoxesTo(current, element);
-    // The match can also move up, as when an edit's two texts are replaced by their diff.
-    const heightPx = scroller.clientHeight;
-    view.hold(row, Math.round(Math.min(heightPx / 3, heightPx / 2 - gapOf(element, current))));
+  const marks = {
+    words: useReadingState((state) => (state.marksWords ? state.words : undefined)),
+    revealed: useReadingState((state) => state.revealed),
+    number: useReadingState((state) => state.match),
+  };
+  const takeOver = useMatches(scrollerRef, marks, {
+    destination,
+    hold: view.hold,
+    onCount: (row, count) => reading.noteShownMatches(row, count),
   });
 
   // Focus follows the cursor, so that a screen reader reads its row and Tab reaches the row's buttons.
@@ -92,9 +82,7 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
         // Captured, to note the reader's place before the virtualizer redraws.
         onScrollCapture={view.onScroll}
         onKeyDown={onKeyDown}
-        onKeyDownCapture={takeOver}
-        onWheel={takeOver}
-        onPointerDown={takeOver}
+        {...takeOver}
         onClickCapture={onClickCapture}
       >
         <div
@@ -114,16 +102,4 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
       )}
     </div>
   );
-}
-
-/** Scrolls the boxes between a match and its row: a long text, or lines and tables too wide to wrap. */
-function scrollBoxesTo(match: Range, row: HTMLElement): void {
-  for (let box = match.startContainer.parentElement; box && box !== row; box = box.parentElement) {
-    if (box.matches(".output-scroller")) box.scrollTop += gapOf(box, match) - box.clientHeight / 3;
-    if (!box.matches(".numbered, table")) continue;
-    const [outer, inner] = [box.getBoundingClientRect(), match.getBoundingClientRect()];
-    const gutterPx = box.querySelector(".numbered-gutter")?.clientWidth ?? 0;
-    if (inner.left < outer.left + gutterPx || inner.right > outer.right)
-      box.scrollLeft += inner.left - outer.left - outer.width / 3;
-  }
 }

@@ -10,7 +10,7 @@ const BLOCKS = ".step-line > *, div, p, li, th, td";
 const UNREAD = ".visually-hidden, .output-more";
 /** What repeats or labels an item's text. A match there counts only if the text itself has none. */
 const LABELS =
-  ".step-line, .message-speaker, .numbered-gutter, .output-caption:not(.output-path), .raw-lines";
+  ".step-line, .message-speaker, .numbered-gutter, .output-caption:not(.output-path), .raw-lines, [data-label]";
 
 /** A piece of a long text that is not drawn. */
 type Undrawn = { draw: () => void };

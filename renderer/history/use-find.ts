@@ -7,6 +7,7 @@ import { PaneContext } from "../store/selection.ts";
 import { attempt } from "../ui/toasts.ts";
 import { endingAt } from "./layout/lay-out.ts";
 import { endingKey, itemFrom, itemKey, type RowKey } from "./layout/row-key.ts";
+import { type MatchPlace, nearestRow, stepAmong } from "./match-counts.ts";
 import { useReading } from "./reading.ts";
 
 // Counting reads the whole session, so it waits for a pause in the typing. The nearest match does not.
@@ -14,10 +15,10 @@ const TYPING_PAUSE_MS = 120;
 
 /** How many matches each row has, in the order of the rows. */
 type Counts = Map<RowKey, number>;
-/** One text's search. `at` is the current match: a row, and its number in that row. */
+/** One text's search. `at` is the current match. */
 type Search = {
   hasAnswered?: boolean;
-  at?: { row: RowKey; match: number };
+  at?: MatchPlace;
   counting?: { revision: string | undefined; counts: Promise<Counts> };
   /** What the rows that were visited turned out to show, which wins over the count from the log. */
   shown: Counts;
@@ -49,11 +50,10 @@ export function useFind(key: string, text: string, readerPlace: () => RowKey): F
     // A later call has ended this one.
     if (search.counting !== counting) return move(search, by);
     const counts = Array.from(logged, ([row, count]) => [row, search.shown.get(row) ?? count] as const);
-    const total = counts.reduce((sum, [, count]) => sum + count, 0);
-    const at = total && (positionOf(counts, search.at) + by + total) % total;
-    setCounted({ text, position: { at, total } });
+    const { position, place } = stepAmong(counts, search.at, by);
+    setCounted({ text, position });
     if (by === 0) return;
-    search.at = matchAt(counts, at);
+    search.at = place;
     if (search.at) reading.goToMatch(search.at.row, text, search.at.match);
   };
 
@@ -62,7 +62,7 @@ export function useFind(key: string, text: string, readerPlace: () => RowKey): F
     const rows = [...(await ask(itemFrom(place))).keys()];
     if (latest.current !== search) return;
     search.hasAnswered = true;
-    const row = rows.find((other) => other >= place) ?? rows.at(-1);
+    const row = nearestRow(rows, place);
     if (row === undefined) {
       reading.unmarkWords();
       return setCounted({ text, position: { at: 0, total: 0 } });
@@ -102,23 +102,4 @@ export function useFind(key: string, text: string, readerPlace: () => RowKey): F
 function rowAt({ loop, item }: ItemAddress, detail: SessionDetail | undefined): RowKey {
   const shape = detail?.loops[loop];
   return item === VERDICT && shape ? endingKey(loop, endingAt(shape)) : itemKey(loop, item);
-}
-
-type RowCounts = (readonly [RowKey, number])[];
-
-function positionOf(counts: RowCounts, at: Search["at"]): number {
-  if (!at) return 0;
-  return counts.reduce(
-    (sum, [row, count]) => sum + (row < at.row ? count : row === at.row ? Math.min(at.match, count - 1) : 0),
-    0,
-  );
-}
-
-function matchAt(counts: RowCounts, position: number): Search["at"] {
-  let match = position;
-  for (const [row, count] of counts) {
-    if (match < count) return { row, match };
-    match -= count;
-  }
-  return undefined;
 }

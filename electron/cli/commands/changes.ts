@@ -1,8 +1,8 @@
-import { MAX_DIFFS } from "../../../shared/ipc/methods/changes.ts";
+import { askDiffs } from "../../../shared/ipc/ask-diffs.ts";
 import type { ChangeCall, Diff, FileChange, SessionChanges } from "../../../shared/model/changes.ts";
 import { isBySubAgent, NO_DIFF, NO_HASH } from "../../../shared/text/change-text.ts";
 import { inert } from "../../../shared/text/inert.ts";
-import { type CommonOptions, type Connection, connectTo } from "../connection.ts";
+import { type CommonOptions, connectTo } from "../connection.ts";
 import { plain, printJson, printLines, styled, warn } from "../output.ts";
 import { isoTime } from "../session-json.ts";
 
@@ -12,25 +12,15 @@ export async function changes(name: string, options: CommonOptions & { loop?: nu
   await using service = await connectTo(name, options);
   const { key, ask } = service;
   const all = await ask("sessionChanges", { key, loop: options.loop && options.loop - 1 });
-  const diffs = await diffsOf(all, service);
+  const diffs = await askDiffs(
+    all.files.flatMap((file) => file.changes),
+    (input) => ask("diffs", input),
+  );
   if (options.json) await printJson(changesJson(key, all, diffs));
   else if (all.files.length + all.commits.length + all.pullRequests.length === 0)
     warn("The log shows no changes.");
   else await printLines(changesLines(key, all, diffs));
   return 0;
-}
-
-async function diffsOf({ files }: SessionChanges, { ask }: Connection): Promise<Diffs> {
-  const edited = files.flatMap((file) => file.changes).filter(({ how }) => how === "edited");
-  const bySession = [...Map.groupBy(edited, ({ call }) => call.key).values()].flat();
-  const diffs: Diffs = new Map();
-  for (let from = 0; from < bySession.length; from += MAX_DIFFS) {
-    const batch = bySession.slice(from, from + MAX_DIFFS);
-    const edits = batch.map(({ call: { at: _at, ...call }, file }) => ({ ...call, file }));
-    for (const [at, diff] of (await ask("diffs", { edits })).entries())
-      if (diff && batch[at]) diffs.set(batch[at], diff);
-  }
-  return diffs;
 }
 
 function changesJson(key: string, all: SessionChanges, diffs: Diffs): object {

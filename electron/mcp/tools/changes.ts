@@ -1,6 +1,7 @@
 // The tools that say what was changed, and by whom.
 import { posix } from "node:path";
 import { z } from "zod";
+import { editAddressOf } from "../../../shared/ipc/ask-diffs.ts";
 import type { FileChange } from "../../../shared/model/changes.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
@@ -59,9 +60,9 @@ export const changes = tool({
   },
 });
 
-async function diffText({ loop, call, how, file }: FileChange, { ask }: History): Promise<string> {
-  const { at: _at, ...address } = call;
-  const [diff] = how === "edited" ? await ask("diffs", { edits: [{ ...address, file }] }) : [];
+async function diffText(change: FileChange, { ask }: History): Promise<string> {
+  const { loop, how } = change;
+  const [diff] = how === "edited" ? await ask("diffs", { edits: [editAddressOf(change)] }) : [];
   const origin = `loop ${loop + 1}`;
   if (!diff) return joined(origin, NO_DIFF[how]);
   // The heading has the file's name.

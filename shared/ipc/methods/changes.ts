@@ -4,7 +4,7 @@ import { key, loop, reads } from "../method.ts";
 
 /** Lines on each side of a blamed one. They tell it from others with the same text. */
 export const MAX_NEIGHBOURS = 5000;
-export const MAX_DIFFS = 1000;
+const MAX_DIFFS = 1000;
 
 const position = z.int().min(0);
 /** Only ever compared with the paths in logs. */

@@ -1,5 +1,6 @@
 import { answer, call, result, user } from "../../support/logs/claude-code.ts";
 import { expect, test } from "../harness/app.ts";
+import { visibleMatch } from "../harness/visible-match.ts";
 import { openLog } from "./open-log.ts";
 
 const noise = "nothing to see\n".repeat(5000);
@@ -10,16 +11,6 @@ const longSession = Array.from({ length: 3000 }, (_, n) => [
   result(`c${n}`, outputs[n] ?? "done"),
   answer(`answer ${n}`),
 ]);
-
-/** The current match, if a reader can really see it: not scrolled away, folded or covered. */
-const visibleMatch = (page) =>
-  page.evaluate(() => {
-    const [range] = CSS.highlights.get("history-current-match") ?? [];
-    if (!range) return null;
-    const { x, y, height } = range.getBoundingClientRect();
-    const isSeen = document.elementFromPoint(x + 1, y + height / 2) === range.startContainer.parentElement;
-    return isSeen ? (range as Range).cloneContents().textContent : null;
-  });
 
 test("a session opens at its end and draws only what is near", async ({ launch }) => {
   const { page, history } = await openLog(launch, longSession);
@@ -162,4 +153,23 @@ test("every match is counted, reached and in view, wherever in an item it lies",
   await page.keyboard.press("Escape");
   await expect.poll(() => visibleMatch(page)).toBeNull();
   await expect(history.getByText("zqc")).toBeInViewport();
+});
+
+test("the find bar remembers its text, and moves nothing until it is asked to", async ({ launch }) => {
+  const { page, history } = await openLog(launch, longSession);
+  const field = page.getByRole("textbox", { name: "Find in session" });
+  await history.focus();
+  await page.keyboard.press("ControlOrMeta+F");
+  await field.fill("another needle");
+  await expect.poll(() => visibleMatch(page)).toBe("another needle");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("End");
+  await page.keyboard.press("ControlOrMeta+F");
+  await expect(field).toHaveValue("another needle");
+  expect(await field.evaluate(({ selectionStart, selectionEnd }) => [selectionStart, selectionEnd])).toEqual([
+    0, 14,
+  ]);
+  await expect(history.getByText("answer 2999")).toBeInViewport();
+  await page.keyboard.press("Enter");
+  await expect.poll(() => visibleMatch(page)).toBe("another needle");
 });

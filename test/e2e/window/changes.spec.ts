@@ -5,6 +5,7 @@ import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
 import { expectAccessible } from "../harness/axe.ts";
 import { holdCalls } from "../harness/bridge.ts";
+import { visibleMatch } from "../harness/visible-match.ts";
 import { button, clipboardOf } from "./parts.ts";
 
 const edit = (id, name) => [
@@ -91,4 +92,56 @@ test("the Changes view shows the answer that the header has, without asking agai
   await holdCalls(app, "sessionChanges");
   await button(page, "1 file changed").click();
   await expect(page.getByRole("region", { name: "Changes" })).toContainText(/cart\.ts.*\+new a/s);
+});
+
+test("find reaches paths, commits, and diffs that are folded, long or not drawn", async ({ launch }) => {
+  const home = scratchDir();
+  const many = Array.from({ length: 300 }, (_, at) => edit(`e${at}`, `src/f${at}.ts`)).flat();
+  const filler = "nothing to see\n".repeat(2000);
+  const content = `${filler}a NEEDLE here\n${filler}one more NeedlE\n`;
+  const lines = [
+    user("Rename it all"),
+    ...many,
+    call("w", "Write", { file_path: "/code/shop/long.txt", content }),
+    result("w"),
+    ...edit("n", "needle.ts"),
+    call("c", "Bash", { command: 'git commit -qm "Thread the Needle"' }),
+    result("c", ""),
+    answer("Done."),
+  ];
+  writeAgent(home, "one", lines);
+  const { page } = await launch([], { home });
+  await page
+    .getByRole("treeitem", { name: /Rename it all/ })
+    .first()
+    .click();
+  await button(page, "302 files changed").click();
+  await button(page, "Fold all files").click();
+  await page.keyboard.press("ControlOrMeta+F");
+  const field = page.getByRole("textbox", { name: "Find in changes" });
+  const count = page.getByRole("search", { name: "In these changes" }).getByRole("status");
+  await field.fill("needle");
+  for (const [at, text] of ["NEEDLE", "NeedlE", "needle", "Needle", "NEEDLE"].entries()) {
+    if (at > 0) await page.keyboard.press("Enter");
+    await expect(count).toHaveText(`${(at % 4) + 1} of 4`);
+    await expect.poll(() => visibleMatch(page)).toBe(text);
+  }
+  await page.keyboard.press("Shift+Enter");
+  const commit = page.locator(".changes-line");
+  await expect(commit).toContainText(/Thread the Needle.*hash not in the log/);
+  await expect(button(page, "Copy hash")).toHaveCount(0);
+  await expectAccessible(page, "find in changes");
+
+  await field.fill("haystack");
+  await expect(count).toHaveText("No matches");
+  await field.fill("new e123");
+  await expect.poll(() => visibleMatch(page)).toBe("new e123");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("region", { name: "Changes" })).toBeFocused();
+  await expect.poll(() => visibleMatch(page)).toBeNull();
+
+  await page.keyboard.press("G");
+  await expect(page.getByRole("log")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+F");
+  await expect(page.getByRole("textbox", { name: "Find in session" })).toHaveValue("new e123");
 });

@@ -13,7 +13,7 @@ test.each([
     { query: "x".repeat(MAX_QUERY_CHARS + 1) },
     `The query may have at most ${MAX_QUERY_CHARS} characters.`,
   ],
-  ["blameFile", { path: "a", found: { paths: [..."abcde"] } }, "The paths may have at most 4 entries."],
+  ["blameFile", { path: "a", found: { paths: Array(5).fill("a") } }, "The paths may have at most 4 entries."],
   ["blameCommit", { sha: "main" }, "The sha is not valid."],
 ])("input that the contract refuses gets one plain sentence (%#)", async (method, input, message) => {
   const { ask } = await openService([scratchDir()]);
