@@ -18,6 +18,8 @@ const PRINTS_ADDRESS = /^gh (pr (list|view|status)|api|search) .*(url|URL)/;
 const NOT_OPENED = /^(pull request create failed|GraphQL: No commits between|aborted: )/m;
 /** Its group is missing where a script computes the folder. */
 const WORKDIR = /\bworkdir["']?\s*:\s*(?:["']([^"'\n]*))?/g;
+/** phi-core's shell tool succeeds whatever its command did, and begins its output with this. */
+const FAILED_STATUS = /^Exit code: -?[1-9]/;
 const MAX_OUTPUT_CHARS = 200_000;
 const MAX_NAMED_FILES = 500;
 
@@ -28,7 +30,7 @@ type Watched = {
   /** Where the command starts, if that is known. */
   folder?: string;
   plan?: CommitPlan;
-  /** An earlier piece of its output hinted at a failure. */
+  /** A piece of its output hinted at a failure. */
   mayHaveFailed?: boolean;
   opens: number;
 };
@@ -82,7 +84,9 @@ export class ShellEffects {
     const { item, steps, folder, plan, opens } = watched;
     const text = printedText(output(), watched.isScript);
     const { written, staged, gitFolder, logFolder } = filesNamedBy(steps, folder, text);
-    if (item.shellWrites) item.shellWrites = this.#filesToKeep(written);
+    const hasFailed = FAILED_STATUS.test(text);
+    watched.mayHaveFailed ||= hasFailed;
+    if (item.shellWrites) item.shellWrites = hasFailed ? undefined : this.#filesToKeep(written);
     const made = plan && commitsPrinted(plan, text);
     if (made?.commits.length)
       this.#addCommits(item, made.commits, [

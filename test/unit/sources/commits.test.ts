@@ -202,6 +202,7 @@ test.each([
   [`git push; ${QUIET} && git push`, REJECTED, "error"],
   ['rtk git commit -m "Fix cart" && echo Done', "FAILED: git commit\nDone", "ok"],
   ['rtk git commit -m "Fix cart"', "ok (nothing to commit)", "ok"],
+  [QUIET, "Exit code: 1\n", "ok"],
   [QUIET, "fatal: unable to auto-detect email address", "ok"],
   [`git diff --stat; ${QUIET} | tail`, " 2 files changed", "ok"],
   [`cat > a.sh <<EOF\n${QUIET}\nEOF\ngit commit -q -F msg`, "", "ok"],
@@ -259,6 +260,8 @@ test.each([
   ["pushd web && rm a.md && popd && rm b.md", "", ["web/a.md", "b.md"]],
   ["rm a.md b.md; ls b.md", "rm: cannot remove 'a.md': No such file\nls: b.md: No such file", ["b.md"]],
   ["git rm --cached a.md; [ -f b.md ] && rm b.md; [[ a > c.md ]]; cp -r d e.com; rm f.md", "", ["f.md"]],
+  ["npm test && rm a.md", "Exit code: 1\n", undefined],
+  ["npm test && rm a.md", "Exit code: 0\n", ["a.md"]],
   ["sed -i -e s/a/b/ -e s/c/d.e a.md", "", ["a.md"]],
 ])("only files that were changed are named: %j", (command, output, files) => {
   expect(ran(command, output).shellWrites).toEqual(files);
