@@ -30,7 +30,7 @@ export class RelayedCalls {
       } else if (block.type === "tool_result" && call?.tool?.state === "pending") {
         this.#transcript.endCall(callId, { state: block.is_error === true ? "error" : "ok" });
         this.#transcript.notePrinted(callId, () => textsOf(blocksOf(block.content)).join("\n"));
-        if (call.tool.writes ?? call.shellWrites ?? call.commits ?? call.pullRequests)
+        if (call.tool.writes ?? call.shellWrites ?? call.commits ?? call.hashlessCommits ?? call.pullRequests)
           (starter.relayed ??= []).push({ ...call, agentId: `agent-${asString(agentId)}` });
       }
     }

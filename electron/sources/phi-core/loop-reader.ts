@@ -1,7 +1,7 @@
 import { formatCount, formatTokens } from "../../../shared/text/format-count.ts";
 import type { AgentEvent, EventOf } from "../../phi-format/events.ts";
 import { toNumber } from "../../phi-format/exact-json.ts";
-import { type AgentMessage, isAssistant } from "../../phi-format/messages.ts";
+import { type AgentMessage, isAssistant, textOf } from "../../phi-format/messages.ts";
 import { hasEnded, type LoopHead, sessionIdOf } from "../../phi-format/session.ts";
 import { shortDetail } from "../transcript/error-detail.ts";
 import { touch, Transcript } from "../transcript/transcript.ts";
@@ -154,6 +154,7 @@ export class LoopReader implements ReadLoop {
     this.#progress.delete(tool_call_id);
     if (!this.#transcript.call(tool_call_id)) return;
     const childId = result.child_loop_id === undefined ? undefined : sessionIdOf(result.child_loop_id);
+    this.#transcript.notePrinted(tool_call_id, () => textOf(result.content));
     this.#transcript.endCall(tool_call_id, { state: is_error ? "error" : "ok", childId, result: locate(0) });
   }
 

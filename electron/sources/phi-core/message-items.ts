@@ -45,6 +45,7 @@ export class MessageItems {
       const state = wasCancelled(message) ? "cancelled" : message.isError ? "error" : "ok";
       // phi-core asks no permission, so a call runs from the moment it is made.
       const startedAt = this.#transcript.call(message.toolCallId)?.at;
+      this.#transcript.notePrinted(message.toolCallId, () => textOf(message.content));
       return this.#transcript.endCall(message.toolCallId, {
         state,
         startedAt,

@@ -3,6 +3,7 @@ import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { asString, type JsonObject } from "../../../files/json-value.ts";
 import { asTime } from "../../../files/timestamp.ts";
 import { Transcript } from "../../transcript/transcript.ts";
+import { noteEffects } from "./effects.ts";
 import { type Content, type Ending, type Outline, RAW_LINE } from "../../../stores/outline.ts";
 import { isMarker, messageOf } from "../line-shapes.ts";
 import { type Meta, toMeta } from "../meta.ts";
@@ -114,6 +115,7 @@ export class Conversation {
         this.#run.expectEvents(part.callId);
       } else if (part.kind === "result") {
         transcript.endCall(part.callId, { state: "returned", result: content });
+        noteEffects(transcript, part.callId, part.body.text);
       } else if (part.kind === "unknown") {
         transcript.addUnknown(part.type, content);
       } else if (part.kind === "thinking") {
