@@ -4,6 +4,7 @@ import type { Cause, CauseKind } from "../../../shared/model/status.ts";
 import { codeSpan } from "../../../shared/text/code-span.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { formatDuration } from "../../../shared/text/format-duration.ts";
+import { withRetryTime } from "../../sources/transcript/error-detail.ts";
 import { isQuestionTool } from "../../sources/transcript/tool-view.ts";
 import type { OutlineItem, OutlineLoop } from "../../stores/outline.ts";
 
@@ -123,7 +124,7 @@ function gist(detail: string): string {
   const start = excerpt(error, MAX_DETAIL_CHARS);
   if (!start.endsWith("…")) return start;
   const lastStop = start.lastIndexOf(". ");
-  return lastStop > 0 ? start.slice(0, lastStop) : (innermostErrors(error) ?? start);
+  return withRetryTime(lastStop > 0 ? start.slice(0, lastStop) : (innermostErrors(error) ?? start), error);
 }
 
 /** Each layer that passes an error on puts its own words and a colon before it, so the cause comes last. */

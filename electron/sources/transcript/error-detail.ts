@@ -2,11 +2,20 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import { asObject, asString, parseJsonOrUndefined } from "../../files/json-value.ts";
 
 const MAX_DETAIL_CHARS = 300;
+const RETRY_TIME =
+  /\b(?:(?:try again|retry) (?:at|in|on|after)|resets?) [\w ,~]{0,20}\d(?:[\w ,:/()+-]|\.\d){0,40}/gi;
 
 /** An error text for a verdict. Tools often quote the provider's whole JSON answer, of which one field is for people. */
 export function errorDetail(text: string): string {
   // A client may wrap the provider's answer in an error of its own.
-  return shortDetail(withoutJson(withoutJson(text)));
+  const words = withoutJson(withoutJson(text));
+  return withRetryTime(shortDetail(words), words);
+}
+
+/** An error says last when to try again, which is the part that a person needs of a shortened one. */
+export function withRetryTime(short: string, whole: string): string {
+  const when = whole.match(RETRY_TIME)?.at(-1)?.trim();
+  return when && !short.includes(when) ? `${short}; ${when}` : short;
 }
 
 function withoutJson(text: string): string {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { causeOf } from "../../../electron/catalog/session/verdict.ts";
+import { errorDetail } from "../../../electron/sources/transcript/error-detail.ts";
 
 const prompt = { kind: "prompt" };
 const tool = (state, facts = {}, label = "bash") => ({
@@ -44,6 +45,24 @@ test("only a status code is taken for one", () => {
 
 test("a long error is cut at the end of a sentence", () => {
   expect(failure(`API Error: It broke. ${"And so on ".repeat(40)}`)).toBe("The model call failed: It broke");
+});
+
+test.for([
+  [8, "or try again at 6:04 AM.", "; try again at 6:04 AM"],
+  [8, "or try again at Jul 28th, 2026 5:00 PM.", "; try again at Jul 28th, 2026 5:00 PM"],
+  [30, "now. Please retry in 23.5s.", "; retry in 23.5s"],
+  [30, "since it resets 3pm (Europe/Berlin)", "; resets 3pm (Europe/Berlin)"],
+  [8, "or try again later.", ""],
+])("a long error keeps its time to try again: %i, %s", ([offers, end, kept]) => {
+  const detail = errorDetail(`That is the limit. Pay${", and pay some more".repeat(offers)} ${end}`);
+  expect(verdict({ kind: "rate-limit", detail }).message).toBe(
+    `A rate or usage limit was reached: That is the limit${kept}`,
+  );
+});
+
+test("a time to try again that fits is not said twice", () => {
+  const error = "Busy. Try again in 20s.";
+  expect(failure(errorDetail(error))).toBe(`The model call failed: ${error}`);
 });
 
 test("a long chain of errors keeps its cause, unless that was cut off before", () => {
