@@ -101,6 +101,9 @@ test("a call about a running command or a sub-agent is headlined by that, not by
     ["wait_agent", { timeout_ms: 1000 }, "any agent"],
     ["send_input", { target: "child", message: "again" }, "Ada: again"],
     ["followup_task", { target: "scout", message: "gAAAA" }, "scout"],
+    ["wait", { ids: ["child", "nameless"], timeout_ms: 1000 }, 'Ada, "Count the pears"'],
+    ["close_agent", { id: "nameless" }, '"Count the pears"'],
+    ["send_input", { id: "nameless", items: [{ type: "text", text: "stop" }] }, '"Count the pears": stop'],
     ["wait", { cell_id: "3", yield_time_ms: 1000 }, "script 3"],
     ["spawn_agent", { model: "model-a", message: "review" }, "review"],
   ] as const;
@@ -115,12 +118,14 @@ test("a call about a running command or a sub-agent is headlined by that, not by
       output("b", RUNNING.replace("42", "43")),
       call("c", "spawn_agent"),
       output("c", '{"agent_id":"child","nickname":"Ada"}'),
+      call("e", "spawn_agent", { agent_type: "explorer", message: "Count the pears" }),
+      output("e", '{"agent_id":"nameless"}'),
       calls.map(([name, input], index) => call(`d${index}`, name, input)),
     ),
   );
   const { ask, keyAt } = await openService([path]);
   for (const [index, [, , headline]] of calls.entries())
-    expect(await ask("wholeItem", { key: keyAt(path), address: { loop: 0, item: 4 + index } })).toMatchObject(
+    expect(await ask("wholeItem", { key: keyAt(path), address: { loop: 0, item: 5 + index } })).toMatchObject(
       { headline },
     );
 });
