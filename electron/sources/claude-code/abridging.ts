@@ -1,9 +1,8 @@
 import type { Abridging } from "../../files/abridged-json.ts";
-import { asObject, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asText, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf } from "../transcript/blocks.ts";
 import { resultText } from "./calls.ts";
 import { HIDDEN_TYPES } from "./line-types.ts";
-import { hasWords } from "./replies.ts";
 
 /** An outline points at what tools printed, what the model said and what it wrote to files, and holds none of it. */
 const KEYS = new Set([
@@ -38,10 +37,12 @@ function suffices(line: JsonObject, needsOutput: NeedsOutput): boolean {
         (block) => isPlainResult(block) && !needsOutput(block.tool_use_id),
       );
     case "assistant":
-      // A text that is cut to a line break may have had words.
+      // A text that is cut to a line break may have had words, and one that is cut to a bracket a thought.
       return (
         line.isApiErrorMessage !== true &&
-        blocksOf(asObject(line.message).content).every((block) => block.type !== "text" || hasWords(block))
+        blocksOf(asObject(line.message).content).every(
+          ({ type, text }) => type !== "text" || /^[^\s<]/.test(asText(text)),
+        )
       );
     case "attachment":
       return asObject(line.attachment).type !== "queued_command";

@@ -1,6 +1,7 @@
 import type { Body } from "../../../shared/model/item.ts";
-import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asObject, asString, asText, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks } from "../transcript/blocks.ts";
+import { splitThought } from "../transcript/inline-thought.ts";
 import { filesWritten, viewOfTool } from "../transcript/tool-view.ts";
 import { fullestOutput } from "./saved-output.ts";
 import { isAttached, classifyUserBlocks, classifyUserText } from "./user-text.ts";
@@ -8,12 +9,15 @@ import { isAttached, classifyUserBlocks, classifyUserText } from "./user-text.ts
 const BLOCKED_PROMPT = "UserPromptSubmit operation blocked by hook";
 const ORIGINAL_PROMPT = "Original prompt:";
 
-/** A reply has a body for each block. A user line has its own words first, then one for each block. */
+/**
+ * A reply has a body for each block, then one for each thought within a text. A user line has its own words
+ * first, then one for each block.
+ */
 export function bodiesOf(value: JsonObject): Body[] {
   const blocks = blocksOf(asObject(value.message).content);
   switch (value.type) {
     case "assistant":
-      return blocks.map(replyBody);
+      return [...blocks.map(replyBody), ...blocks.flatMap(thoughtWithin)];
     case "user":
       return [userBody(blocks), ...blocks.map((block) => resultBody(block, value.toolUseResult))];
     case "progress":
@@ -37,11 +41,18 @@ export function blockedPrompt(value: JsonObject): [reason: string, prompt: strin
 }
 
 function replyBody(block: JsonObject): Body {
+  if (block.type === "text" && typeof block.text === "string")
+    return { text: splitThought(block.text).words };
   if (block.type === "tool_use" || block.type === "server_tool_use") return { text: "", input: block.input };
   if (block.type === "fallback")
     return { text: [block.from, block.to].map((side) => asString(asObject(side).model)).join(" → ") };
   if (block.tool_use_id !== undefined) return bodyOfBlocks(blocksOf([block.content].flat()));
   return block.type === "thinking" ? { text: asString(block.thinking) ?? "" } : bodyOfBlocks([block]);
+}
+
+function thoughtWithin({ type, text }: JsonObject): Body[] {
+  const thought = type === "text" && splitThought(asText(text)).thought;
+  return thought ? [{ text: thought }] : [];
 }
 
 function resultBody({ content }: JsonObject, toolUseResult: unknown): Body {

@@ -5,6 +5,7 @@ import { textsOf } from "../transcript/blocks.ts";
 import { reachedMaxLength } from "../transcript/cut-replies.ts";
 import { errorDetail } from "../transcript/error-detail.ts";
 import { errorKind } from "../transcript/error-kind.ts";
+import { splitThought } from "../transcript/inline-thought.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { type Ending, refTo } from "../../stores/outline.ts";
 
@@ -18,6 +19,7 @@ export function addReplyBlocks(
   at?: number,
 ): void {
   const partial = line.value.isAbortedMidStream === true ? true : undefined;
+  let thoughtPart = blocks.length;
   for (const [part, block] of blocks.entries()) {
     const content = refTo(line, part);
     if (block.type === "tool_use" || block.type === "server_tool_use") {
@@ -25,6 +27,8 @@ export function addReplyBlocks(
       transcript.folder = asString(line.value.cwd) ?? transcript.folder;
       transcript.addCall({ callId: asString(block.id) ?? "", name, input: block.input, content, at });
     } else if (block.type === "text") {
+      if (splitThought(asText(block.text)).thought)
+        transcript.add({ kind: "thinking", at, partial, content: refTo(line, thoughtPart++) });
       if (hasWords(block)) transcript.add({ kind: "reply", at, partial, content });
     } else if (block.type === "thinking") {
       if (block.thinking) transcript.add({ kind: "thinking", at, partial, content });
@@ -54,8 +58,8 @@ export function endingOfReply(value: JsonObject, blocks: JsonObject[]): Ending |
 }
 
 /** Some models begin with a text of line breaks, and then think. */
-export function hasWords({ type, text }: JsonObject): boolean {
-  return type === "text" && /\S/.test(asText(text));
+function hasWords({ type, text }: JsonObject): boolean {
+  return type === "text" && /\S/.test(splitThought(asText(text)).words);
 }
 
 export function endingOfError(value: JsonObject, blocks: JsonObject[]): Ending {

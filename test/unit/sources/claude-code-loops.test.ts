@@ -543,3 +543,26 @@ test.each([
   const { loops } = await open(user("go"), system("api_error", { error }));
   expect(loops[0].items[1].text).toBe(words);
 });
+
+describe("reasoning that the model wrote into its text", () => {
+  const long = "Which fig? ".repeat(400).trim();
+
+  test.for([
+    [
+      "<thinking>\nWhich fig?\n</thinking>\n\nThe ripe one.",
+      ["thinking: Which fig?", "reply: The ripe one."],
+    ],
+    [`<thinking>${long}</thinking>The ripe one.`, [`thinking: ${long}`, "reply: The ripe one."]],
+    ["<think>Which fig?</think>The ripe one.", ["thinking: Which fig?", "reply: The ripe one."]],
+    ["<thinking>Which fig?", ["reply: <thinking>Which fig?"]],
+    ["Write <thinking>so</thinking>.", ["reply: Write <thinking>so</thinking>."]],
+  ])("is a thought if it is whole and comes first: %#", async ([said, items]) => {
+    const { shown } = await open(user("Pick"), answer(said));
+    expect(shown).toEqual([["prompt: Pick", ...items]]);
+  });
+
+  test("is no answer by itself", async () => {
+    const { shown, endings } = await open(user("Pick"), assistant(text("<thinking>Which?</thinking>")));
+    expect([shown, endings]).toEqual([[["prompt: Pick", "thinking: Which?"]], ["open"]]);
+  });
+});
