@@ -27,7 +27,7 @@ export function openSession(
   const listed = { ...inTable };
   const children = table.childrenOf(listed);
   const keysByCall = new Map(children.map((child) => [child.header.parent?.callId, child.key]));
-  const keysByName = new Map(children.map((child) => [child.header.parent?.childName, child.key]));
+  const childrenByName = Map.groupBy(children, (child) => child.header.parent?.childName);
   const session: OpenSession = {
     listed,
     summary: listed.summary,
@@ -66,7 +66,10 @@ export function openSession(
     },
     childKeysOf({ tool, childNames }) {
       if (!tool) return [];
-      if (childNames) return childNames.flatMap((name) => keysByName.get(name) ?? []);
+      if (childNames)
+        return childNames
+          .flatMap((name) => childrenByName.get(name)?.toSorted(byLastActivity) ?? [])
+          .map(({ key }) => key);
       const named = tool.childId === undefined ? undefined : table.relative(listed, tool.childId)?.key;
       const key = named ?? keysByCall.get(tool.callId);
       return key === undefined || key === listed.key ? [] : [key];
@@ -82,4 +85,8 @@ export function openSession(
     openBodies: () => new BodyLoader(listed.path, listed.source),
   };
   return session;
+}
+
+function byLastActivity(a: Session, b: Session): number {
+  return a.summary.updatedAt - b.summary.updatedAt;
 }

@@ -4,11 +4,12 @@ import type { JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asCount } from "../../files/as-count.ts";
 import { blocksOf, textsOf } from "../transcript/blocks.ts";
-import { refTo } from "../../stores/outline.ts";
+import { type OutlineItem, refTo } from "../../stores/outline.ts";
 import { addHeartbeat, type CallEnd, type Transcript, wasStopped } from "../transcript/transcript.ts";
 import { changedByShell } from "./diffs.ts";
 import { RelayedCalls } from "./relayed-calls.ts";
 import { fullestOutput, savedFileName } from "./saved-output.ts";
+import { namedTaskKey, taskKey } from "./teammates.ts";
 import { INTERRUPT_MARKER, taskReport } from "./user-text.ts";
 
 const TURNED_DOWN = "The user doesn't want to";
@@ -42,6 +43,7 @@ export class Calls {
   readonly #outputsFolder: string;
   readonly #callIdOfTask = new Map<unknown, string>();
   readonly #seenRunning = new Set<string>();
+  readonly #spawnOfTask = new Map<string, OutlineItem>();
   #relayed: RelayedCalls | undefined;
 
   constructor(transcript: Transcript, outputsFolder: string) {
@@ -71,6 +73,7 @@ export class Calls {
       this.#transcript.noteTask(callId, asString(taskId) ?? "");
     }
     if (agentId) end.childId = this.#transcript.call(callId)?.tool?.childId ?? `agent-${agentId}`;
+    else if (details.status === "teammate_spawned") this.#spawned(callId, details);
     const fileName = savedFileName(text);
     end.result = { ...refTo(line, part), file: fileName && join(this.#outputsFolder, fileName) };
     end.endedAt = at;
@@ -120,6 +123,22 @@ export class Calls {
 
   heartbeat(at: number | undefined): void {
     addHeartbeat(this.#transcript.lastLoop, at);
+  }
+
+  /** What two calls have in common tells neither's teammate. */
+  #spawned(callId: string, { name, prompt }: JsonObject): void {
+    const call = this.#transcript.call(callId);
+    if (!call || typeof prompt !== "string") return;
+    const task = taskKey(prompt);
+    for (const key of [task, namedTaskKey(name, task)]) {
+      const earlier = this.#spawnOfTask.get(key);
+      if (earlier) {
+        earlier.childNames = earlier.childNames?.filter((one) => one !== key);
+      } else {
+        this.#spawnOfTask.set(key, call);
+        (call.childNames ??= []).push(key);
+      }
+    }
   }
 
   /** The tools that read or stop a background task say how it stands. */

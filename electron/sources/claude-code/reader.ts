@@ -4,12 +4,15 @@ import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
 import type { Outline } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
+import { blocksOf } from "../transcript/blocks.ts";
 import { asPullRequest } from "../transcript/git-facts.ts";
 import { abridgingFor } from "./abridging.ts";
 import { Conversation } from "./conversation.ts";
 import { InlineAgents } from "./inline-agents.ts";
 import { idOfFile, outputsFolder, parentIdOfFile } from "./layout.ts";
 import { CONVERSATION_TYPES, HIDDEN_TYPES } from "./line-types.ts";
+import { TEAMMATE, taskKey } from "./teammates.ts";
+import { classifyUserBlocks } from "./user-text.ts";
 
 /** Hands each line of a file to the conversation it belongs to, and gathers what describes the session. */
 export class ClaudeCodeReader implements LineReader {
@@ -71,7 +74,7 @@ export class ClaudeCodeReader implements LineReader {
     this.#isSubagent =
       value.isSidechain === true && (header.id.startsWith("agent-") || typeof value.agentId === "string");
     const parentId = parentIdOfFile(this.#path) ?? asString(value.sessionId);
-    if (this.#isSubagent && parentId) header.parent = { id: parentId };
+    if (this.#isSubagent && parentId) header.parent = { id: parentId, childName: teammateTaskIn(value) };
     const ownId = asString(value.sessionId);
     if (ownId && !this.#isSubagent && header.id.length > ownId.length && header.id.startsWith(ownId))
       header.copyOfId = ownId;
@@ -115,4 +118,11 @@ export class ClaudeCodeReader implements LineReader {
         this.#main.transcript.addUnknown(asString(value.type) ?? "untyped", line, asTime(value.timestamp));
     }
   }
+}
+
+/** Takes the first line of a sub-agent's log. */
+function teammateTaskIn({ parentUuid, message }: JsonObject): string | undefined {
+  const said = classifyUserBlocks(blocksOf(asObject(message).content));
+  const isTask = parentUuid === null && said.kind === "trigger" && said.label === TEAMMATE;
+  return isTask ? taskKey(said.text) : undefined;
 }

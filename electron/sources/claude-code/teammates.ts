@@ -1,4 +1,7 @@
+import { crc32 } from "node:zlib";
 import { asObject, asString, parseJsonOrUndefined } from "../../files/json-value.ts";
+
+export const TEAMMATE = "Teammate";
 
 /** Messages that arrive together share a line. */
 const BETWEEN = /<\/teammate-message>\s*<teammate-message\b[^<>]*>/;
@@ -28,4 +31,16 @@ function inWords(message: string): string {
     return asString(value) ?? `${name}: ${JSON.stringify(value)}`;
   });
   return (isSelfExplaining && said.length > 0 ? said : [heading, ...said]).join("\n\n");
+}
+
+/**
+ * In earlier versions a teammate's log and the call that started it share no id. Both have its task, and its
+ * meta file, where it has one, has its name.
+ */
+export function taskKey(task: string): string {
+  return String(crc32(task.trim()));
+}
+
+export function namedTaskKey(name: unknown, key: string): string {
+  return `${asString(name) ?? ""}:${key}`;
 }

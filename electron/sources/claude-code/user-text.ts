@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { asString, type JsonObject } from "../../files/json-value.ts";
 import { withoutHostInstructions } from "../transcript/host-instructions.ts";
 import { ANOTHER_AGENT, BACKGROUND_TASK } from "./senders.ts";
-import { teammatesText } from "./teammates.ts";
+import { TEAMMATE, teammatesText } from "./teammates.ts";
 
 // Most user lines are not typed by a person. These tell them apart by how their text starts, since people
 // also quote these strings.
@@ -27,7 +27,7 @@ const TRIGGERS = new Map([
   ["command-message", COMMAND],
   ["bash-input", { label: "Shell command", isTyped: true }],
   ["task-notification", { label: BACKGROUND_TASK, isTyped: false }],
-  ["teammate-message", { label: "Teammate", isTyped: false }],
+  ["teammate-message", { label: TEAMMATE, isTyped: false }],
   ["agent-message", { label: ANOTHER_AGENT, isTyped: false }],
   ["cross-session-message", { label: ANOTHER_AGENT, isTyped: false }],
   ["ci-monitor-event", { label: "CI monitor", isTyped: false }],
