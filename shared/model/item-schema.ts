@@ -57,7 +57,7 @@ export const ItemFacts = z.object({
   partial: z.boolean().optional(),
   /** A prompt typed while the agent worked. */
   steering: z.boolean().optional(),
-  /** A prompt that a sub-agent got from its parent. */
+  /** A prompt that a sub-agent got from its parent. A source sets false where its log shows that the person typed it. */
   delegated: z.boolean().optional(),
   /** A notice that reports an error. */
   isError: z.boolean().optional(),

@@ -22,7 +22,7 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   const facts = { kind, at, label, partial, steering, isError, bookmark, tool };
   const body = bodies.body(content);
   if (!item.tool) {
-    const delegated = isDelegatedTask(session, item) || undefined;
+    const delegated = (item.delegated ?? isDelegatedTask(session, item)) || undefined;
     return { ...facts, delegated, text: body.text, images: body.images };
   }
   const input = body.input ?? body.text;

@@ -17,12 +17,13 @@ import { Loops, type Opener } from "./loops.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { noticeOfSystemLine } from "./notices.ts";
 import { addReplyBlocks, endingOfError, endingOfReply, SYNTHETIC } from "./replies.ts";
-import { SCHEDULED_TASK, senderOf } from "./senders.ts";
+import { isByPerson, SCHEDULED_TASK, senderOf } from "./senders.ts";
 import {
   afterCaveat,
   classifyUserBlocks,
   gistOfReport,
   isCommandCaveat,
+  isRelayed,
   sentBy,
   type Trigger,
 } from "./user-text.ts";
@@ -164,7 +165,11 @@ export class Conversation {
       if (this.#boundary) this.#boundary.content = content;
       else this.#loops.compact({ at, content });
       this.#boundary = undefined;
-    } else if (value.isMeta === true && !(sender && kind === "trigger")) {
+    } else if (
+      value.isMeta === true &&
+      !(sender && kind === "trigger") &&
+      !(isByPerson(value) && isRelayed(blocks))
+    ) {
       if (isCommandCaveat(blocks)) this.#caveatId = idOf(line);
       else if (HOOK_FEEDBACK.test(text)) this.transcript.add({ kind: "notice", label: "Hook", at, content });
     } else if (kind === "output" || hasResult) {
@@ -178,8 +183,13 @@ export class Conversation {
     } else {
       this.calls.prompted(text);
       const heading = promptHeading(text, blocks.some(imageOf));
-      this.#loops.prompt(this.#opener(line, heading, at), { kind: "prompt", at, content });
+      this.#loops.prompt(this.#opener(line, heading, at), this.#promptItem(line, value, at));
     }
+  }
+
+  #promptItem(line: JsonLine, message: JsonObject, at?: number): OutlineItem {
+    const isTypedToAgent = line.value.isSidechain === true && isByPerson(message);
+    return { kind: "prompt", at, content: refTo(line), ...(isTypedToAgent && { delegated: false }) };
   }
 
   /** An injected line that is not marked as a prompt may be an aside to an agent in the middle of its work. */
@@ -250,7 +260,7 @@ export class Conversation {
       if (classified.kind === "trigger")
         this.transcript.add({ kind: "notice", label: classified.label, at, content });
       else if (classified.kind === "prompt")
-        this.transcript.add({ kind: "prompt", steering: true, at, content });
+        this.transcript.add({ ...this.#promptItem(line, attachment, at), steering: true });
     } else if (
       attachment.type === "hook_stopped_continuation" &&
       TOOL_HOOK.test(asText(attachment.hookEvent))

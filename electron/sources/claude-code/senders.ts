@@ -23,3 +23,8 @@ export function senderOf(message: JsonObject): string | undefined {
     message.isMeta === true && (message.promptSource === "system" || kind === "auto-continuation" || isTask);
   return SENDERS.get(kind) ?? (isAutomatic ? "Automatic message" : undefined);
 }
+
+/** Takes a user line, or a queued message. */
+export function isByPerson(message: JsonObject): boolean {
+  return asObject(message.origin).kind === "human";
+}

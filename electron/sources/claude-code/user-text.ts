@@ -18,6 +18,9 @@ const REMINDER = ["<system-reminder>", "</system-reminder>"] as const;
 /** What Claude Code tells the model about a message, before the message itself. */
 const BANNER =
   /^(?:Another Claude session sent a message[\w ]{0,30}:\n(?=<[\w-]+-message[\s>])|\[MESSAGE FROM NON-USER SOURCE[^\n]*\n)/;
+/** What a sub-agent is told around a later message, from the person or from its parent. */
+const RELAYED =
+  /^The (?:user sent a new|coordinator sent a) message while you were working:\n([^]*?)(?:\n\n(?:This is how Claude Code surfaces|Address this before completing)[^\n]*)?$/;
 /** A sub-agent's last report follows this line, indented. */
 const HAND_BACK = /^\[Subagent hand-back\][^\n]*\n/;
 const MARKUP = /^#{1,6} |\*\*/gm;
@@ -39,7 +42,10 @@ export type UserText = { kind: "prompt" | "interrupt" | "hook-refusal" | "output
 
 /** What a text is, and the part of it that is worth showing. */
 export function classifyUserText(whole: string): UserText {
-  const text = withoutHostInstructions(withoutInjected(whole)).replace(UPLOADS, "").replace(BANNER, "");
+  const text = withoutHostInstructions(withoutInjected(whole))
+    .replace(UPLOADS, "")
+    .replace(BANNER, "")
+    .replace(RELAYED, "$1");
   if (text.startsWith(INTERRUPT_MARKER)) return { kind: "interrupt", text };
   if (text.startsWith("Operation stopped by hook")) return { kind: "hook-refusal", text };
   if (/^\/compact(\s|$)/.test(text)) return { kind: "trigger", text, ...COMMAND };
@@ -70,6 +76,11 @@ export function classifyUserBlocks(blocks: JsonObject[]): UserText {
 export function sentBy(sender: string | undefined, said: UserText): UserText {
   const seemsTyped = said.kind === "prompt" || (said.kind === "trigger" && said.isTyped);
   return sender && seemsTyped ? { kind: "trigger", text: said.text, label: sender, isTyped: false } : said;
+}
+
+/** Such a line is marked as injected, whoever wrote the message in it. */
+export function isRelayed(blocks: JsonObject[]): boolean {
+  return RELAYED.test(asString(blocks[0]?.text) ?? "");
 }
 
 /** Claude Code writes this just before a command that it runs by itself. */

@@ -149,7 +149,7 @@ export class CodexReader implements LineReader {
 
   #event(line: JsonLine, event: JsonObject, at?: number): void {
     const prompt = promptOf(event);
-    if (prompt) return this.#prompt(line, event.type, prompt.text, at);
+    if (prompt) return this.#prompt(line, event, prompt.text, at);
     if (isTurnStart(event)) {
       this.#lastPrompt = undefined;
       return this.#loops.start(event, at);
@@ -192,7 +192,8 @@ export class CodexReader implements LineReader {
     else this.#calls.event(item, at, line);
   }
 
-  #prompt(line: JsonLine, eventType: unknown, text: string, at?: number): void {
+  #prompt(line: JsonLine, event: JsonObject, text: string, at?: number): void {
+    const { type: eventType, client_id: clientId = asObject(event.item).client_id } = event;
     const start = excerpt(text);
     const last = this.#lastPrompt;
     const isRepeat = last?.start === start && (last.eventType !== eventType || this.#loops.isReviewing);
@@ -203,7 +204,9 @@ export class CodexReader implements LineReader {
     this.#withImages = undefined;
     this.#modelCalls.closeLatest();
     const cue = cueIn(text);
-    this.#loops.prompt(line, cue?.text ?? heading, { label: cue?.label, at, content });
+    // Only a program that the person types in gives a message an id of its own.
+    const delegated = clientId && this.#transcript.outline.header.parent ? false : undefined;
+    this.#loops.prompt(line, cue?.text ?? heading, { label: cue?.label, delegated, at, content });
   }
 
   #tokenCount(event: JsonObject, at?: number): void {

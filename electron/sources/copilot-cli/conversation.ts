@@ -40,6 +40,8 @@ export class Conversation {
   /** The model call under way. */
   #call: { at?: number; turn?: Turn; isRecorded?: boolean; wasFiltered?: boolean } = {};
   #followsResult = false;
+  /** This is a sub-agent whose log marks its parent's messages, so the others are the person's. */
+  #marksTasks = false;
   /** A notice after a finished loop. It opens the next one if the model answers it. */
   #trigger: { notice: OutlineItem; text: string } | undefined;
 
@@ -133,13 +135,15 @@ export class Conversation {
       return void this.#notice(event, "Autopilot");
     const isTask = source.startsWith("agent-") && this.transcript.outline.header.parent;
     if (source !== "user" && !isTask) return this.#wake(event, "From Copilot", text);
+    if (isTask) this.#marksTasks = true;
+    const delegated = this.#marksTasks && !isTask ? false : undefined;
 
     const open = this.openLoop;
     const isBetweenCalls = open?.items.some(({ tool }) => tool) && this.calls.haveAllReturned;
     const steers = data.delivery === undefined ? isBetweenCalls : data.delivery === "steering";
     const joined = steers ? this.transcript.lastLoop : undefined;
     const loop = joined ?? this.#open(event, text, at);
-    loop.items.push({ kind: "prompt", steering: joined && true, at, content: refTo(line) });
+    loop.items.push({ kind: "prompt", steering: joined && true, delegated, at, content: refTo(line) });
     loop.ending = null;
     touch(loop, at);
     this.#trigger = undefined;

@@ -158,7 +158,8 @@ export class Loops {
     const steering = last?.ending === null || undefined;
     if (!steering) this.end();
     const loop = last && steering ? last : this.#open(message, message.text);
-    this.#add(message, { kind: "prompt", steering });
+    // A parent cannot write to its sub-task once that has begun.
+    this.#add(message, { kind: "prompt", steering, delegated: last && false });
     touch(loop, message.at);
   }
 
