@@ -14,6 +14,8 @@ export function bodiesOf({ type, data: value }: JsonObject): Body[] {
     }
     case "user.message":
       return [promptBody(data)];
+    case "session.binary_asset":
+      return [{ text: "", images: [imageOf(data) ?? []].flat() }];
     case "tool.execution_start":
       return [callBody(data)];
     case "tool.execution_complete":
@@ -46,11 +48,15 @@ export function typedIn({ content }: JsonObject): string {
   return (asString(content) ?? "").replace(/\n\n<current_datetime>[^<]{1,50}<\/current_datetime>$/, "");
 }
 
+export function attachedImages({ attachments }: JsonObject): JsonObject[] {
+  return asArray(attachments)
+    .map(asObject)
+    .filter(({ mimeType }) => asString(mimeType)?.startsWith("image/"));
+}
+
 function promptBody(data: JsonObject): Body {
   const attached = asArray(data.attachments).map(asObject);
-  const images = attached
-    .filter(({ mimeType }) => asString(mimeType)?.startsWith("image/"))
-    .flatMap((one) => imageOf({ ...one, type: "image" }) ?? []);
+  const images = attachedImages(data).flatMap((one) => imageOf({ ...one, type: "image" }) ?? []);
   const body = bodyOfTexts(typedIn(data), ...attached.map((one) => one.path ?? one.filePath ?? one.url));
   return images.length > 0 ? { ...body, images } : body;
 }

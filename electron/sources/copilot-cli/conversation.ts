@@ -3,13 +3,20 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import { asCount } from "../../files/as-count.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
 import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
-import { type Ending, type OutlineItem, type OutlineLoop, refTo } from "../../stores/outline.ts";
+import {
+  type Ending,
+  type LineRef,
+  type OutlineItem,
+  type OutlineLoop,
+  refTo,
+} from "../../stores/outline.ts";
 import { stoppedByFilter } from "../transcript/cut-replies.ts";
 import { errorDetail } from "../transcript/error-detail.ts";
 import { errorKind } from "../transcript/error-kind.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { totalOf } from "../transcript/tokens-apart.ts";
 import { touch, Transcript } from "../transcript/transcript.ts";
-import { FIRST_CALL, notificationOf, REPLY, THINKING, typedIn } from "./bodies.ts";
+import { attachedImages, FIRST_CALL, notificationOf, REPLY, THINKING, typedIn } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { type ShutdownTotals, usageOf } from "./model-calls.ts";
 
@@ -37,6 +44,8 @@ export class Conversation {
   /** The start of a sub-agent's prompt, which old versions log only in the call that started it. */
   task = "";
   readonly #totals: ShutdownTotals;
+  /** Newer versions log an attachment's bytes in an event of their own, once for the whole session. */
+  readonly #assets: Map<unknown, LineRef>;
   /** The model call under way. */
   #call: { at?: number; turn?: Turn; isRecorded?: boolean; wasFiltered?: boolean } = {};
   #followsResult = false;
@@ -45,10 +54,11 @@ export class Conversation {
   /** A notice after a finished loop. It opens the next one if the model answers it. */
   #trigger: { notice: OutlineItem; text: string } | undefined;
 
-  constructor(id: string, totals: ShutdownTotals) {
+  constructor(id: string, totals: ShutdownTotals, assets: Map<unknown, LineRef>) {
     this.transcript = new Transcript(id);
     this.calls = new Calls(this.transcript);
     this.#totals = totals;
+    this.#assets = assets;
   }
 
   get openLoop(): OutlineLoop | undefined {
@@ -142,8 +152,11 @@ export class Conversation {
     const isBetweenCalls = open?.items.some(({ tool }) => tool) && this.calls.haveAllReturned;
     const steers = data.delivery === undefined ? isBetweenCalls : data.delivery === "steering";
     const joined = steers ? this.transcript.lastLoop : undefined;
-    const loop = joined ?? this.#open(event, text, at);
+    const images = attachedImages(data);
+    const loop = joined ?? this.#open(event, promptHeading(text, images.length > 0), at);
     loop.items.push({ kind: "prompt", steering: joined && true, delegated, at, content: refTo(line) });
+    for (const content of images.flatMap(({ assetId }) => this.#assets.get(assetId) ?? []))
+      loop.items.push({ kind: "notice", label: "Attached image", at, content });
     loop.ending = null;
     touch(loop, at);
     this.#trigger = undefined;

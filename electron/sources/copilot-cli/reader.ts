@@ -1,7 +1,7 @@
 import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
-import type { Outline } from "../../stores/outline.ts";
+import { type LineRef, type Outline, refTo } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
 import { asBranch, asRemote } from "../transcript/git-facts.ts";
 import { COMPARED_CHARS } from "../transcript/repeats-prompt.ts";
@@ -26,12 +26,13 @@ export class CopilotReader implements LineReader {
   /** The calls that wait for permission, by request. */
   readonly #waiting = new Map<unknown, unknown>();
   readonly #seen = new Set<string>();
+  readonly #assets = new Map<unknown, LineRef>();
   #hasStarted = false;
   #version: string | null = null;
   #firstPrompt: string | undefined;
 
   constructor(path: string) {
-    this.#main = new Conversation(idOfFile(path), this.#totals);
+    this.#main = new Conversation(idOfFile(path), this.#totals, this.#assets);
   }
 
   line(line: JsonLine): void {
@@ -41,6 +42,7 @@ export class CopilotReader implements LineReader {
     if (id !== undefined) this.#seen.add(id);
     const event = { type, id, data: asObject(value.data), at: asTime(value.timestamp), line };
     const key = agentOf(value) ?? (type.startsWith("subagent.") ? event.data.toolCallId : undefined);
+    if (type === "session.binary_asset") return void this.#assets.set(event.data.assetId, refTo(line));
     if (type.startsWith("permission.")) return this.#permission(event);
     if (key === undefined && this.#readSessionEvent(event)) return;
 
@@ -151,7 +153,7 @@ export class CopilotReader implements LineReader {
     const { caller = this.#main, task = "" } = this.#startedCalls.get(callId) ?? {};
     const { id: sessionId, project, branch, remote } = this.#main.transcript.outline.header;
     const id = `${sessionId}.agent-${this.#agents.length + 1}`;
-    const agent = new Conversation(id, this.#totals);
+    const agent = new Conversation(id, this.#totals, this.#assets);
     agent.task = task;
     agent.model = asString(data.model) ?? caller.model;
     const parent = { id: caller.transcript.outline.header.id, callId };

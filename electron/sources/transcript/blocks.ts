@@ -39,7 +39,7 @@ export function imageOf(block: JsonObject): Image | undefined {
   }
   if (block.type !== "image") return undefined;
   const source = asObject(block.source);
-  const mediaType = asString(source.media_type ?? block.mimeType);
+  const mediaType = asString(source.media_type ?? block.mimeType ?? block.mediaType);
   const base64 = asString(source.data ?? block.data);
   return mediaType && base64 ? { mediaType, base64 } : undefined;
 }

@@ -9,7 +9,7 @@ import { Transcript } from "../transcript/transcript.ts";
 import { applyChange, isChange, startsChangeLog } from "./change-log.ts";
 import { idOfFile } from "./layout.ts";
 import { outlinesOf } from "./outline.ts";
-import { type ReadRequest, readRequest } from "./request.ts";
+import { promptOf, type ReadRequest, readRequest } from "./request.ts";
 
 const FIRST_KEY =
   /^\s*\{\s*"(version|sessionId|creationDate|customTitle|initialLocation|hasPendingEdits|inputState|pendingRequests|repoData|lastMessageDate|isImported|requests|(requester|responder)\w+)"\s*:/;
@@ -65,6 +65,8 @@ export function claimsDocument(ends: string): boolean {
 
 export function readChatDocument(path: string): Outline[] {
   const chat = readJsonObject(path);
+  // JSON that only borrows a chat's outer keys has requests of another shape.
+  if (requestsOf(chat).every((request) => promptOf(request) === undefined)) return [];
   const requests = requestsOf(chat).map((request) => readRequest(request, "document"));
   return outlinesOf(chat, requests, idOfFile(path), "document");
 }

@@ -1,8 +1,10 @@
+import type { Image } from "../../../shared/model/item.ts";
 import type { Turn } from "../../../shared/model/loop.ts";
 import { asCount } from "../../files/as-count.ts";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import type { Outline, OutlineLoop } from "../../stores/outline.ts";
+import { promptHeading } from "../transcript/prompt-heading.ts";
 import { touch, Transcript } from "../transcript/transcript.ts";
 import { endingOf, type Form, STATE, stateOf } from "./endings.ts";
 import { Response } from "./response.ts";
@@ -10,8 +12,9 @@ import { Response } from "./response.ts";
 /** A request as an outline of one loop, and its sub-agents by the calls that started them. */
 export type ReadRequest = { own: Outline; agents: Map<string, Transcript>; isWaiting: boolean };
 
-export function promptOf({ message }: JsonObject): string {
-  return asString(message) ?? asString(asObject(message).text) ?? "";
+/** Every request that VS Code writes has one, if only an empty one. */
+export function promptOf({ message }: JsonObject): string | undefined {
+  return asString(message) ?? asString(asObject(message).text);
 }
 
 /** The summary that replaced everything before a round of this request. */
@@ -30,15 +33,21 @@ export function readRequest(request: JsonObject, form: Form): ReadRequest {
   const result = asObject(request.result);
   const transcript = new Transcript("");
   const at = asTime(timestamp);
-  const text = promptOf(request);
+  const text = promptOf(request) ?? "";
+  const attached = attachedImages(request);
+  const images = attached.flatMap(imageIn);
   const isTyped = request.isSystemInitiated !== true && request.hiddenFromTranscript !== true;
   const loop = transcript.openLoop({
     id: asString(requestId) ?? "",
-    prompt: isTyped ? text : "",
+    prompt: isTyped ? promptHeading(text, attached.length > 0) : "",
     startedAt: at,
     abandoned: isUndone(request) || undefined,
   });
-  const content = { text, raw: { requestId, timestamp, modelId, confirmation, message } };
+  const content = {
+    text,
+    ...(images.length > 0 && { images }),
+    raw: { requestId, timestamp, modelId, confirmation, message },
+  };
   transcript.add(
     isTyped ? { kind: "prompt", at, content } : { kind: "notice", label: "From VS Code", at, content },
   );
@@ -59,6 +68,19 @@ export function readRequest(request: JsonObject, form: Form): ReadRequest {
     loop.ending.item = transcript.add({ kind: "notice", ...notice });
   }
   return { own: transcript.outline, agents: response.agents, isWaiting: stateOf(request) === STATE.waiting };
+}
+
+function attachedImages({ variableData }: JsonObject): JsonObject[] {
+  const attached = asArray(asObject(variableData).variables).map(asObject);
+  return attached.filter(({ kind, isImage }) => kind === "image" || isImage === true);
+}
+
+/** Earlier versions save the bytes as an object, with a key for each. Some save only the file's address. */
+function imageIn({ value, mimeType }: JsonObject): Image[] {
+  const saved = asObject(value);
+  const base64 =
+    "0" in saved ? Buffer.from(Object.values(saved).map(Number)).toString("base64") : asString(saved.$base64);
+  return base64 ? [{ mediaType: asString(mimeType) ?? "image/png", base64 }] : [];
 }
 
 function noteEnd(loop: OutlineLoop, request: JsonObject): void {

@@ -251,3 +251,14 @@ test("a failed request's verdict gives the reason in place of the apology", asyn
   const { loops } = await openLines(log.lines);
   expect(loops[0].cause.message).toBe("The model call failed: The line went dead.");
 });
+
+test.for([
+  [{ prompt: "Draw a ship", completion: "Drawn." }, []],
+  [{ message: { content: "Draw a ship" } }, []],
+  [{ message: { text: "Draw a ship" } }, ["Draw a ship"]],
+])("JSON with a chat's outer keys is a chat only if its requests are: %j", async ([request, prompts]) => {
+  const dir = scratchDir();
+  writeLog(join(dir, "chat.json"), { version: 3, requesterUsername: "me", requests: [request] });
+  const { catalog } = await openService([dir]);
+  expect(catalog.summaries().map(({ firstPrompt }) => firstPrompt)).toEqual(prompts);
+});

@@ -5,6 +5,7 @@ import type { Ending, OutlineLoop } from "../../../stores/outline.ts";
 import { blocksOf, bodyOfBlocks } from "../../transcript/blocks.ts";
 import { errorDetail } from "../../transcript/error-detail.ts";
 import { errorKind } from "../../transcript/error-kind.ts";
+import { promptHeading } from "../../transcript/prompt-heading.ts";
 import { tokensApart, totalOf } from "../../transcript/tokens-apart.ts";
 import { touch, type Transcript } from "../../transcript/transcript.ts";
 import type { SavedSession } from "../saved.ts";
@@ -46,7 +47,7 @@ export class Loops {
     const isTyped = !text.startsWith("[TASK RESUMPTION]");
     this.firstPrompt ??= text;
     const content = { ...body, text, raw: message };
-    const loop = this.#open(message, isTyped ? text : "", at);
+    const loop = this.#open(message, isTyped ? promptHeading(text, body.images !== undefined) : "", at);
     loop.items.push(
       isTyped ? { kind: "prompt", at, content } : { kind: "notice", label: "Resumed", at, content },
     );

@@ -13,6 +13,7 @@ import type { Ending, OutlineItem, OutlineLoop } from "../../../stores/outline.t
 import { imageOf } from "../../transcript/blocks.ts";
 import { errorDetail } from "../../transcript/error-detail.ts";
 import { errorKind } from "../../transcript/error-kind.ts";
+import { promptHeading } from "../../transcript/prompt-heading.ts";
 import { tokensApart, totalOf } from "../../transcript/tokens-apart.ts";
 import { touch, type Transcript } from "../../transcript/transcript.ts";
 import { Calls } from "./calls.ts";
@@ -157,7 +158,8 @@ export class Loops {
     const last = this.#transcript.lastLoop;
     const steering = last?.ending === null || undefined;
     if (!steering) this.end();
-    const loop = last && steering ? last : this.#open(message, message.text);
+    const heading = promptHeading(message.text, asArray(message.raw.images).length > 0);
+    const loop = last && steering ? last : this.#open(message, heading);
     // A parent cannot write to its sub-task once that has begun.
     this.#add(message, { kind: "prompt", steering, delegated: last && false });
     touch(loop, message.at);
