@@ -40,6 +40,9 @@ test.each([
   ["error", [answered("<file><path>a</path><error>Not found</error></file>", "The tool execution failed")]],
   ["error", [say("error", "Error applying diff:\nNot found"), request()]],
   ["ok", [answered("Changes successfully applied to a")]],
+  ["error", [answered("No changes needed for 'a'")]],
+  ["error", [answered("The user approved this operation and said more", "The tool execution failed")]],
+  ["ok", [answered("The user approved this operation and said more", "Changes successfully applied to a")]],
   ["unrecorded", [retry, resume]],
 ])("a call is %s after %j", async (state, after) => {
   expect(await callsIn(request(), edit, ...after)).toMatchObject([{ tool: { state } }]);
@@ -69,6 +72,27 @@ test("a reply that a checkpoint came into is shown once, and the person's edit a
   );
   expect(shown[0].slice(1)).toEqual(["thinking: Hm", "reply: I will", "notice: a\n+figs"]);
   expect(loops[0].items.some(({ partial }) => partial)).toBe(false);
+});
+
+test.for([
+  ["text", edit, undefined],
+  ["reasoning", say("command", "ls"), undefined],
+  ["reasoning", say("completion_result", "Done"), undefined],
+  ["text", say("error_retry", { attempt: 1 }), true],
+  ["text", resume, true],
+] as const)("a partial %s is whole only if the model went on: %#", async ([kind, next, partial]) => {
+  const { loops } = await openTask(request(), say(kind, "Figs first", { partial: true }), next);
+  expect([loops[0].items[1].text, loops[0].items[1].partial]).toEqual(["Figs first", partial]);
+});
+
+test("a whole text that is written twice is shown once", async () => {
+  const { shown } = await openTask(
+    request(),
+    say("text", "Figs"),
+    say("text", "Figs"),
+    say("text", "Figs too"),
+  );
+  expect(shown[0].slice(1)).toEqual(["reply: Figs", "reply: Figs too"]);
 });
 
 test("a task by itself takes its tool and project from its first request", async () => {

@@ -18,8 +18,11 @@ type OpenCall = {
 
 const RESULT =
   /^\[(?!attempt_completion|ask_followup_question|plan_mode_respond)\w+(?: [^]{0,2000}?)?\] Result:\s*/gm;
+/** What the person typed with an approval comes before the call's result, under the same heading. */
+const APPROVAL_NOTE = "The user approved this operation";
 /** Roo's words for an edit that it could not make, and for a file that it could not read. */
-const FAILURE = /^(The tool execution failed|Error:|(.+\n\n)?<error_details>|<file><path>.*<\/path><error>)/;
+const FAILURE =
+  /^(The tool execution failed|Error:|No changes needed for |(.+\n\n)?<error_details>|<file><path>.*<\/path><error>)/;
 /** What the tool adds to a request for the model's sake. */
 const INJECTED = /^(<environment_details>|# (task_progress|TODO LIST) [A-Z]{4})/m;
 /** The tools whose `content` is what they found, and not what they were given. */
@@ -81,7 +84,8 @@ export class Calls {
   /** The model is asked again, so the calls have returned. */
   finish(request: string, at?: number): void {
     const answers = request.split(INJECTED, 1)[0] ?? "";
-    const [, ...results] = answers.split(RESULT);
+    const [, ...answered] = answers.split(RESULT);
+    const results = answered.filter((result) => !result.startsWith(APPROVAL_NOTE));
     // Roo answers some calls twice, under the same heading.
     if (this.#open.length === 1 && new Set(answers.match(RESULT)).size === 1) results.splice(1);
     if (this.#open.length === 0 && results.length === this.#brokenOff.length)

@@ -21,6 +21,7 @@ import { Calls } from "./calls.ts";
 type Message = { kind: string; text: string; at?: number; raw: JsonObject };
 
 const CALL = /^(tool|command|use_mcp_server|browser_action(_launch)?|use_subagents)$/;
+const ANSWER = /^(completion_result|followup|plan_mode_respond)$/;
 const OUTPUT = /^(command_output|mcp_server_response|subtask_result|codebase_search_result)$/;
 const CALL_ERROR = /^(diff_error|(cline|roo|kilocode)ignore_error)$/;
 /** Roo notes a call's failure as an error, with what it was doing on the first line. */
@@ -63,7 +64,7 @@ export class Loops {
   }
 
   add(raw: JsonObject): void {
-    const kind = asString(raw.type === "ask" ? raw.ask : raw.say) ?? "untyped";
+    const kind = kindOf(raw);
     const message = { kind, text: asString(raw.text) ?? "", at: asTime(raw.ts), raw };
     if (HIDDEN.test(kind)) return;
     const last = this.#transcript.lastLoop;
@@ -104,6 +105,13 @@ export class Loops {
       this.#calls.add(kind, raw, at);
       return true;
     }
+    if (ANSWER.test(kind)) {
+      const isCut = partial ?? (this.#wasCut || undefined);
+      if (!this.#wasCut) this.#failure = this.#retried = undefined;
+      if (text) this.#add(message, { kind: "reply", partial: isCut }, answerOf(message));
+      if (!isCut) loop.ending = { kind: "completed" };
+      return text !== "";
+    }
     switch (kind) {
       case "api_req_started":
         this.#request(message, loop);
@@ -117,15 +125,6 @@ export class Loops {
           this.#add(message, { kind: kind === "reasoning" ? "thinking" : "reply", partial: isCut });
         }
         return true;
-      case "completion_result":
-      case "followup":
-      case "plan_mode_respond": {
-        const isCut = partial ?? (this.#wasCut || undefined);
-        if (!this.#wasCut) this.#failure = this.#retried = undefined;
-        if (text) this.#add(message, { kind: "reply", partial: isCut }, answerOf(message));
-        if (!isCut) loop.ending = { kind: "completed" };
-        return text !== "";
-      }
       case "api_req_failed":
       case "payment_required_prompt":
         this.#fail(message, loop, text);
@@ -264,6 +263,14 @@ export class Loops {
       content: { text, raw, ...(images.length > 0 && { images }) },
     });
   }
+}
+
+function kindOf({ type, ask, say }: JsonObject): string {
+  return asString(type === "ask" ? ask : say) ?? "untyped";
+}
+
+export function isCallOrAnswer(message: JsonObject): boolean {
+  return CALL.test(kindOf(message)) || ANSWER.test(kindOf(message));
 }
 
 /** Roo counts the cache into the input. Cline does so only for an OpenAI-compatible provider. */

@@ -9,7 +9,7 @@ import type { Outline } from "../../../stores/outline.ts";
 import { Transcript } from "../../transcript/transcript.ts";
 import { ROO } from "../layout.ts";
 import type { SavedTask } from "../saved.ts";
-import { Loops } from "./loops.ts";
+import { isCallOrAnswer, Loops } from "./loops.ts";
 
 const ONLY_IN_ROO = /"apiProtocol":|# Current Mode\\n<slug>/;
 const WORKSPACE = /^# Current Work(?:ing|space) Directory \((.+)\) Files$/m;
@@ -38,15 +38,22 @@ export function outlineOfTask({ id, extension, entry, messages }: SavedTask): Ou
   return outline;
 }
 
-/** Roo leaves a text marked as partial when anything comes in while it streams, and then writes it again whole. */
+/**
+ * Both tools may write a text a second time, and leave one marked as partial although the model went on to
+ * something else.
+ */
 function withoutDrafts(messages: JsonObject[]): JsonObject[] {
   const shown = messages.filter(({ say }) => say !== "checkpoint_saved");
   return shown.flatMap<JsonObject>((message, index) => {
     const next = shown[index + 1];
-    if (message.partial !== true || !next) return message;
-    if (message.say === "reasoning" && next.say === "text") return { ...message, partial: false };
-    const isDraft = message.say === "text" && next.say === "text";
-    return isDraft && asString(next.text)?.startsWith(asString(message.text) ?? "") ? [] : message;
+    if (!next || (message.say !== "text" && message.say !== "reasoning")) return message;
+    const isPartial = message.partial === true;
+    if (message.say === "text" && next.say === "text") {
+      const [text = "", later = ""] = [asString(message.text), asString(next.text)];
+      return (isPartial ? later.startsWith(text) : later === text) ? [] : message;
+    }
+    const wentOn = next.say === "text" || isCallOrAnswer(next);
+    return isPartial && wentOn ? { ...message, partial: false } : message;
   });
 }
 
