@@ -17,7 +17,7 @@ import { Loops, type Opener } from "./loops.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { noticeOfSystemLine } from "./notices.ts";
 import { addReplyBlocks, endingOfError, endingOfReply, SYNTHETIC } from "./replies.ts";
-import { isByPerson, SCHEDULED_TASK, senderOf } from "./senders.ts";
+import { isBackground, isByPerson, SCHEDULED_TASK, senderOf } from "./senders.ts";
 import {
   afterCaveat,
   classifyUserBlocks,
@@ -252,7 +252,7 @@ export class Conversation {
     if (attachment.type === "max_turns_reached") {
       const detail = `the most turns allowed (${asCount(attachment.maxTurns) ?? "unknown"})`;
       this.#loops.decide({ kind: "limit", detail }, at);
-    } else if (attachment.type === "queued_command") {
+    } else if (attachment.type === "queued_command" && !isBackground(attachment)) {
       const blocks = blocksOf(attachment.prompt);
       const classified = sentBy(senderOf(attachment), classifyUserBlocks(blocks));
       for (const whole of textsOf(blocks)) this.calls.report(whole, at);

@@ -28,3 +28,8 @@ export function senderOf(message: JsonObject): string | undefined {
 export function isByPerson(message: JsonObject): boolean {
   return asObject(message.origin).kind === "human";
 }
+
+/** A sub-agent is given its parent's prompts as queued messages, which are not addressed to it. */
+export function isBackground(queued: JsonObject): boolean {
+  return queued.isMeta === true && queued.forwardedIntent !== undefined;
+}

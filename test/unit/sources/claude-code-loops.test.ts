@@ -556,7 +556,7 @@ describe("reasoning that the model wrote into its text", () => {
     ["<think>Which fig?</think>The ripe one.", ["thinking: Which fig?", "reply: The ripe one."]],
     ["<thinking>Which fig?", ["reply: <thinking>Which fig?"]],
     ["Write <thinking>so</thinking>.", ["reply: Write <thinking>so</thinking>."]],
-  ])("is a thought if it is whole and comes first: %#", async ([said, items]) => {
+  ] as const)("is a thought if it is whole and comes first: %#", async ([said, items]) => {
     const { shown } = await open(user("Pick"), answer(said));
     expect(shown).toEqual([["prompt: Pick", ...items]]);
   });

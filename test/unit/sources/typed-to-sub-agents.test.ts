@@ -29,6 +29,11 @@ test("Claude Code marks what the person types to a sub-agent, at work or after i
     user("Pick figs"),
     call("t"),
     result("t"),
+    attachment("queued_command", {
+      prompt: "Harvest",
+      isMeta: true,
+      forwardedIntent: { source: "unattributed" },
+    }),
     attachment("queued_command", { prompt: "Only ripe ones", origin }),
     answer("Picked."),
     user(
