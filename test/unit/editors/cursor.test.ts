@@ -87,6 +87,15 @@ test("a prompt in the text form can quote that form", async () => {
   ]);
 });
 
+test("an argument in the text form may be named like a flag", async () => {
+  const path = join(scratchDir(), "a.txt");
+  writeFileSync(
+    path,
+    "user:\n<user_query>\nFind\n</user_query>\n\nassistant:\n[Tool call] Grep\n  path: /a\n  -A: 2\n",
+  );
+  expect(JSON.parse((await openLogAt(path)).loops[0].items[1].text)).toEqual({ path: "/a", "-A": "2" });
+});
+
 test("the text form has tagged thoughts, patches, plans, and messages that are only context", async () => {
   const path = join(scratchDir(), "a.txt");
   const patch = "*** Begin Patch\n*** Update File: /a\n-x\n+y\n*** End Patch";

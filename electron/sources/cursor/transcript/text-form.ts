@@ -7,7 +7,7 @@ import { callOf, type Entry, promptOf, replyOf, wordsOf } from "./entries.ts";
 const START = /^\s*user: *\r?\n\s*(<\w+>|\[Image\])/;
 const SPEAKER = /^(user|assistant): *$/;
 const MARK = /^\[(Thinking|Tool call|Tool result)\] ?(.*)/s;
-const ARGUMENT = /^ {2}(\w+): ?(.*)/s;
+const ARGUMENT = /^ {2}(-?\w+): ?(.*)/s;
 /** The arguments that are not text, of those that a view needs. */
 const IN_JSON = new Set(["todos", "merge", "edits"]);
 
