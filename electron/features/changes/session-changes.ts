@@ -67,7 +67,7 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
           })),
         };
       },
-    ),
+    ).sort((a, b) => Number(isOutside(a)) - Number(isOutside(b))),
     commits: calls.flatMap((one) => (one.call.commits ?? []).map((commit) => ({ ...commit, ...made(one) }))),
     pullRequests:
       linked && !pullRequests.some(({ url }) => url === linked.url)
@@ -77,6 +77,11 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
       .sort((a, b) => a - b)
       .map((loop) => ({ loop, prompt: outline.loops[loop]?.prompt ?? "" })),
   };
+}
+
+/** Such as a plan or a scratch file, which an agent often writes first. */
+function isOutside(file: { path: string; relativePath: string }): boolean {
+  return file.relativePath === file.path;
 }
 
 /** Sub-agents at any depth, each with the session's loop that led to it, or -1 where the log does not say. */

@@ -502,3 +502,15 @@ test("a line is not followed to a lookalike that was written after its own file 
   writeAgent(home, "one", lines, { cwd });
   expect(loopscope(["blame", "web/build.toml:3", "--json"], { home, cwd }).json()).toEqual([]);
 });
+
+test("the project's files come before a plan that was written outside it", () => {
+  const lines = [user("Go"), ...write("a", "/tmp/plan.md", null, "Plan"), ...write("b", CART, null, FIRST)];
+  const path = writeLog(
+    join(scratchDir(), "a.jsonl"),
+    ...log(...lines).map((line) => ({ ...line, cwd: "/code/shop" })),
+  );
+  expect(loopscope(["changes", path, "--json"]).json().files).toMatchObject([
+    { path: CART },
+    { path: "/tmp/plan.md" },
+  ]);
+});
