@@ -33,16 +33,19 @@ export function tidyHandlers(
       await catchUp();
       const made: TagChange[] = [];
       await userData.records.save(
-        changes.map(({ key, ...wanted }) => ({
-          record: userData.recordFor(sessionOf(key)),
-          change({ tags: before }) {
-            const tags = withTags(before, wanted);
-            const add = tags.filter((tag) => !hasTag(before, tag));
-            const remove = before.filter((tag) => !hasTag(tags, tag));
-            if (add.length + remove.length > 0) made.push({ key, add, remove });
-            return { tags };
-          },
-        })),
+        Array.from(
+          Map.groupBy(changes, ({ key }) => key),
+          ([key, wanted]) => ({
+            record: userData.recordFor(sessionOf(key)),
+            change({ tags: before }) {
+              const tags = wanted.reduce(withTags, before);
+              const add = tags.filter((tag) => !hasTag(before, tag));
+              const remove = before.filter((tag) => !hasTag(tags, tag));
+              if (add.length + remove.length > 0) made.push({ key, add, remove });
+              return { tags };
+            },
+          }),
+        ),
       );
       return made;
     },

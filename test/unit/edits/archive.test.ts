@@ -99,3 +99,9 @@ test("the commands tag and archive, and list and search follow", { timeout: 60_0
   run("archive", "a", "--off");
   expect(keys("list")).toHaveLength(2);
 });
+
+test("a session that one call names twice gets both changes", async () => {
+  await using app = await editingPlace().launch();
+  await app.call("tag", { changes: ["a", "b"].map((tag) => ({ key: app.key, add: [tag], remove: [] })) });
+  expect(app.summary().tags).toEqual(["a", "b"]);
+});
