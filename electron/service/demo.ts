@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, readdir, readFile, utimes, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, readdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { PACKAGE_ROOT } from "../files/package-root.ts";
 
@@ -9,18 +8,6 @@ const TIME =
   /\d{4}-\d\d-\d\dT[\d:.]+(?=Z|\+00:00)|(?<="(?:timestamp|ts|created|creationDate|updated|completed|completedAt|start|end)": ?)\d{13}/g;
 /** For a file that holds no time. */
 const UNDATED_AGE_MS = 2 * 24 * 3_600_000;
-
-const COPY_PREFIX = "loopscope-demo-";
-const IN_A_COPY = new RegExp(String.raw`[\\/]${COPY_PREFIX}\w{6}[\\/]`);
-
-export function makeDemoFolder(): Promise<string> {
-  return mkdtemp(join(tmpdir(), COPY_PREFIX));
-}
-
-/** What a star kept of such a file must not turn up among the person's own sessions. */
-export function isOfDemo(path: string): boolean {
-  return IN_A_COPY.test(path);
-}
 
 /** Copies the demo sessions, with their times moved so that the latest one is happening now. */
 export async function copyDemo(targetDir: string): Promise<void> {

@@ -6,9 +6,10 @@ import type { CatalogChanges } from "../../shared/model/library.ts";
 import type { FileProblem } from "../../shared/model/session.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { UserData } from "../user-data/user-data.ts";
+import { makeDemoFolder } from "../files/demo-folder.ts";
 import { expandHome } from "../files/host.ts";
 import { SOURCES } from "../sources/registry.ts";
-import { copyDemo, makeDemoFolder } from "./demo.ts";
+import { copyDemo } from "./demo.ts";
 import type { Opened, ServiceOptions } from "./service-types.ts";
 
 /** Decides which folders the catalog reads: the usual ones or those named, plus what was opened in this run, or else the demo. */

@@ -19,7 +19,6 @@ import { maskedCatalog } from "../masking/masked-catalog.ts";
 import { SecretReader } from "../masking/secret-reader.ts";
 import { SOURCES } from "../sources/registry.ts";
 import { UserData } from "../user-data/user-data.ts";
-import { isOfDemo } from "./demo.ts";
 import { FolderChoice } from "./folder-choice.ts";
 import { ProjectScope } from "./project-scope.ts";
 import type { ServiceOptions } from "./service-types.ts";
@@ -90,7 +89,7 @@ export class MaskedService {
         report: this.#report,
         marksOf: (one) => ({ ...userData.marksOf(one), ...(archive.has(one) && { archived: true }) }),
         prices: () => userData.settings().prices,
-        copiesToShow: (paths) => copies.list(paths).filter(({ home }) => !isOfDemo(home)),
+        copiesToShow: (paths) => copies.list(paths),
         onChange: (key) => key === undefined || archive.sessionChanged(key),
       });
       const [archive, copies] = [new Archive(whole, userData), new ShownCopies(whole, userData)];

@@ -33,7 +33,6 @@ import { SOURCES } from "../sources/registry.ts";
 import { startBackgroundTasks } from "./background-tasks.ts";
 import { ChangeNotifier } from "./change-notifier.ts";
 import { Clients } from "./clients.ts";
-import { isOfDemo } from "./demo.ts";
 import { FirstScreen } from "./first-screen.ts";
 import { FolderChoice } from "./folder-choice.ts";
 import { UserDataWithHubPrices } from "./hub-prices.ts";
@@ -62,7 +61,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     report,
     marksOf: (session) => ({ ...userData.marksOf(session), ...(archive.has(session) && { archived: true }) }),
     prices: () => userData.settings().prices,
-    copiesToShow: (paths) => shownCopies.list(paths).filter(({ home }) => !isOfDemo(home)),
+    copiesToShow: (paths) => shownCopies.list(paths),
     onChange(key) {
       notifier.changed(key);
       if (key !== undefined) archive.sessionChanged(key);
@@ -95,11 +94,11 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     if (userData.reloadSettings()) await settingsChanged();
   }
 
-  async function finishEdits({ writesTitles = true } = {}): Promise<void> {
+  async function finishEdits({ writesTitles = true, mayRest = false } = {}): Promise<void> {
     await edits.recoverCrashes();
     await movedFiles.follow();
     if (writesTitles) await edits.writePendingTitles();
-    await stars.updateCopies();
+    await stars.updateCopies(mayRest);
   }
 
   /** A command that answers once does the background's work before it answers. */
@@ -117,7 +116,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
       { everyTicks: 1, run: () => collector.check() },
       { everyTicks: 1, run: () => isReading() || recovery.saveIfDue() },
       { everyTicks: 1, run: () => isReading() || alerts.check() },
-      { everyTicks: 3, run: () => isReading() || finishEdits(), mustFinish: true },
+      { everyTicks: 3, run: () => isReading() || finishEdits({ mayRest: true }), mustFinish: true },
       { everyTicks: 1, run: () => isReading() || keeping.copySome(), mustFinish: true },
     ];
     resources.use(startBackgroundTasks(tasks, report));

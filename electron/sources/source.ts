@@ -53,6 +53,8 @@ export type Source = Formats & {
     paths: (place: SessionPlace) => string[];
     /** The header with their facts. Never stored in the index, so it runs for each session at each launch. */
     apply: (place: SessionPlace) => Header;
+    /** Where one file has lines for all sessions: those that a copy of this one needs. */
+    ownLines?: (place: SessionPlace) => string;
   };
   /** Other files and folders that hold a part of the session, and that a copy of it needs. They need not exist. */
   needs?: (place: SessionPlace) => string[];

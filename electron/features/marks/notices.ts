@@ -3,6 +3,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Session } from "../../catalog/session/session.ts";
 import type { SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
+import { holdsAnothersStar } from "./star-copy.ts";
 
 /** A star, and the session that its copy differs from. */
 type Difference = { record: SessionRecord; original: Session };
@@ -31,7 +32,7 @@ export function copyNotices(catalog: Catalog, userData: UserData, session: Sessi
     const isBesideOriginal = keeper?.star?.differing && userData.sessionOf(keeper, catalog);
     notices.push(`${isBesideOriginal ? "" : "The original is gone. "}This is ${which}.`);
   }
-  if (record?.star?.unstarredAt !== undefined) {
+  if (record?.star?.unstarredAt !== undefined && !holdsAnothersStar(record, userData)) {
     const what =
       isCopy && !difference
         ? "This is the only copy of the session"

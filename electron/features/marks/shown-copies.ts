@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { homeOf, type KeptCopy } from "../../catalog/origin.ts";
+import { isOfDemo } from "../../files/demo-folder.ts";
 import type { KeptSession, SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
 
@@ -38,7 +39,7 @@ export class ShownCopies {
     const [catalog, userData] = [this.#catalog, this.#userData];
     const { star, identity, intent } = record;
     // Halfway through a rename the original only seems to be gone.
-    if (!star || intent?.renameTo) return [];
+    if (!star || intent?.renameTo || isOfDemo(identity.path)) return [];
     const original = userData.sessionOf(record, catalog);
     const hasMoved = original && homeOf(original) !== identity.path;
     const isListed = (id: string, home: string): boolean =>

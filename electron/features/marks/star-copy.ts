@@ -14,7 +14,7 @@ import { replaceFile } from "../../files/replace-file.ts";
 import { stampOf } from "../../files/stamp.ts";
 import { isRelative } from "../../sources/relative.ts";
 import { KeptSession, type SessionRecord, type Star } from "../../user-data/records.ts";
-import { isAsWeLeftIt } from "../../user-data/user-data.ts";
+import { isAsWeLeftIt, isStarred, type UserData } from "../../user-data/user-data.ts";
 import { holdsAllOf, startsWithAllOf } from "./compare.ts";
 import {
   changeOf,
@@ -137,13 +137,18 @@ export class StarCopy {
     // Sub-agents can share their parent's file, and several sessions a side file.
     const sessions = new Map(this.#members.toReversed().map((member) => [member.kept.copy, member]));
     const sides = new Map<string, StaleFile>();
+    const excerpts = new Map<string, string>();
     const needed: Update[] = [];
     const seen = new Set(this.#members.map(({ kept }) => kept.path));
     for (const { session, kept } of sessions.values()) {
       if (session.unit.sessionId !== undefined) continue;
       const place = { path: kept.path, header: session.header, host: this.#catalog.host };
-      const stale = (path: string): StaleFile[] => staleFiles(path, this.#copyOf(path, kept));
-      for (const file of session.source.side?.paths(place).flatMap(stale) ?? []) sides.set(file.copy, file);
+      const { paths, ownLines } = session.source.side ?? {};
+      for (const path of paths?.(place) ?? []) {
+        const copy = this.#copyOf(path, kept);
+        if (ownLines) excerpts.set(copy, (excerpts.get(copy) ?? "") + ownLines(place));
+        else for (const file of staleFiles(path, copy)) sides.set(file.copy, file);
+      }
     }
     for (const { session, kept } of this.#members)
       for (const path of this.#neededBy(session, kept.path))
@@ -152,7 +157,19 @@ export class StarCopy {
       ...[...sessions.values()].flatMap((member) => this.#sessionUpdate(member) ?? []),
       ...needed,
       ...[...sides.values()].map((file) => this.#fileUpdate(file, () => copySideFile(file))),
+      ...[...excerpts].flatMap(([copy, lines]) => this.#excerptUpdate(copy, lines)),
     ];
+  }
+
+  /** Lines that the shared file has lost stay in the copy, since a later line wins. */
+  #excerptUpdate(copy: string, lines: string): Update[] {
+    const held = existsSync(copy) ? readFileSync(copy, "utf8") : "";
+    if (held.endsWith(lines)) return [];
+    const run = (): true => {
+      writeCopy(copy, `${held}\n${lines}`.trimStart());
+      return true;
+    };
+    return [{ copy: relative(this.#folder, copy), version: lines, run }];
   }
 
   #neededUpdates(path: string, kept: KeptSession): Update[] {
@@ -247,12 +264,7 @@ export class StarCopy {
     const opened = await this.#catalog.open(key);
     const snapshot = opened.snapshot() ?? "";
     if (!overwrites && existsSync(copy) && !(await holdsAllOf(unit, copy))) return false;
-    try {
-      privateDir(dirname(copy));
-      replaceFile(copy, snapshot);
-    } catch (error) {
-      throw fileProblem("write", copy, error);
-    }
+    writeCopy(copy, snapshot);
     kept.version = opened.stamp;
     return true;
   }
@@ -321,6 +333,15 @@ function wholePath(path: string): string {
     .replace(/^[\\/]+/, "");
 }
 
+function writeCopy(copy: string, text: string): void {
+  try {
+    privateDir(dirname(copy));
+    replaceFile(copy, text);
+  } catch (error) {
+    throw fileProblem("write", copy, error);
+  }
+}
+
 function copyNeededFile(file: StaleFile, overwrites: boolean): boolean {
   const change = changeOf(file);
   // A compressed file counts as rewritten whatever was done to it.
@@ -346,4 +367,10 @@ function copySideFile(file: StaleFile): true {
 /** A star's copy follows every few seconds. Any other waits for an edit of ours, or until its session is quiet. */
 export function isFollowed({ star }: SessionRecord): boolean {
   return star !== undefined && star.kept !== "unstarred";
+}
+
+/** A sub-agent that was starred after its original had gone has no copy but the one in here. */
+export function holdsAnothersStar({ identity, star }: SessionRecord, { records }: UserData): boolean {
+  const others = star?.sessions.flatMap(({ id }) => records.withId(identity.source, id)) ?? [];
+  return others.some((other) => isStarred(other) && other.star?.sessions.length === 0);
 }

@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Handlers } from "../../../shared/ipc/contract.ts";
 import type { markMethods } from "../../../shared/ipc/methods/marks.ts";
 import type { EditNotice } from "../../../shared/model/edits.ts";
@@ -7,15 +8,19 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { homeOf } from "../../catalog/origin.ts";
 import { lineageOf } from "../../catalog/session/family.ts";
 import type { Session } from "../../catalog/session/session.ts";
+import { isOfDemo } from "../../files/demo-folder.ts";
 import { FileInUse } from "../../files/writers.ts";
 import type { Parts, SessionRecord, Star } from "../../user-data/records.ts";
 import { isStarred, type UserData } from "../../user-data/user-data.ts";
-import { familyVersion, isFollowed, StarCopy } from "./star-copy.ts";
+import { familyVersion, holdsAnothersStar, isFollowed, StarCopy } from "./star-copy.ts";
 import { hasMoved, type MovedFiles } from "./moved-files.ts";
 import { copyNotices, differenceOf } from "./notices.ts";
 
 /** One click must not destroy the only copy of anything. */
 const GRACE_MS = 24 * 60 * 60_000;
+/** While no session changes, looking at the stars' other files may take this share of the time. */
+const IDLE_SHARE = 0.003;
+const MAX_IDLE_PAUSE_MS = 60_000;
 
 /** Stars, and the copies that they keep. */
 export class Stars {
@@ -28,6 +33,7 @@ export class Stars {
   readonly #failures = new Map<string, string>();
   /** When any process changes one of these, the catalog has to ask again which copies to show. */
   #starsAsListed: SessionRecord[];
+  #idle = { revision: NaN, until: 0 };
 
   constructor(
     catalog: Catalog,
@@ -47,8 +53,8 @@ export class Stars {
     };
   }
 
-  /** Brings every star's copy up to date, and deletes those whose day of grace is over. Nearly free with nothing to do. */
-  async updateCopies(): Promise<void> {
+  /** Brings every star's copy up to date, and deletes those whose day of grace is over. */
+  async updateCopies(mayRest: boolean): Promise<void> {
     const { records } = this.#userData;
     records.refresh();
     // What is damaged or newer is reported with the catalog's problems, and never acted on.
@@ -58,7 +64,16 @@ export class Stars {
       await this.#catalog.settled();
       await this.#movedFiles.follow();
     }
-    for (const record of stars()) await this.#maintain(record);
+    const [revision, startMs] = [this.#catalog.revision(), performance.now()];
+    if (!mayRest || revision !== this.#idle.revision || startMs >= this.#idle.until) {
+      for (const record of stars()) {
+        await this.#maintain(record);
+        await letOthersRun();
+      }
+      const pauseMs = Math.min((performance.now() - startMs) / IDLE_SHARE, MAX_IDLE_PAUSE_MS);
+      // Only a round that had nothing to copy tells what looking costs.
+      this.#idle = { revision, until: revision === this.#idle.revision ? startMs + pauseMs : 0 };
+    }
 
     const [before, now] = [this.#starsAsListed, records.all().filter(({ star }) => star)];
     this.#starsAsListed = now;
@@ -205,7 +220,9 @@ export class Stars {
   #taskFor(record: SessionRecord | undefined): (() => Promise<unknown>) | undefined {
     if (!record?.star || record.intent) return undefined;
     const { unstarredAt } = record.star;
-    if (unstarredAt !== undefined && Date.now() - unstarredAt > GRACE_MS)
+    const { path } = record.identity;
+    const isExpired = unstarredAt !== undefined && Date.now() - unstarredAt > GRACE_MS;
+    if ((isExpired && !holdsAnothersStar(record, this.#userData)) || (isOfDemo(path) && !existsSync(path)))
       return () => this.#deleteCopy(record);
     const original = this.#originalOf(record);
     if (!original || this.#staysDeleted(record, original) || !this.#copyFor(record, original).isBehind())

@@ -10,7 +10,7 @@ import { rootOf, sessionFolders, standingOf } from "./layout.ts";
 import { claimsLine } from "./line-types.ts";
 import { livenessOf } from "./liveness.ts";
 import { CodexReader } from "./reader.ts";
-import { applySideFiles, sidePaths } from "./side-files.ts";
+import { applySideFiles, ownLines, sidePaths } from "./side-files.ts";
 
 export const codex: Source = {
   name: "codex",
@@ -20,7 +20,7 @@ export const codex: Source = {
   idsAreUnique: true,
   standing: standingOf,
   lines: { claims: claimsLine, reader: (path) => new CodexReader(path), bodies: bodiesOf },
-  side: { paths: sidePaths, apply: applySideFiles },
+  side: { paths: sidePaths, apply: applySideFiles, ownLines },
   needs: inheritedRollouts,
   liveness: livenessOf,
   diffs: diffsOf,

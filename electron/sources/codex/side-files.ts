@@ -17,8 +17,15 @@ export function sidePaths({ path }: SessionPlace): string[] {
 }
 
 export function applySideFiles(place: SessionPlace): Header {
-  const { header } = place;
+  return { ...place.header, title: nameOf(place) || place.header.title };
+}
+
+export function ownLines(place: SessionPlace): string {
+  const name = nameOf(place);
+  return name === undefined ? "" : `${JSON.stringify({ id: place.header.id, thread_name: name })}\n`;
+}
+
+function nameOf(place: SessionPlace): string | undefined {
   const [index] = sidePaths(place);
-  const name = index === undefined ? undefined : readNames(index)?.get(header.id);
-  return { ...header, title: name || header.title };
+  return index === undefined ? undefined : readNames(index)?.get(place.header.id);
 }

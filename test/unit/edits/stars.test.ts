@@ -16,12 +16,12 @@ import * as claude from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import { scratchLog } from "../../support/logs/write-log.ts";
 import { eventsFile, loopEvents } from "../../support/phi-events.ts";
-import { jsonLines } from "../../support/scratch.ts";
+import { jsonLines, scratchDir } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
 
 afterEach(() => vi.useRealTimers());
 
-const keptIn = ({ host }: ReturnType<typeof editingPlace>) =>
-  Object.values(contentsOf(join(host.dataDir, "kept")));
+const keptIn = ({ host }) => Object.values(contentsOf(join(host.dataDir, "kept")));
 
 test.each(Object.keys(SAMPLES) as Sample[])(
   "a starred %s session shows once, and outlives its file",
@@ -141,6 +141,45 @@ test("taking a star off removes the copy at once, but the only copy after a day"
   vi.setSystemTime(Date.now() + 25 * 3600_000);
   await app.finishEdits();
   expect([keptIn(place), app.catalog.summaries()]).toEqual([[], []]);
+});
+
+test("a copy outlasts its star while it is the only one of a starred sub-agent", async () => {
+  const place = editingPlace("claude-code");
+  const asked = claude.user("Look around", { isSidechain: true, agentId: "a1" });
+  scratchLog(claude.log(asked), "session/subagents/agent-a1.jsonl", place.dir);
+  await using first = await place.launch();
+  const [parent, subAgent] = [first.catalog.at(place.path)[0].key, "claude-code:agent-a1"];
+  await first.call("star", { key: parent, starred: true });
+  rmSync(place.dir, { recursive: true });
+
+  await using app = await place.launch();
+  await app.call("star", { key: subAgent, starred: true });
+  await app.call("star", { key: parent, starred: false });
+  vi.setSystemTime(Date.now() + 25 * 3600_000);
+  await app.finishEdits();
+  expect(app.catalog.get(subAgent)?.summary).toMatchObject({ starred: true, keptCopy: true });
+  await app.call("star", { key: subAgent, starred: false });
+  await app.finishEdits();
+  expect(keptIn(place)).toEqual([]);
+});
+
+test("of Codex's list of all names, a copy keeps only its own", async () => {
+  const home = scratchDir();
+  const key = `codex:${codex.THREAD}`;
+  scratchLog(codex.log(codex.meta(), codex.prompt("Hi")), codex.rolloutName(), join(home, ".codex"));
+  const name = (id, text) =>
+    appendFileSync(join(home, ".codex/session_index.jsonl"), jsonLines({ id, thread_name: text }));
+  name("another", "Private");
+  name(codex.THREAD, "First");
+  const app = await openService(null, { home });
+  await app.ask("star", { key, starred: true });
+  name(codex.THREAD, "Second");
+  await app.finishEdits();
+  rmSync(join(home, ".codex"), { recursive: true });
+
+  const { catalog } = await openService(null, { home });
+  expect(catalog.get(key)?.summary).toMatchObject({ title: "Second", keptCopy: true });
+  expect(keptIn(app).join()).not.toContain("Private");
 });
 
 test("marks follow a file that moves", async () => {

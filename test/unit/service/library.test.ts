@@ -49,8 +49,9 @@ test("a run that was started with the demo never shows the person's sessions, an
   expect(shown.map(({ key }) => key)).not.toContain("claude-code:session");
   await askChecked(demo, "star", { key: shown.at(-1).key, starred: true });
   await resources.disposeAsync();
-  const { catalog } = await openService(null, { home });
+  const { catalog, ask } = await openService(null, { home });
   expect(catalog.summaries()).toMatchObject([{ firstPrompt: "Mine" }]);
+  expect(await ask("copies")).toMatchObject({ copies: [] });
 });
 
 test("list --status takes a cause", () => {
