@@ -93,7 +93,7 @@ test("an argument in the text form may be named like a flag", async () => {
     path,
     "user:\n<user_query>\nFind\n</user_query>\n\nassistant:\n[Tool call] Grep\n  path: /a\n  -A: 2\n",
   );
-  expect(JSON.parse((await openLogAt(path)).loops[0].items[1].text)).toEqual({ path: "/a", "-A": "2" });
+  expect((await openLogAt(path)).loops[0].items[1].input).toEqual({ path: "/a", "-A": "2" });
 });
 
 test("the text form has tagged thoughts, patches, plans, and messages that are only context", async () => {
