@@ -5,7 +5,7 @@ import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { ByteRange } from "../files/log-bytes.ts";
 import { historyBaseOf } from "../sources/codex/history-base.ts";
 import { BodyLoader } from "../stores/body-loader.ts";
-import { allItems, type Content, contentsOf, isLineRef } from "../stores/outline.ts";
+import { allItems, type Content, contentsOf, type InlineBody, isLineRef } from "../stores/outline.ts";
 
 /** `inherited` says how many of its first loops lie in other logs, and names the nearest. Only a listed one is read. */
 export type WholeSession = OpenSession & { inherited?: { loopCount: number; path: string } };
@@ -75,6 +75,10 @@ class JoinedBodies extends BodyLoader {
 
   override body(content: Content): Body {
     return this.#loaderOf(content).body(content);
+  }
+
+  override raw(content: InlineBody): unknown {
+    return this.#loaderOf(content).raw(content);
   }
 
   override lineText(range: ByteRange): string {

@@ -3,6 +3,10 @@
 import type { Finding, Secret } from "./finding.ts";
 import { isDistinctive } from "./secret-values.ts";
 
+/** The names of the facts that are such excerpts. */
+export const EXCERPT_FIELD =
+  /^(?:title|firstPrompt|prompt|message|detail|subject|label|bookmark|recordedStatus)$/;
+
 const ANCHOR_CHARS = 3;
 const LEAD_CHARS = 8;
 /** More than any excerpt holds. */
@@ -43,14 +47,23 @@ export class Excerpts {
     const lastWordAt = mark ? text.search(mark === "…" ? LAST_WORD : SHORT_LAST_WORD) : -1;
     let keptChars = lastWordAt === -1 ? text.length : lastWordAt;
     const found: Finding[] = [];
-    for (let start = 0; start < keptChars; start++)
+    for (const finding of this.find(text)) {
+      const { start, end, secret } = finding;
+      if (start >= keptChars) break;
+      if (end - start === secret.value.length) found.push(finding);
+      else if (mark || !PLAIN_WORD.test(text.slice(start))) keptChars = start;
+    }
+    return maskText(text.slice(0, keptChars), found) + (keptChars < text.length ? "…" : mark);
+  }
+
+  /** In order, each secret that the text holds, or whose start it ends with. */
+  *find(text: string): Generator<Finding> {
+    for (let start = 0; start < text.length; start++)
       for (const { secret, lead } of this.#byAnchor.get(text.slice(start, start + ANCHOR_CHARS))?.values() ??
         []) {
-        if (!text.endsWith(lead, start)) continue;
         const piece = text.slice(start, start + secret.value.length);
-        if (piece === secret.value) found.push({ start, end: start + piece.length, secret });
-        else if (secret.value.startsWith(piece) && (mark || !PLAIN_WORD.test(piece))) keptChars = start;
+        if (text.endsWith(lead, start) && secret.value.startsWith(piece))
+          yield { start, end: start + piece.length, secret };
       }
-    return maskText(text.slice(0, keptChars), found) + (keptChars < text.length ? "…" : mark);
   }
 }

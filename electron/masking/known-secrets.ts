@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { MAX_NESTING } from "../../shared/limits.ts";
 import type { Body } from "../../shared/model/item.ts";
 import { searchableText } from "../catalog/search/passages.ts";
-import { Excerpts } from "./excerpts.ts";
+import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { findSecrets } from "./find-secrets.ts";
 import type { Finding, Secret } from "./finding.ts";
 import { findByFieldName, MASK, merged, replaced } from "./mask.ts";
@@ -12,8 +12,6 @@ import { isDistinctive } from "./secret-values.ts";
 
 /** A line of a private key, which a diff may show without the others. */
 const KEY_LINE = /^\S{16,}$/gm;
-/** Facts that a source has put on one line and cut to length. */
-const EXCERPTS = /^(?:title|firstPrompt|prompt|message|detail|subject|label|bookmark|recordedStatus)$/;
 /** What addresses something, what is one of our own words, and the bodies, which are masked as they are read. */
 const LEFT_ALONE = /^(?:key|id|\w+Keys?|\w+Id|kind|state|status|source|content|result|file|headings)$/;
 
@@ -86,7 +84,8 @@ export class KnownSecrets {
   maskFacts<T>(facts: T): T {
     return mapLeaves(facts, {
       skips: (name) => LEFT_ALONE.test(name),
-      leaf: (leaf, name) => (typeof leaf === "string" ? this.#maskFact(leaf, EXCERPTS.test(name)) : leaf),
+      leaf: (leaf, name) =>
+        typeof leaf === "string" ? this.#maskFact(leaf, EXCERPT_FIELD.test(name)) : leaf,
     });
   }
 

@@ -1,6 +1,7 @@
-// The way in to masking: `maskText` for a string, `maskFields` for a document, `maskInContext` for a session's.
+// Masks one text or document. `KnownSecrets` masks many sessions, for MCP and `push`.
 import type { MaskedSecrets } from "../../shared/model/masking.ts";
 import { SOURCES } from "../sources/registry.ts";
+import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { holdingSecrets } from "./find-in-threads.ts";
 import { type Find, findSecrets, once } from "./find-secrets.ts";
 import type { Finding, Secret } from "./finding.ts";
@@ -18,10 +19,10 @@ export const MASK = "[masked]";
 const SUMMARY_FIELDS = new Set(["headline", "message"]);
 
 /** A text with each secret replaced by `[masked]`, and every other character as it was. */
-export function maskText(text: string): { text: string; masked: MaskedSecrets[] } {
+export function maskText(text: string): string {
   const holder = { text };
-  const masked = maskFields(holder);
-  return { text: holder.text, masked };
+  maskFields(holder);
+  return holder.text;
 }
 
 /** Masks, in place, every string in a JSON value. A secret found in one is masked in all. */
@@ -31,7 +32,7 @@ export function maskFields(value: object): MaskedSecrets[] {
   return maskFound(fields, fields);
 }
 
-/** The same on every core, and also for a secret that is found in the `contexts`, which are only read. */
+/** The same on several threads, and also for a secret that is found in the `contexts`, which are only read. */
 export async function maskInContext(
   value: object,
   ...contexts: Iterable<object>[]
@@ -50,12 +51,14 @@ function maskFound(fields: Field[], known: Field[]): MaskedSecrets[] {
   const repeatsAnywhere = repeatsOf(secrets.filter((secret) => isDistinctive(secret.value)));
   const repeatsInSummary = repeatsOf(distinctSecrets(known.flatMap(leftInHeadline)));
   const cutStarts = cutStartFinder(secrets);
+  const plainWords = plainWordsOf(known);
 
   const masked = fields.flatMap(({ owner, name, text, findings }) => {
     const inSummary = SUMMARY_FIELDS.has(name) ? repeatsInSummary(text) : [];
     // Excerpts were cut before anything was masked, and a summary may quote one.
     const atCuts = text.endsWith("…") || SUMMARY_FIELDS.has(name) ? cutStarts(text) : [];
-    const all = merged([...findings, ...repeatsAnywhere(text), ...inSummary, ...atCuts]);
+    const inExcerpt = EXCERPT_FIELD.test(name) ? plainWords(text) : [];
+    const all = merged([...findings, ...repeatsAnywhere(text), ...inSummary, ...atCuts, ...inExcerpt]);
     if (all.length > 0) owner[name] = replaced(text, all);
     return all;
   });
@@ -95,6 +98,18 @@ function leftInHeadline({ owner: { headline }, name, findings }: Field): Finding
   if (name !== "text" || typeof headline !== "string" || findings.length === 0) return [];
   const marked = new Set(findSecrets(headline).map(({ secret }) => secret.value));
   return findings.filter(({ secret }) => headline.includes(secret.value) && !marked.has(secret.value));
+}
+
+/** Finds the secrets that only their layout gave away, in an excerpt that has put them on one line. */
+function plainWordsOf(known: Field[]): Find {
+  const excerpts = new Excerpts();
+  for (const { text, findings } of known)
+    for (const finding of findings) if (!isDistinctive(finding.secret.value)) excerpts.add(text, finding);
+  return (text) =>
+    excerpts
+      .find(text)
+      .filter(({ start, end, secret }) => end - start === secret.value.length)
+      .toArray();
 }
 
 function repeatsOf(secrets: Secret[]): Find {

@@ -4,7 +4,7 @@ import type { Session } from "../catalog/session/session.ts";
 import { parseJsonOrUndefined } from "../files/json-value.ts";
 import type { ByteRange } from "../files/log-bytes.ts";
 import { BodyLoader } from "../stores/body-loader.ts";
-import { type Content, isLineRef } from "../stores/outline.ts";
+import { type Content, type InlineBody, isLineRef } from "../stores/outline.ts";
 import type { KnownSecrets } from "./known-secrets.ts";
 
 /** A digest keeps only the end of a long answer, which may begin inside a secret. */
@@ -83,6 +83,10 @@ export class MaskedBodies extends BodyLoader {
 
   override body(content: Content): Body {
     return this.#secrets.maskBody(this.#unmasked.body(content));
+  }
+
+  override raw(content: InlineBody): unknown {
+    return content.raw && this.#secrets.maskJson(content.raw);
   }
 
   override lineText(range: ByteRange): string {

@@ -118,6 +118,11 @@ const PLACES: Place[] = [
     raw`login [^\s]{1,100}(?=\s)`,
     raw`(?:${NEXT_LINE})?[ \t]{1,20}password[ \t]{1,20}([^\s"'\x60\\]{1,200})(?=\r?$|\r?\n|["\\]| machine)`,
   ),
+  password(
+    ".netrc",
+    raw`machine [^\s]{1,100}(?=\r?\n)`,
+    raw`(?:${NEXT_LINE}login [^\s]{1,100})?${NEXT_LINE}[ \t]{0,20}password[ \t]{1,20}([^\s"'\x60\\]{1,200})(?=\r?$|\r?\n)`,
+  ),
   atSign(
     password(
       ".pgpass",

@@ -123,6 +123,6 @@ function handlersOf(catalog: Catalog, userData: UserData): Handlers<MaskedMethod
     ...changes,
     // A log keeps a diff's lines apart, and some secrets show only once they are together.
     diffs: async (input, client) =>
-      (await changes.diffs(input, client)).map((diff) => diff && { ...diff, text: maskText(diff.text).text }),
+      (await changes.diffs(input, client)).map((diff) => diff && { ...diff, text: maskText(diff.text) }),
   };
 }

@@ -4,7 +4,7 @@ import type { Body } from "../../shared/model/item.ts";
 import { asObject, parseJsonOrUndefined } from "../files/json-value.ts";
 import { type ByteRange, type LogBytes, openLog } from "../files/log-bytes.ts";
 import { readSideText } from "./side-file.ts";
-import { type Content, isLineRef, RAW_LINE } from "./outline.ts";
+import { type Content, type InlineBody, isLineRef, RAW_LINE } from "./outline.ts";
 import type { Formats } from "./store.ts";
 
 const OVERLONG_PREVIEW_BYTES = 2000;
@@ -33,6 +33,11 @@ export class BodyLoader implements Disposable {
     }
     // Missing only if the file was replaced a moment ago, and then a new outline is on its way.
     return this.#lastLine.bodies[content.part] ?? { text: "" };
+  }
+
+  /** The JSON behind a body that no line holds. */
+  raw(content: InlineBody): unknown {
+    return content.raw;
   }
 
   lineText({ offsetBytes, lengthBytes }: ByteRange): string {

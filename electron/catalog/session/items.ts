@@ -82,7 +82,7 @@ function clipped(item: Item): Item {
 export function rawLinesOf(bodies: BodyLoader, item: OutlineItem): string[] {
   const rawOf = (content: Content): string[] => {
     if (isLineRef(content)) return [bodies.lineText(content).trimEnd()];
-    return content.raw === undefined ? [] : [indented(content.raw)];
+    return content.raw === undefined ? [] : [indented(bodies.raw(content))];
   };
   return [...new Set([...rawOf(item.content), ...(item.result ? rawOf(item.result) : [])])];
 }

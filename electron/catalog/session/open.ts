@@ -9,7 +9,7 @@ import { costOf, type Prices, spendOf } from "../usage/spend.ts";
 import { detailOf } from "./detail.ts";
 import { loopDigestOf } from "./digest.ts";
 import { lineageOf, withSubAgents } from "./family.ts";
-import type { Session } from "./session.ts";
+import { isListed, type Session } from "./session.ts";
 import type { OpenSession } from "./open-session.ts";
 import { outcomeOf } from "./outcome.ts";
 import type { SessionTable } from "./session-table.ts";
@@ -75,7 +75,10 @@ export function openSession(
       return key === undefined || key === listed.key ? [] : [key];
     },
     async openFamily() {
-      const members = withSubAgents(lineageOf(listed, table).at(-1) ?? listed, table);
+      const root = lineageOf(listed, table).at(-1) ?? listed;
+      // A fork's log may hold only its end, and need the one in which it began.
+      const earlier = root.source.needs?.({ ...root, host }).flatMap((path) => table.at(path)) ?? [];
+      const members = [root, ...earlier.filter(isListed)].flatMap((one) => withSubAgents(one, table));
       const opened: PromiseSettledResult<OpenSession>[] = [];
       // One at a time, since there may be more of them than files can be open.
       for (const { key } of members)

@@ -59,7 +59,7 @@ function loggedDiffs(
   const records =
     lines.length > 0 || isLineRef(content)
       ? lines.map((line) => parseJsonOrUndefined(bodies.lineText(line)))
-      : [content.raw];
+      : [bodies.raw(content)];
   return records.flatMap((record) => diffs(asObject(record), tool));
 }
 

@@ -45,7 +45,7 @@ export function originOf({ source, header, summary }: Session): TraceOrigin {
     agent: asName(header.agent),
     repository: repository && pathEnd(repository),
     remote: header.remote,
-    branch: asName(summary.branch && maskText(summary.branch).text),
+    branch: asName(summary.branch && maskText(summary.branch)),
   };
 }
 

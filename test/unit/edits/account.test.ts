@@ -255,7 +255,7 @@ test("the handoff of a Codex fork has the loops that it inherits, and no later o
   }
 });
 
-test("a secret that only an inherited diff names is masked in a Codex fork's handoff", async () => {
+test("a secret that only an inherited diff names is masked in a Codex fork's handoff and export", async () => {
   const [dir, secret] = [scratchDir(), "q7Zk2mVx9RbT4wLp8NcY3hJd"];
   const [a, b] = [1, 2].map((n) => `019b0000-0000-7000-8000-00000000000${n}`);
   const changes = { "/app/.env": { type: "update", unified_diff: `@@ -1 +1 @@\n+API_TOKEN=${secret}\n` } };
@@ -274,6 +274,8 @@ test("a secret that only an inherited diff names is masked in a Codex fork's han
   writeLog(join(dir, codex.rolloutName("", b)), ...own);
   const { ask } = await openService([dir]);
   expect(await ask("handoff", { key: `codex:${b}` })).toContain("It is [masked].");
+  const { text } = await ask("export", { key: `codex:${b}`, format: "json", mask: true });
+  expect(text).toContain("It is [masked].");
 });
 
 test("a secret that only a call of long ago names is masked", async () => {

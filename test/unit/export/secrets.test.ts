@@ -225,3 +225,13 @@ test.each([
   const ask = await sessionOf(user("Look"), call("c", "Bash", { command }), result("c", printed));
   expect((await ask("export", { format: "md", mask: true })).maskedCount).toBe(0);
 });
+
+test.each([
+  "Fix it\ndb:\n  password: GreenTurtle\n  host: x",
+  "Import these\nuser,password\nann,GreenTurtle\nbob,BlueWhale",
+  "Log in\nmachine a.invalid\nlogin ann\npassword GreenTurtle\n",
+])("a password that only its layout marks is not in the title or the file's name: %j", async (prompt) => {
+  const ask = await sessionOf([user(prompt), answer("Done.")]);
+  const { text, fileName } = await ask("export", { format: "md", mask: true });
+  expect([fileName, text].join()).not.toMatch(/GreenTurtle/i);
+});

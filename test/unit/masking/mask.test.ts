@@ -6,7 +6,6 @@ import { HOSTILE_TEXTS } from "./hostile-texts.ts";
 import { FORMS_IN_THE_WILD } from "./more-secret-forms.ts";
 import { PLAIN_FORMS, SECRET_FORMS } from "./secret-forms.ts";
 
-const masked = (text) => maskText(text).text;
 const inJson = (text) => JSON.stringify({ output: text });
 const WRAPPERS = [(text) => text, inJson, (text) => inJson(inJson(text)), encodeURIComponent];
 const TOKEN = madeUp("token", 32);
@@ -15,17 +14,17 @@ describe.each(Object.entries(SECRET_FORMS))("%s", (_group, forms) => {
   test.each(forms)("only the secret goes, through any escapes: %s", (form) => {
     const filled = fill(form);
     for (const wrap of WRAPPERS)
-      expect(masked(wrap(filled.text))).toBe(wrap(filled.masked).replaceAll("%5Bmasked%5D", "[masked]"));
+      expect(maskText(wrap(filled.text))).toBe(wrap(filled.masked).replaceAll("%5Bmasked%5D", "[masked]"));
   });
 });
 
 test.each(FORMS_IN_THE_WILD)("only the secret goes: %s", (form) => {
   const filled = fill(form);
-  expect(masked(filled.text)).toBe(filled.masked);
+  expect(maskText(filled.text)).toBe(filled.masked);
 });
 
 test.each(PLAIN_FORMS)("nothing changes in: %s", (text) => {
-  for (const wrap of WRAPPERS) expect(maskText(wrap(text))).toEqual({ text: wrap(text), masked: [] });
+  for (const wrap of WRAPPERS) expect(maskText(wrap(text))).toBe(wrap(text));
 });
 
 test("in any mix of lines, the secrets go and every other character stays", async () => {
@@ -47,7 +46,7 @@ test("in any mix of lines, the secrets go and every other character stays", asyn
   await fc.assert(
     fc.property(fc.array(line), fc.constantFrom("\n.\n", "\r\n.\r\n"), (parts, between) => {
       const join = (field) => parts.map((part) => part[field]).join(between);
-      expect(masked(join("text"))).toBe(join("masked"));
+      expect(maskText(join("text"))).toBe(join("masked"));
     }),
     { seed: 1, numRuns: 300 },
   );
@@ -78,11 +77,11 @@ test("whatever the text, masking only swaps stretches of it for the mask, and th
   await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30, size: "max" }), (pieces) => {
       const text = pieces.join("");
-      const kept = masked(text)
+      const kept = maskText(text)
         .split("[masked]")
         .map((part) => RegExp.escape(part));
       expect(text).toMatch(new RegExp(`^${kept.join("[^]+")}$`));
-      expect(() => JSON.parse(masked(inJson(text)))).not.toThrow();
+      expect(() => JSON.parse(maskText(inJson(text)))).not.toThrow();
     }),
     { seed: 1, numRuns: 2000 },
   );
@@ -103,7 +102,7 @@ test("a secret is masked where it comes again without its name, however it is es
 });
 
 test("a password that is an ordinary word is masked only where it is named", () => {
-  expect(masked("PGPASSWORD=postgres psql -U postgres")).toBe("PGPASSWORD=[masked] psql -U postgres");
+  expect(maskText("PGPASSWORD=postgres psql -U postgres")).toBe("PGPASSWORD=[masked] psql -U postgres");
 });
 
 test("a field's own name is context, and an image is left alone", () => {
@@ -117,9 +116,9 @@ test("a field's own name is context, and an image is left alone", () => {
 });
 
 test("the list of what was masked holds no secret, even one that is part of a name", () => {
-  const { masked: list } = maskText(
+  const list = maskFields([
     `PASSWORD=Winter42x\nWinter42x.token=${TOKEN}\n${madeUp("name", 30)}_secret=${madeUp("other", 20)}`,
-  );
+  ]);
   expect(list.map(({ name }) => name)).toEqual(["PASSWORD", "unnamed", "near “token”", "unnamed"]);
 });
 
@@ -139,11 +138,11 @@ test("a document that is large enough for threads is masked as a small one is", 
 });
 
 test("an escaped line break is no part of a secret's name", () => {
-  expect(maskText(String.raw`"a=1\nAPI_TOKEN=${TOKEN}"`).masked).toMatchObject([{ name: "API_TOKEN" }]);
+  expect(maskFields([String.raw`"a=1\nAPI_TOKEN=${TOKEN}"`])).toMatchObject([{ name: "API_TOKEN" }]);
 });
 
 test.each(Object.keys(HOSTILE_TEXTS))("a secret is still found after %s", (name) => {
-  expect(masked(`${HOSTILE_TEXTS[name](100_000)}\n.\nAPI_TOKEN=${TOKEN}`).slice(-18)).toBe(
+  expect(maskText(`${HOSTILE_TEXTS[name](100_000)}\n.\nAPI_TOKEN=${TOKEN}`).slice(-18)).toBe(
     "API_TOKEN=[masked]",
   );
 });

@@ -20,7 +20,7 @@ test.each([
   await fc.assert(
     fc.property(fc.noBias(fc.nat()), fc.integer({ min: 16, max: 32 }), (seed, length) => {
       const text = form.replace("§", () => madeUp(seed, length, ALPHABET));
-      expect(maskText(text).text).toBe(form.replace("§", "[masked]"));
+      expect(maskText(text)).toBe(form.replace("§", "[masked]"));
     }),
     { seed: 1, numRuns: 300 },
   );

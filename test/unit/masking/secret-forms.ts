@@ -188,6 +188,7 @@ id;api_key;note⏎1;§;first⏎2;;none⏎3;§;last
 variable "db_password" {⏎  type = string⏎  default = "¶"⏎}
 machine api.example.com login ci password «sunshine»
 machine example.com⏎  login ci⏎  password §
+machine example.com⏎login ci⏎password «sunshine»⏎
 db.example.com:5432:app:ann:¶
 *:*:*:postgres:«sunshine»
 `,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hostOf } from "../../../electron/files/host.ts";
 import { answer, apiError, call, result, user } from "../../support/logs/claude-code.ts";
+import { opencodeDatabase } from "../../support/logs/opencode.ts";
 import { openMcp, writeSession } from "./client.ts";
 import { scratchDir } from "../../support/scratch.ts";
 
@@ -164,4 +165,19 @@ test("a secret is masked in a library that is read on several threads, and in wh
   expect(await use("list")).toContain("Use [masked] and [masked] for b");
   const again = await openMcp(home, APP);
   expect(await again.use("list")).toContain("Use [masked] and [masked] for b");
+});
+
+test("a diff that a database holds is masked by what its prompt named", async () => {
+  const dir = scratchDir();
+  {
+    using database = opencodeDatabase(join(dir, "opencode.db"));
+    const session = database.session("ses_a");
+    session.prompt(`DB_PASSWORD=${BARE} goes in the list`);
+    const input = { filePath: "/work/shop/a.py", oldString: "[]", newString: `["${BARE}"]` };
+    const metadata = { diff: `--- a\n+++ b\n@@ -1,1 +1,1 @@\n-values = []\n+values = ["${BARE}"]\n` };
+    const state = { status: "completed", input, output: "ok", metadata };
+    session.reply([{ type: "tool", callID: "c", tool: "edit", state }]);
+  }
+  const { use } = await openMcp(scratchDir(), dir, { dirs: [dir], seesAll: true });
+  expect(await use("changes", { key: "opencode:ses_a", file: "a.py" })).toContain('+values = ["[masked]"]');
 });

@@ -29,7 +29,7 @@ export async function titleBySummariser(
   const input = `${[REQUEST, ...parts].join("\n\n")}\n`;
   const answer = await runSummariser(session.place.host, commandLine, input, cancelled);
   // A line that ends in a colon only announces the title.
-  const line = maskText(answer).text.replace(/^.*:\s*\n/, "");
+  const line = maskText(answer).replace(/^.*:\s*\n/, "");
   const [title] = asTitle(line.replace(/^[#*\s]*title:[*\s]*/i, "").replace(/^["“](.+)["”]\s*$/m, "$1"));
   if (!title) throw new ProblemError("refused", "The summariser printed no title.");
   return title;
