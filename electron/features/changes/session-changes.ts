@@ -2,6 +2,7 @@ import type { ChangeCall, SessionChanges } from "../../../shared/model/changes.t
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath } from "../../catalog/changes/places.ts";
+import { subAgentsOf } from "../../catalog/changes/sub-agents.ts";
 import {
   callsOf,
   filesOf,
@@ -10,7 +11,7 @@ import {
   withoutRepeats,
 } from "../../catalog/changes/touched.ts";
 import { touchesOf } from "../../catalog/facts/touches.ts";
-import { noSuchLoop, type OpenSession } from "../../catalog/session/open-session.ts";
+import { noSuchLoop } from "../../catalog/session/open-session.ts";
 import type { Session } from "../../catalog/session/session.ts";
 
 export function addressOf({ session, loop, call, at }: TouchedCall): ChangeCall {
@@ -21,20 +22,14 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
   const open = await catalog.open(key);
   const { listed, outline, summary } = open;
   if (only !== undefined && only >= outline.loops.length) throw noSuchLoop(open, only);
-  const startedIn = subAgentsOf(catalog, open);
+  const subAgents = subAgentsOf(catalog, open);
   // The parent is among them, so that what a sub-agent replays of it is left out.
-  const ofFamily = startedIn.size > 0 ? await ownTouches(catalog, [listed, ...startedIn.keys()]) : [];
-  const ofSubAgents = ofFamily.filter(({ session }) => startedIn.has(session));
+  const ofFamily = subAgents.all.length > 0 ? await ownTouches(catalog, [listed, ...subAgents.all]) : [];
+  const ofSubAgents = ofFamily.filter(({ session }) => session !== listed);
   const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
 
-  // A sub-agent can be given more work in a later loop.
-  const loopOf = (session: Session, { loop, calls }: TouchedCall["loop"]): number => {
-    if (session === listed) return loop;
-    const at =
-      (loop > 0 && session.digest.loops[loop]?.startedAt) || (startedIn.get(session) === -1 && calls[0]?.at);
-    const current = at ? outline.loops.findLastIndex(({ startedAt = Infinity }) => startedAt <= at) : 0;
-    return Math.max(startedIn.get(session) ?? 0, current, 0);
-  };
+  const loopOf = (session: Session, { loop, calls }: TouchedCall["loop"]): number =>
+    session === listed ? loop : subAgents.loopOf(session, loop, calls[0]?.at);
   const made = (one: TouchedCall): { loop: number; call: ChangeCall } => ({
     loop: loopOf(one.session, one.loop),
     call: addressOf(one),
@@ -82,16 +77,4 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
 /** Such as a plan or a scratch file, which an agent often writes first. */
 function isOutside(file: { path: string; relativePath: string }): boolean {
   return file.relativePath === file.path;
-}
-
-/** Sub-agents at any depth, each with the session's loop that led to it, or -1 where the log does not say. */
-function subAgentsOf(catalog: Catalog, open: OpenSession): Map<Session, number> {
-  const children = catalog.childrenOf(open.listed);
-  const loops = children.length > 0 ? open.detail().loops : [];
-  const loopOfKey = new Map(loops.flatMap(({ childKeys = [] }, loop) => childKeys.map((key) => [key, loop])));
-  const found = new Map(children.map((child) => [child, loopOfKey.get(child.key) ?? -1]));
-  for (const [session, loop] of found)
-    for (const child of catalog.childrenOf(session))
-      if (child.key !== open.summary.key && !found.has(child)) found.set(child, loop);
-  return found;
 }

@@ -124,7 +124,9 @@ function whyNoResume({ source, summary, place }: OpenSession): string {
 
 /** A handoff quotes a log. A prompt for the session's own tool is the user's, and keeps its mentions. */
 export function promptText({ tool, prompt = "" }: Input<"prepareLaunch">): string {
-  return inert(tool === undefined ? prompt : inertMentions(prompt)).trim();
+  // Right-to-left text has these marks around its code, and reads the same to a model without them.
+  const text = prompt.replace(/\p{Bidi_Control}/gu, "");
+  return inert(tool === undefined ? text : inertMentions(text)).trim();
 }
 
 /** So that no tool takes it for anything else. */

@@ -1,4 +1,4 @@
-import { isAbsolute } from "node:path";
+import { win32 } from "node:path";
 import type { RetryPreview } from "../../../shared/ipc/methods/resume.ts";
 import { filesTouched } from "../../../shared/model/item.ts";
 import type { Settings } from "../../../shared/model/settings.ts";
@@ -6,6 +6,8 @@ import { formatCount } from "../../../shared/text/format-count.ts";
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import { isRequest } from "../../account/requests.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
+import { fullPath } from "../../catalog/changes/places.ts";
+import { subAgentsOf } from "../../catalog/changes/sub-agents.ts";
 import { filesWrittenByCommand } from "../../catalog/facts/touches.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
 import type { OutlineLoop } from "../../stores/outline.ts";
@@ -31,13 +33,14 @@ export async function retryPreview(
     source.forking?.kind === "tool" &&
       `The fork becomes the latest session, which \`${source.forking.continueCommand}\` opens.`,
   ];
-  const changed = await filesChanged(catalog, session, outline.loops.slice(outline.loops.indexOf(before)));
+  const changed = await filesChanged(catalog, session, outline.loops.indexOf(before));
+  const project = summary.project && fullPath(summary.project);
   return {
     refusal: refusalOf(session, before, settings),
     prompt: prompts.map(({ text }) => text).join("\n\n"),
     imageCount: prompts.flatMap(({ images }) => images ?? []).length,
-    changedFiles: [...new Set(changed.map((path) => relativePath(summary.project, path)))].sort(
-      (a, b) => Number(isAbsolute(a)) - Number(isAbsolute(b)) || a.localeCompare(b),
+    changedFiles: [...new Set(changed.map((path) => relativePath(project, path)))].sort(
+      (a, b) => Number(win32.isAbsolute(a)) - Number(win32.isAbsolute(b)) || a.localeCompare(b),
     ),
     note: notes.filter(Boolean).join(" ") || null,
   };
@@ -59,20 +62,25 @@ function refusalOf(
   return forking.refusal?.(place, before) ?? projectObstacle(place.header.project);
 }
 
-async function filesChanged(
-  catalog: Catalog,
-  session: OpenSession,
-  loops: OutlineLoop[],
-  seen = new Set([session.summary.key]),
-): Promise<string[]> {
-  const items = loops.flatMap((loop) => loop.items);
-  let files = items
-    .flatMap((item) => [item, ...(item.relayed ?? [])])
-    .flatMap((call) => filesTouched(call).concat(filesWrittenByCommand(call) ?? []));
-  for (const key of items.flatMap((item) => session.childKeysOf(item))) {
-    if (seen.has(key)) continue;
-    const child = await catalog.open(key);
-    files = files.concat(await filesChanged(catalog, child, child.outline.loops, seen.add(key)));
+/** From this loop on, sub-agents' too. A call that never returned may have changed its file. */
+async function filesChanged(catalog: Catalog, session: OpenSession, from: number): Promise<string[]> {
+  const subAgents = subAgentsOf(catalog, session);
+  let files = filesIn(session, (_, index) => index >= from);
+  for (const subAgent of subAgents.all) {
+    const isSince = ({ items }: OutlineLoop, index: number): boolean =>
+      subAgents.loopOf(subAgent, index, items.find(({ tool }) => tool)?.at) >= from;
+    files = files.concat(filesIn(await catalog.open(subAgent.key), isSince));
   }
   return files;
+}
+
+function filesIn(
+  { outline, summary }: OpenSession,
+  takes: (loop: OutlineLoop, index: number) => boolean,
+): string[] {
+  return outline.loops
+    .filter(takes)
+    .flatMap(({ items }) => items.flatMap((item) => [item, ...(item.relayed ?? [])]))
+    .flatMap((call) => filesTouched(call).concat(filesWrittenByCommand(call) ?? []))
+    .map((path) => fullPath(path, summary.project));
 }

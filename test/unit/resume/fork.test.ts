@@ -6,6 +6,7 @@ import * as codex from "../../support/logs/codex.ts";
 import * as gemini from "../../support/logs/gemini-cli.ts";
 import * as pi from "../../support/logs/pi.ts";
 import * as qwen from "../../support/logs/qwen-code.ts";
+import { timeAt } from "../../support/logs/write-log.ts";
 import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 
@@ -211,4 +212,35 @@ test("a fork that was forked stays also where only its own file is in view", asy
   await fork(1, forked.key);
   const { ask } = await openService([forked.path], { home });
   await expect(ask("undo", { key: forked.key })).rejects.toThrow("another session was forked from it");
+});
+
+test("a retry names each changed file once, also that of a sub-agent which was cut off", async () => {
+  const edit = (id, file_path) => [
+    call(id, "Edit", { file_path, old_string: "a", new_string: "b" }),
+    result(id),
+  ];
+  const inProject = (lines, more = {}) =>
+    claude.log(...lines).map((line) => ({ ...line, cwd: "C:\\app", ...more }));
+  const { ask, key, folder, catalog } = await opened(
+    inProject([
+      user("a"),
+      edit("0", "C:/app/early.ts"),
+      answer("ok"),
+      user("b"),
+      edit("1", "C:\\app\\a.ts"),
+      edit("2", "c:/app/a.ts"),
+      call("t", "Task", { prompt: "Go" }),
+    ]),
+  );
+  writeLog(
+    join(folder, "original/subagents/agent-a1.jsonl"),
+    ...inProject([user("Worded otherwise"), edit("s", "C:/app/sub.ts")], {
+      isSidechain: true,
+      agentId: "a1",
+      sessionId: "original",
+      timestamp: timeAt(60),
+    }),
+  );
+  await catalog.rescan();
+  expect(await ask("retryPreview", { key, loop: 1 })).toMatchObject({ changedFiles: ["a.ts", "sub.ts"] });
 });

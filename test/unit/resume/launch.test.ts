@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { promptText } from "../../../electron/features/resume/launch.ts";
 import { pastableLine } from "../../../electron/programs/command-line.ts";
 import { openTerminal } from "../../../electron/programs/open-terminal.ts";
 import { answer, log, user } from "../../support/logs/claude-code.ts";
@@ -114,4 +115,8 @@ test("it says that a session is open, which keeps a fork too, and that a project
   await expect(ask("undo", { key: fork.key })).rejects.toThrow("already open");
   rmSync(project, { recursive: true });
   expect(await prepare()).toMatchObject({ kind: "copy", reason: `The project folder ${project} is gone.` });
+});
+
+test("a right-to-left prompt gets no stand-ins for its marks of direction", () => {
+  expect(promptText({ key: "k", prompt: "תקן את \u2066pay.ts\u2069" })).toBe("תקן את pay.ts");
 });
