@@ -25,6 +25,8 @@ export type LoopDigest = LoggedEnd &
     /** The same in every copy of the loop, where its first model call has an id. */
     callHash?: number;
     loss?: Loss;
+    /** Their ends may be logged after the loop's. */
+    backgroundCalls?: number;
   };
 
 /** What the catalog keeps in memory of every session, open or not. */
@@ -60,12 +62,13 @@ const ANSWER_END_CHARS = 4000;
 
 export function digestOf(outline: Outline): Digest {
   const toolNames = new Set<string>();
-  for (const loop of outline.loops) {
-    for (const item of loop.items) if (item.tool && item.label) toolNames.add(item.label);
-  }
   const losses = lossesOf(outline.loops);
   const loops = outline.loops.map((loop, index, all) => {
     const digest = loopDigestOf(loop, index === all.length - 1);
+    for (const { tool, label } of loop.items) {
+      if (tool && label) toolNames.add(label);
+      if (tool?.state === "background") digest.backgroundCalls = (digest.backgroundCalls ?? 0) + 1;
+    }
     const callId = loop.turns[0]?.id;
     if (callId) digest.callHash = hashOfText(`${callId}:${loop.startedAt}:${loop.prompt}`);
     if (loop.abandoned) digest.abandoned = true;

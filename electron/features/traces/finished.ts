@@ -67,7 +67,9 @@ export class Finished {
       const counted = held.filter(counts);
       // Another session's loop is here too if this copy of it has calls that the other lacks.
       if (status === "running" || (!ownLoops.has(loop) && counted.length === 0)) continue;
-      const ending = [status, cause?.kind, cause?.inferred, logged.endedAt];
+      const ending = [status, cause?.kind, cause?.inferred, logged.endedAt].concat(
+        logged.backgroundCalls ?? [],
+      );
       const version = traceIdOf(ids.id, ending, counted.map(figuresOf));
       const startedAt = logged.startedAt ?? logged.endedAt ?? summary.startedAt ?? summary.updatedAt;
       const endedAt = logged.endedAt ?? startedAt;

@@ -280,3 +280,28 @@ test("a secret in a branch's name does not leave", async () => {
   await push();
   expect(store.spans.at(-1)["vcs.ref.head.name"]).toBe("rotate/[masked]");
 });
+
+test("a background command that fails after its loop was sent is updated", async () => {
+  const { dir, write } = library();
+  const { store, push } = await pushing(dir);
+  const started = [
+    user("Run the tests"),
+    call("t", "Bash", { command: "npm test", run_in_background: true }),
+    result(
+      "t",
+      "Command running in background with ID: job",
+      {},
+      { toolUseResult: { backgroundTaskId: "job" } },
+    ),
+    answer("Started."),
+  ];
+  const report = "<task-id>job</task-id><tool-use-id>t</tool-use-id><status>failed</status>";
+  for (const lines of [
+    started,
+    [...started, user(`<task-notification>${report}</task-notification>`), answer("Oh.")],
+  ]) {
+    write("slow", lines);
+    await push();
+  }
+  expect(store.spans.flatMap((span) => span["loopscope.tool.state"] ?? [])).toEqual(["background", "error"]);
+});
