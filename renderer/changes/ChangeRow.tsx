@@ -101,7 +101,7 @@ function Change({
         <p data-label>
           <CallLink sessionKey={sessionKey} loop={change.loop} call={call} />
           {diff && diff.added > 0 && <span className="change-added">+{diff.added}</span>}
-          {diff && diff.removed > 0 && <span className="change-removed">−{diff.removed}</span>}
+          {diff && Boolean(diff.removed) && <span className="change-removed">−{diff.removed}</span>}
         </p>
         {prompt && <p className="change-prompt">{inert(prompt)}</p>}
       </div>
@@ -115,7 +115,7 @@ function Change({
           <Output
             text={hunksOf(diff)}
             language="diff"
-            startsOpen={diff.added + diff.removed <= MAX_OPEN_LINES}
+            startsOpen={diff.added + (diff.removed ?? 0) <= MAX_OPEN_LINES}
           />
         )}
       </div>

@@ -40,7 +40,8 @@ export const Diff = z.object({
   hasLineNumbers: z.boolean(),
   note: z.string().optional(),
   added: z.number(),
-  removed: z.number(),
+  /** Null where the log lacks what the file held. */
+  removed: z.number().nullable(),
 });
 export type Diff = z.infer<typeof Diff>;
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath, type Place } from "../../catalog/changes/places.ts";
-import type { TouchedFile } from "../../catalog/changes/touched.ts";
+import { latestFirst, type TouchedFile } from "../../catalog/changes/touched.ts";
 import type { FileDiff } from "../../sources/transcript/file-diff.ts";
 import { DiffReader } from "./diff-reader.ts";
 import { addressOf } from "./session-changes.ts";
@@ -48,7 +48,7 @@ export async function inGoneCheckouts(
   const admitBy = async (evidence: string): Promise<void> => {
     const survives = survivalTest(evidence);
     for (const all of doubtful.keys()) {
-      if (!(await holdsAnEdit(reader, editsAmong(all).slice(-MAX_DIFFS_EACH), survives))) continue;
+      if (!(await holdsAnEdit(reader, latestEdits(all, MAX_DIFFS_EACH), survives))) continue;
       own.push(...all);
       doubtful.delete(all);
     }
@@ -62,7 +62,7 @@ export async function inGoneCheckouts(
 /** The lines that these changes found in the file. */
 async function formerText(reader: DiffReader, touches: TouchedFile[]): Promise<string> {
   const found: string[][] = [];
-  for (const touch of editsAmong(touches).slice(-MAX_DIFFS_OF_FILE)) {
+  for (const touch of latestEdits(touches, MAX_DIFFS_OF_FILE)) {
     const diff = await reader.read({ ...addressOf(touch), file: touch.file });
     for (const { lines } of diff?.hunks ?? [])
       found.push(lines.flatMap((line) => (/^[- ]/.test(line) ? line.slice(1) : [])));
@@ -70,8 +70,11 @@ async function formerText(reader: DiffReader, touches: TouchedFile[]): Promise<s
   return found.flat().join("\n");
 }
 
-function editsAmong(touches: TouchedFile[]): TouchedFile[] {
-  return touches.filter(({ how }) => how === "edited");
+function latestEdits(touches: TouchedFile[], count: number): TouchedFile[] {
+  return touches
+    .filter(({ how }) => how === "edited")
+    .sort(latestFirst)
+    .slice(0, count);
 }
 
 export async function holdsAnEdit(

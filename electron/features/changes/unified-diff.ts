@@ -28,7 +28,8 @@ export function unifiedDiff({ path, kind, movedTo, hunks }: FileDiff, project: s
     updated: movedTo ? `Moved from ${shown(path)} to ${shown(movedTo)}` : undefined,
   };
   const hasLineNumbers = hunks.every(({ oldStart }) => oldStart !== undefined);
-  return { text, hasLineNumbers, note: notes[kind], added, removed };
+  const lacksFormerText = kind === "written" || (kind === "deleted" && hunks.length === 0);
+  return { text, hasLineNumbers, note: notes[kind], added, removed: lacksFormerText ? null : removed };
 }
 
 /** An empty side is given by the line before it. */

@@ -11,9 +11,6 @@ const MAX_COMPARED_LINES = 40;
 /** Of telling lines. Unrelated configuration files have three in a row in common. */
 const PASSAGE_LINES = 4;
 
-/** How far a hunk agrees with the file around one line. */
-type Agreement = { lines: number; letters: number; isWhole: boolean; isPassage: boolean };
-
 /** Formatters change white space, and leave the writing to the edit. */
 const squeezed = (line: string): string => line.replace(/\s+/g, "");
 const lettersIn = (line: string): number => line.replace(/[^\p{L}\p{N}]/gu, "").length;
@@ -42,29 +39,33 @@ export function writerTest(
         if (isFirst && isLast) return lettersIn(own) >= 3 && present.includes(own);
         return (isFirst && present.endsWith(own)) || (isLast && present.startsWith(own));
       };
-      const agreement = (index: number, at: number): Agreement => {
+      /** How many lines above and below agree too. */
+      const reach = (index: number, at: number): [up: number, down: number] => {
         let [up, down] = [0, 0];
         while (up < MAX_COMPARED_LINES && fits(index - up - 1, at - up - 1)) up++;
         while (down < MAX_COMPARED_LINES && fits(index + down + 1, at + down + 1)) down++;
-        const agreed = written.slice(index - up, index + down + 1);
-        return {
-          lines: agreed.length,
-          letters: lettersIn(agreed.join("")),
-          isWhole: agreed.length === written.length,
-          // Files of one name begin alike, with a licence and imports.
-          isPassage:
-            up < at && agreed.filter((one) => lettersIn(one) >= TELLING_LETTERS).length >= PASSAGE_LINES,
-        };
+        return [up, down];
       };
       return side.some((line, index) => {
         if (!line.startsWith("+") || !fits(index, here)) return false;
-        const own = agreement(index, here);
-        if (needsPassage && !own.isPassage) return false;
+        const [up, down] = reach(index, here);
+        const agreed = written.slice(index - up, index + down + 1);
+        const [letters, isWhole] = [lettersIn(agreed.join("")), agreed.length === written.length];
+        const isTelling = letters >= TELLING_LETTERS;
+        if (!isTelling && !(letters > 0 && (isWhole || agreed.length >= 3))) return false;
+        // Files of one name begin alike, with a licence and imports.
+        if (
+          needsPassage &&
+          (up >= here || agreed.filter((one) => lettersIn(one) >= TELLING_LETTERS).length < PASSAGE_LINES)
+        )
+          return false;
         const others =
           written[index] === wanted ? twins : [...file.keys()].filter((at) => at !== here && fits(index, at));
-        const rival = Math.max(0, ...others.map((at) => agreement(index, at).lines));
-        if (own.lines <= rival) return own.lines === rival && own.isWhole && own.letters >= TELLING_LETTERS;
-        return own.letters >= TELLING_LETTERS || (own.letters > 0 && (own.isWhole || own.lines >= 3));
+        const allowedTie = Number(isWhole && isTelling);
+        return others.every((at) => {
+          const [rivalUp, rivalDown] = reach(index, at);
+          return rivalUp + rivalDown < up + down + allowedTie;
+        });
       });
     });
 }

@@ -198,7 +198,9 @@ test("a Codex patch is a valid diff for each of its files", async () => {
   const key = `codex:${codex.THREAD}`;
   const { files } = await ask("sessionChanges", { key });
   const edits = files.map(({ changes: [{ call: made, file }] }) => ({ key, loop: 0, item: made.item, file }));
-  expect((await ask("diffs", { edits })).flatMap(({ text }) => parsePatch(text))).toMatchObject([
+  const diffs = await ask("diffs", { edits });
+  expect(diffs.map(({ removed }) => removed)).toEqual([0, 0, 1, null]);
+  expect(diffs.flatMap(({ text }) => parsePatch(text))).toMatchObject([
     { oldFileName: "/dev/null", newFileName: "b/a.ts", hunks: [{ lines: ["+one"] }] },
     { oldFileName: "a/b.ts", hunks: [] },
     { newFileName: "b/c.ts", hunks: [{ lines: [" x", "-y", "+z"] }, { lines: ["+w"] }] },
@@ -513,4 +515,30 @@ test("the project's files come before a plan that was written outside it", () =>
     { path: CART },
     { path: "/tmp/plan.md" },
   ]);
+});
+
+test("a removed worktree is judged by its latest edits, however many came before", () => {
+  const [home, code] = [scratchDir(), scratchDir()];
+  mkdirSync(join(code, "shop/.git"), { recursive: true });
+  writeFileSync(join(code, "shop/cart.go"), KEPT);
+  const cwd = join(code, "shop-gone");
+  const work = (name, day, lines) =>
+    writeLog(
+      join(home, `.claude/projects/app/${name}.jsonl`),
+      ...log(user(name), ...lines).map((line) => ({
+        ...line,
+        cwd,
+        sessionId: name,
+        timestamp: `2026-03-0${day}T10:00:00Z`,
+      })),
+    );
+  writeAgent(home, "shop", [user("Look")], { cwd: join(code, "shop") });
+  work(
+    "drafts",
+    1,
+    Array.from({ length: 25 }, (_, at) => write(`d${at}`, join(cwd, "cart.go"), null, DROPPED)),
+  );
+  work("final", 2, write("f", join(cwd, "cart.go"), DROPPED, KEPT));
+  const found = loopscope(["blame", "cart.go:1", "--json"], { home, cwd: join(code, "shop") }).json();
+  expect(found).toMatchObject([{ key: "claude-code:final" }]);
 });
