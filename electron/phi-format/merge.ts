@@ -31,7 +31,7 @@ export function mergedSessionText(session: NewSession, stored: StoredSession, lo
   const loops = slots.map((slot) =>
     "fresh" in slot ? loopText(slot.fresh.body(), slot.links) : storedText(slot.stored, slot.links, log),
   );
-  return sessionText(mergeHeads(stored.head, session.head), loops);
+  return sessionText(mergeHeads(stored.head, session.head), loops, stored.head);
 }
 
 export function mergeHeads(stored: SessionHead, fresh: SessionHead): SessionHead {

@@ -1,3 +1,4 @@
+import { asObject } from "../files/json-value.ts";
 import { agentEvent } from "./events.ts";
 import {
   loopBody,
@@ -14,8 +15,11 @@ import {
 /** A buffer among them is good only until the next piece is asked for. */
 export type Pieces = Iterable<string | Buffer>;
 
-export function* sessionText(head: SessionHead, loops: Pieces[]): Pieces {
-  yield `${leftOpen(sessionHead.write(head), 0)},\n  "loops": `;
+/** What a `stored` head has besides the known fields is written after them. */
+export function* sessionText(head: SessionHead, loops: Pieces[], stored: object = {}): Pieces {
+  const known = asObject(sessionHead.write(head));
+  const unknown = Object.entries(stored).filter(([key]) => key !== "loops" && !Object.hasOwn(known, key));
+  yield `${leftOpen({ ...known, ...Object.fromEntries(unknown) }, 0)},\n  "loops": `;
   yield* listText<Buffer>(loops, 1);
   yield "\n}";
 }

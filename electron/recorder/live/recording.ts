@@ -84,7 +84,7 @@ export class Recording implements LineVisitor, Disposable {
   end(): void {
     this.#unlessFailed(() => {
       this.#recorder.flush();
-      for (const session of this.#recorder.sessions()) this.#spoolEndedLoops(session.session_id);
+      for (const session of this.#recorder.sessions()) this.#spoolEndedLoops(session);
     });
   }
 
@@ -141,7 +141,8 @@ export class Recording implements LineVisitor, Disposable {
     for (const linkedId of this.#recorder.onEvent(event)) this.#markUnsaved(linkedId);
     const own = event.type === "AgentStart" ? this.#recorder.currentLoop(event.loop_id) : loop;
     if (own) this.#spooled(own).clock.note(event, this.arrivedAt);
-    if (loop && loop.status !== "Running") this.#spoolEndedLoops(loop.session_id);
+    const session = loop && loop.status !== "Running" && this.#recorder.getSession(loop.session_id);
+    if (session) this.#spoolEndedLoops(session);
   }
 
   #spooled(record: LoopRecord): SpooledLoop {
@@ -166,9 +167,7 @@ export class Recording implements LineVisitor, Disposable {
     if (session && this.#ended.has(session)) this.#unsaved.add(session);
   }
 
-  #spoolEndedLoops(sessionId: string): void {
-    const session = this.#recorder.getSession(sessionId);
-    if (!session) return;
+  #spoolEndedLoops(session: Session): void {
     const ended = this.#ended.get(session) ?? [];
     this.#ended.set(session, ended);
     for (const loop of session.loops.slice(ended.length)) {

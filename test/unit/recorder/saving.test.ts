@@ -61,6 +61,14 @@ test("a stored parent keeps what a later phi-core wrote in it", async () => {
   expect(readJson(path).loops[0]).toEqual({ ...parent, children_loop_ids: ["s.main.2"] });
 });
 
+test("a stored session keeps the fields that a later phi-core wrote beside its loops", async () => {
+  const dir = scratchDir();
+  const path = await saveSession(sessionOf(loopEvents("s", 1)), dir);
+  writeFileSync(path, JSON.stringify({ ...readJson(path), title: "Mine" }));
+  await saveSession(sessionOf(loopEvents("s", 2)), dir);
+  expect(readJson(path)).toMatchObject({ title: "Mine", loops: [{}, {}] });
+});
+
 test("compaction blocks on disk survive a save that has none", async () => {
   const path = scratchCopy(goldenFiles("compaction-block", "compacted")[0]!);
   const before = readFileSync(path, "utf8");
