@@ -13,10 +13,11 @@ const CLAIMS_DIR = join(ROOT, ".runtime/set-up");
 export async function exclusively(work) {
   mkdirSync(CLAIMS_DIR, { recursive: true });
   const claim = join(CLAIMS_DIR, String(process.pid));
-  for (;;) {
+  for (let tries = 0; ; tries++) {
     writeFileSync(claim, "");
     if (!readdirSync(CLAIMS_DIR).some(isLiveRival)) break;
     rmSync(claim);
+    if (tries === 10) console.error(`Waiting for another set-up, whose process id is in ${CLAIMS_DIR}…`);
     await sleep(100 + Math.random() * 200);
   }
   const release = () => rmSync(claim, { force: true });
@@ -26,14 +27,19 @@ export async function exclusively(work) {
 }
 
 function isLiveRival(name) {
+  if (Number(name) === process.pid) return false;
+  const claim = join(CLAIMS_DIR, name);
+  // After a restart, some other program may have been given the same id.
+  if (isSinceBoot(claim) && exists(Number(name))) return true;
+  rmSync(claim, { force: true });
+  return false;
+}
+
+function exists(pid) {
   try {
-    return Number(name) !== process.pid && process.kill(Number(name), 0);
+    return process.kill(pid, 0);
   } catch (error) {
-    const claim = join(CLAIMS_DIR, name);
-    // The process is another user's. After a restart it is likely a daemon that was given the same id.
-    if (error.code === "EPERM" && isSinceBoot(claim)) return true;
-    rmSync(claim, { force: true });
-    return false;
+    return error.code === "EPERM";
   }
 }
 

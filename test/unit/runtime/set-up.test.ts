@@ -32,7 +32,7 @@ test("a change to a script that the build's config imports makes the build stale
 
 test.each([
   ["is waited for", new Date(), 2],
-  ["blocks nobody if it is from before the last restart", new Date(0), 1],
+  ["blocks nobody if it is from before the last restart", new Date(0), 0],
 ])("the claim of another user's process %s", async (_what, claimedAt, lookCount) => {
   const claim = `.runtime/set-up/${process.pid + 1}`;
   const root = checkoutWith(claim);
