@@ -44,7 +44,7 @@ export class ThreadPool<Tasks extends object> implements AsyncDisposable {
 
   /** Rejects if the thread dies. */
   async run<T>(work: (tasks: Thread<Tasks>["tasks"]) => Promise<T>, isUrgent = false): Promise<T> {
-    while (this.#freeCount === 0 || !this.#mayStart(isUrgent))
+    while (!this.#closed && (this.#freeCount === 0 || !this.#mayStart(isUrgent)))
       await new Promise<void>((resume) => this.#waiting.push({ isUrgent, resume }));
     if (this.#closed) throw new Error("Loopscope is closing.");
     const thread = this.#idle.pop() ?? this.#start();
@@ -94,6 +94,7 @@ export class ThreadPool<Tasks extends object> implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed = true;
+    for (const { resume } of this.#waiting.splice(0)) resume();
     await Promise.all(Array.from(this.#threads, (thread) => this.#end(thread)));
   }
 }

@@ -19,3 +19,11 @@ test("a reserved pool runs urgent work in order, and the rest once it is free ag
   await waiting;
   expect(started.slice(POOL_SIZE + 3)).toEqual(names("ordinary"));
 });
+
+test("a pool that closes turns away all the work that waits", async () => {
+  const pool = createPool();
+  pool.reserve();
+  const waiting = Promise.allSettled([1, 2, 3].map(() => pool.run(async () => undefined)));
+  await pool[Symbol.asyncDispose]();
+  expect((await waiting).map(({ status }) => status)).toEqual(["rejected", "rejected", "rejected"]);
+});
