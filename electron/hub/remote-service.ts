@@ -102,11 +102,9 @@ export class RemoteService {
     if (value === undefined)
       throw new ProblemError("refused", `${this.#name} gave an answer that Loopscope cannot use.`);
     // A context is in its agent's own format.
-    return (
-      method === "context"
-        ? value
-        : fromMachine(value, this.#name, this.#shiftOf(method), LISTS.includes(method))
-    ) as Output<M>;
+    if (method === "context") return value as Output<M>;
+    const [clockAheadMs, isList] = [this.#shiftOf(method), LISTS.includes(method)];
+    return fromMachine(value as Output<M>, { schema, machine: this.#name, clockAheadMs, isList });
   }
 
   async outcomeOf(receipt: string): Promise<Outcome> {

@@ -1,5 +1,7 @@
 // A machine knows its sessions by their own keys, and goes by its own clock. The contract names such fields
 // alike everywhere, so they are found by name, in methods that are added later too.
+import { z } from "zod";
+import { key } from "../../shared/ipc/method.ts";
 import { LAST_MS, MAX_TITLE_CHARS } from "../../shared/limits.ts";
 import { remoteKey, splitKey } from "../../shared/model/machine.ts";
 import { ProblemError } from "../../shared/problem.ts";
@@ -20,12 +22,16 @@ const MAX_NAME_CHARS = 4096;
 type Kind = "key" | "time" | "reset" | "day" | "amount" | "other";
 type Change = (value: string | number, kind: Kind, isListed: boolean) => string | number;
 
+type Answered = { schema: z.ZodType; machine: string; clockAheadMs: number; isList: boolean };
+
 /**
  * Every key gets the machine's name, so none can name a session of another, and no amount can take from a total.
  * In an answer that `isList`, and in any session's summary, no text is long.
  */
-export function fromMachine<T>(answer: T, machine: string, clockAheadMs: number, isList: boolean): T {
-  return walk(answer, "other", isList, (value, kind, isListed) => {
+export function fromMachine<T>(answer: T, { schema, machine, clockAheadMs, isList }: Answered): T {
+  // An answer that is just a key, or a list of keys, has no field's name to say so.
+  const isKeys = (schema instanceof z.ZodArray ? schema.element : schema) === key;
+  return walk(answer, isKeys ? "key" : "other", isList, (value, kind, isListed) => {
     if (typeof value === "number") {
       if (kind === "amount") return Math.max(value, 0);
       if (kind !== "time" && kind !== "reset") return value;

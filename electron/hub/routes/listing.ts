@@ -32,7 +32,7 @@ export const listing: Routes<"changes" | "sessions" | "findKey" | "machines"> = 
   /** A name without `@machine` means a session here if it can, and then no other machine is waited for. */
   async findKey(fleet, { name }, client) {
     const named = fleet.machineOf(name);
-    if (named) return remoteKey(await named.ask("findKey", { name: splitKey(name).own }, client), named.name);
+    if (named) return named.ask("findKey", { name: splitKey(name).own }, client);
     const fits = ({ key, id }: SessionSummary): boolean => key.startsWith(name) || id.startsWith(name);
     const having = fleet.local.catalog.summaries().some(fits)
       ? []
@@ -44,8 +44,7 @@ export const listing: Routes<"changes" | "sessions" | "findKey" | "machines"> = 
         `Sessions on ${having.map((machine) => machine.name).join(" and ")} start with ${name}.`,
         `Add the machine, as in ${remoteKey(name, only.name)}.`,
       );
-    const key = await fleet.ask(only, "findKey", { name }, client);
-    return only ? remoteKey(key, only.name) : key;
+    return fleet.ask(only, "findKey", { name }, client);
   },
 
   async machines(fleet, { retry }) {

@@ -90,6 +90,8 @@ test("a machine's sessions are listed, searched, edited and exported like this o
     "no session",
   );
   expect((await far()).archived).toBeUndefined();
+  expect(await ask("archive", { keys: [key], archived: true })).toEqual([key]);
+  expect(await ask("archive", { keys: [key], archived: false })).toEqual([key]);
 
   await ask("compact", { key, summary: "All is well." });
   expect(readFileSync(path, "utf8")).toContain("All is well.");
