@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import type { Readable, Writable } from "node:stream";
+import { addAbortSignal, type Readable, type Writable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Input, Output } from "../../../shared/ipc/contract.ts";
@@ -8,6 +7,7 @@ import type { AppEvent } from "../../../shared/ipc/events.ts";
 import { ProblemError, type Result, toProblem, unwrap } from "../../../shared/problem.ts";
 import type { Host } from "../../files/host.ts";
 import { asNumber, asObject, parseJsonOrUndefined } from "../../files/json-value.ts";
+import { onLines } from "../../files/on-lines.ts";
 import { createService } from "../../service/service.ts";
 import type { Service, ServiceOptions } from "../../service/service-types.ts";
 import {
@@ -34,9 +34,8 @@ export async function serveHub(folders: Folders, host: Host, { input, output, st
   const send = (reply: Reply): void => void output.write(`${JSON.stringify(reply)}\n`);
   await using served = new Served(folders, host, send);
   const underWay = new Set<Promise<void>>();
-  const lines = createInterface({ input, signal: stop });
-  const abandoned = setTimeout(() => lines.close(), ABANDONED_MS);
-  lines.on("line", (line) => {
+  const abandoned = setTimeout(() => input.destroy(), ABANDONED_MS);
+  onLines(addAbortSignal(stop, input), (line) => {
     abandoned.refresh();
     const message = parseJsonOrUndefined(line);
     const id = asNumber(asObject(message).id) ?? 0;
@@ -51,7 +50,8 @@ export async function serveHub(folders: Folders, host: Host, { input, output, st
   });
   // A shell's start-up file may have left a line unfinished.
   output.write(`\n${JSON.stringify(HELLO)}\n`);
-  await once(lines, "close");
+  // However the input ends, the work that was begun is finished.
+  await Promise.allSettled([finished(input, { writable: false })]);
   clearTimeout(abandoned);
   served.endClients();
   await Promise.all(underWay);

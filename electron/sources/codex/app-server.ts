@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline";
 import type { Host } from "../../files/host.ts";
 import { asObject, type JsonObject, parseJsonOrUndefined } from "../../files/json-value.ts";
 import { asLines } from "../../files/as-lines.ts";
+import { onLines } from "../../files/on-lines.ts";
 import { askServer } from "../ask-tool.ts";
 import { usualRoot } from "./layout.ts";
 
@@ -28,7 +28,7 @@ export async function askCodex(
   const command = { program: "codex", args: ["app-server"], cwd: root, env, failure };
   return askServer(command, PATIENCE_MS, ({ stdin, stdout }, finish) => {
     const send = (message: object): boolean => stdin.write(asLines(message));
-    createInterface(stdout).on("line", (line) => {
+    onLines(stdout, (line) => {
       const message = asObject(parseJsonOrUndefined(line));
       const { id, method, error } = message;
       if (method !== undefined || (id !== INITIALIZE && id !== REQUEST)) return;

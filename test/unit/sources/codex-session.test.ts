@@ -102,9 +102,9 @@ describe.skipIf(process.platform === "win32")("renaming", () => {
   });
 
   test("says why Codex did not take the title", async () => {
-    await expect((await withCodex({ error: { message: "no rollout found" } })).plan.run()).rejects.toThrow(
-      /no rollout found/,
-    );
+    await expect(
+      (await withCodex({ error: { message: "no rollout\u2028found" } })).plan.run(),
+    ).rejects.toThrow(/no rollout\u2028found/);
     await expect((await withCodex(null)).plan.run()).rejects.toThrow(/not found/);
   });
 
