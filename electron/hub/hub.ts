@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { splitKey } from "../../shared/model/machine.ts";
+import type { CatalogChanges } from "../../shared/model/library.ts";
+import { type MachineState, splitKey } from "../../shared/model/machine.ts";
 import { ProblemError } from "../../shared/problem.ts";
 import type { Host } from "../files/host.ts";
 import { createService } from "../service/service.ts";
@@ -48,8 +49,13 @@ export function createHub(options: ServiceOptions, host: Host, emit: Emit): Serv
     const loaded =
       fleet || !watch || NAMES_A_MACHINE.test(JSON.stringify([method, input])) ? await fleetNow() : null;
     if (loaded) return loaded.call(method, input, clientId);
-    if (method === "changes") void followOnceDrawn();
-    return service.call(method, input, clientId);
+    if (method !== "changes") return service.call(method, input, clientId);
+    void followOnceDrawn();
+    const result = await service.call(method, input, clientId);
+    if (!result.ok) return result;
+    // A client must not take the sessions that are still to come for gone.
+    const machines = service.machines().map(({ name }) => notYetReached(name));
+    return { ok: true, value: { ...(result.value as CatalogChanges), remote: { revision: 0, machines } } };
   };
 
   // The last machine was taken out of the file while Loopscope was closed.
@@ -74,4 +80,8 @@ export function createHub(options: ServiceOptions, host: Host, emit: Emit): Serv
       await Promise.all([service[Symbol.asyncDispose](), fleet?.then((loaded) => loaded.close())]);
     },
   };
+}
+
+function notYetReached(name: string): MachineState {
+  return { name, state: "connecting", sessionCount: 0, clockAheadMs: 0 };
 }

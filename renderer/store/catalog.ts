@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import type { CatalogChanges, Progress } from "../../shared/model/library.ts";
-import type { MachineState } from "../../shared/model/machine.ts";
+import { type MachineState, splitKey } from "../../shared/model/machine.ts";
 import type { FileProblem, SessionSummary, SourceInfo } from "../../shared/model/session.ts";
 import { type Problem, toProblem } from "../../shared/problem.ts";
 import { call, onEvent } from "../ipc/client.ts";
@@ -70,8 +70,19 @@ export function useSourceLabel(name: string): string {
   return useCatalog(() => sourceLabel(name));
 }
 
+/** Whether the service has listed all that it will, of the machine that this key belongs to. */
+export function isSettled(
+  key: string,
+  { complete, machines }: Pick<CatalogState, "complete" | "machines">,
+): boolean {
+  const { machine } = splitKey(key);
+  return complete && !machines.some(({ name, state }) => name === machine && state === "connecting");
+}
+
 let revisions = { since: 0, remoteSince: 0 };
 let restarted = false;
+/** The sessions from before a restart that the service has not listed again. They stay until it is clear that it won't. */
+let unconfirmed = new Set<string>();
 
 function outcomesOf(session: SessionSummary | undefined): string | undefined {
   return (
@@ -80,15 +91,21 @@ function outcomesOf(session: SessionSummary | undefined): string | undefined {
   );
 }
 
-function applyChanges(changes: CatalogChanges, afresh: boolean): void {
-  const { progress, problems, folders, sources, demo, removedKeys } = changes;
+function applyChanges(changes: CatalogChanges): void {
+  const { progress, problems, folders, sources, demo } = changes;
+  const machines = changes.remote?.machines ?? NO_MACHINES;
+  const complete = !changes.more && progress?.phase !== "reading";
+  for (const { key } of changes.sessions) unconfirmed.delete(key);
+  const gone = [...unconfirmed].filter((key) => isSettled(key, { complete, machines }));
+  for (const key of gone) unconfirmed.delete(key);
+  const removedKeys = changes.removedKeys.concat(gone);
   let { sessions, outcomesRevision } = useCatalog.getState();
-  const removed = afresh || removedKeys.length > 0;
+  const removed = removedKeys.length > 0;
   if (removed || changes.sessions.some((next) => outcomesOf(next) !== outcomesOf(sessions.get(next.key)))) {
     outcomesRevision++;
   }
   if (removed || changes.sessions.length > 0) {
-    const next = new Map(afresh ? [] : sessions);
+    const next = new Map(sessions);
     for (const key of removedKeys) next.delete(key);
     for (const session of changes.sessions) next.set(session.key, session);
     sessions = next;
@@ -101,25 +118,36 @@ function applyChanges(changes: CatalogChanges, afresh: boolean): void {
     problems,
     folders,
     sources,
-    machines: changes.remote?.machines ?? NO_MACHINES,
+    machines,
     demo,
-    complete: !changes.more && progress?.phase !== "reading",
+    complete,
     failure: null,
   });
 }
 
 export const refreshCatalog = coalesce(async () => {
+  if (restarted) {
+    restarted = false;
+    revisions = { since: 0, remoteSince: 0 };
+    unconfirmed = new Set(useCatalog.getState().sessions.keys());
+  }
   try {
-    const afresh = restarted;
-    const changes = await call("changes", afresh ? { since: 0 } : revisions);
-    if (afresh) restarted = false;
+    const changes = await call("changes", revisions);
     revisions = { since: changes.revision, remoteSince: changes.remote?.revision ?? 0 };
-    applyChanges(changes, afresh);
+    applyChanges(changes);
     if (changes.more) refreshCatalog();
   } catch (error) {
     useCatalog.setState({ failure: toProblem(error) });
   }
 });
+
+/** Views that span sessions ask again when these two change. */
+function refreshViews(): void {
+  useCatalog.setState((now) => ({
+    sessions: new Map(now.sessions),
+    outcomesRevision: now.outcomesRevision + 1,
+  }));
+}
 
 export function followCatalog(selectedKey: () => string | undefined): void {
   onEvent("catalog-changed", ({ keys }) => {
@@ -127,15 +155,10 @@ export function followCatalog(selectedKey: () => string | undefined): void {
     if (isBeingRead) setTimeout(refreshCatalog, HISTORY_FIRST_MS);
     else refreshCatalog();
   });
-  // Views that span sessions ask again when these two change.
-  onEvent("machines-changed", () =>
-    useCatalog.setState((now) => ({
-      sessions: new Map(now.sessions),
-      outcomesRevision: now.outcomesRevision + 1,
-    })),
-  );
+  onEvent("machines-changed", refreshViews);
   onEvent("service-restarted", () => {
     restarted = true;
+    refreshViews();
     refreshCatalog();
   });
   refreshCatalog();

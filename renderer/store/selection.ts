@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { useCatalog } from "./catalog.ts";
+import { isSettled, useCatalog } from "./catalog.ts";
 
 const MAX_TRAIL = 100;
 
@@ -156,13 +156,14 @@ export function goForward(): void {
 /** If a session from the last run doesn't turn up, its pane closes or, as the only one, shows the overview. */
 export function checkRestoredSelection(): void {
   const { other, ...focused } = useSelection.getState();
-  const stop = useCatalog.subscribe(({ sessions, complete }) => {
-    if (!complete) return;
-    stop();
-    for (const { paneId, selection } of other ? [other, focused] : [focused]) {
-      if (!selection || sessions.has(selection.key) || selectionIn(paneId) !== selection) continue;
+  for (const { paneId, selection } of other ? [other, focused] : [focused]) {
+    if (!selection) continue;
+    const stop = useCatalog.subscribe((catalog) => {
+      if (!isSettled(selection.key, catalog)) return;
+      stop();
+      if (catalog.sessions.has(selection.key) || selectionIn(paneId) !== selection) return;
       if (useSelection.getState().other) closePane(paneId);
       else replaceSelection(null);
-    }
-  });
+    });
+  }
 }

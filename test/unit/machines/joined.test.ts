@@ -69,6 +69,7 @@ test("a machine's sessions are listed, searched, edited and exported like this o
   expect(await found("Done machine:box after:3d")).toEqual([key]);
   expect(await found("machine:local")).toEqual(["claude-code:here"]);
   expect(await found("Done before:3d")).toEqual([]);
+  await expect(ask("findKey", { name: "a\u2028b\u2029c@box" })).rejects.toThrow("a\u2028b\u2029c");
 
   const { files } = await ask("sessionChanges", { key });
   const { at: _at, ...address } = files[0].changes[0].call;
@@ -248,6 +249,7 @@ test("a machine with another clock is followed live, stays as last seen when it 
   const key = "claude-code:live@box";
   let hub = openHub(home);
   const listed = async () => (await hub.ask("sessions")).sessions;
+  expect(await hub.states()).toMatchObject([{ name: "box", state: "connecting" }]);
   await hub.until("connected");
   const [live] = await listed();
   expect(live.status).toBe("running");

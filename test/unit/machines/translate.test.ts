@@ -17,7 +17,7 @@ function withEachKey(schema: z.ZodType, text: string): unknown[] {
       ),
     ];
   }
-  const override = ({ zodSchema, jsonSchema }) => void (zodSchema === key && (jsonSchema.isKey = true));
+  const override = ({ zodSchema, jsonSchema }) => Object.assign(jsonSchema, { isKey: zodSchema === key });
   return valuesOf(z.toJSONSchema(schema, { io: "input", unrepresentable: "any", override }), "");
 }
 
