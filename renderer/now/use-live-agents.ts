@@ -15,7 +15,9 @@ export function useLiveAgents(): LiveAgent[] | undefined {
       const [answer] = await Promise.allSettled([call("liveAgents", {})]);
       if (answer.status === "fulfilled") setAgents((before) => keepingEqual(before ?? [], answer.value));
     }, REST_MS);
-    const stops = [onEvent("catalog-changed", refresh), onEvent("inbox-changed", refresh)];
+    const stops = (["catalog-changed", "inbox-changed", "service-restarted"] as const).map((type) =>
+      onEvent(type, refresh),
+    );
     const timer = setInterval(refresh, AGE_MS);
     refresh();
     return () => {

@@ -98,9 +98,13 @@ for (const failure of ["cut", "stall"]) {
     await page.keyboard.press("s");
     await expect(page.getByRole("region", { name: "Messages" })).toContainText("this was not done");
     await expect(page.getByRole("log")).toContainText("All done.");
+    await button(page, "Usage").click();
+    await expect(page.getByRole("main")).toContainText("The connection to Loopscope was lost");
 
     tunnel.mend();
     await expect(notice).toBeHidden();
+    await expect(page.getByRole("main")).not.toContainText("The connection to Loopscope was lost");
+    await button(page, "Back").click();
     await expect(button(page, "Star")).toHaveAttribute("aria-pressed", "false");
     await page.keyboard.press("s");
     await expect(button(page, "Star")).toHaveAttribute("aria-pressed", "true");
