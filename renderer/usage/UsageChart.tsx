@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import type { Cost } from "../../shared/model/loop.ts";
+import { addCost } from "../../shared/model/sum-costs.ts";
 import { sentTokens } from "../../shared/model/sum-tokens.ts";
 import { isPeriod, type UsageRow } from "../../shared/model/usage.ts";
 import { addDays, mondayOf } from "../../shared/text/calendar.ts";
-import { formatDollars } from "../../shared/text/cost-text.ts";
+import { costText, formatDollars } from "../../shared/text/cost-text.ts";
 import { formatTokens } from "../../shared/text/format-count.ts";
 import { formatDay, localDay } from "../../shared/text/local-day.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
@@ -50,6 +52,8 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
   const rowsByName = Map.groupBy(rows, ({ day }) => PERIOD_OF[period](day ?? last));
   const { of, format } = MEASURES[measure];
   const sumOf = (some: UsageRow[] = []): number => some.reduce((sum, row) => sum + of(row), 0);
+  const totalText = (some?: UsageRow[]): string =>
+    measure === "cost" ? costTextOf(some) : format(sumOf(some));
   const top = countScaleFor(Math.max(1, ...names.map((name) => sumOf(rowsByName.get(name)))));
   const withCalls = names.filter((name) => rowsByName.has(name));
   const { current, setCurrent, onKeyDown } = useRovingFocus(withCalls.length);
@@ -69,7 +73,7 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
       status === "aborted" || status === "failed" ? status : "other",
     );
     const parts = (["failed", "aborted"] as const).filter((status) => sumOf(stopped.get(status)) > 0);
-    const description = `${nameOf(period, name)}: ${[format(sumOf(own)), ...parts.map((status) => `${format(sumOf(stopped.get(status)))} ${status}`)].join(", ")}`;
+    const description = `${nameOf(period, name)}: ${[totalText(own), ...parts.map((status) => `${totalText(stopped.get(status))} ${status}`)].join(", ")}`;
     return (
       <button
         key={name}
@@ -124,6 +128,12 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
       </div>
     </>
   );
+}
+
+function costTextOf(rows: UsageRow[] = []): string {
+  const sum: Cost = { costUsd: null };
+  for (const row of rows) addCost(sum, row);
+  return costText(sum) ?? "cost unknown";
 }
 
 /** The periods between two days, the idle ones too. Where those asked for would be too many, longer ones. */

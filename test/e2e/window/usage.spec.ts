@@ -42,6 +42,7 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   await page.keyboard.press("ControlOrMeta+3");
   const [names, total] = [page.locator("tbody th"), page.getByRole("row", { name: /^Total/ })];
   await expect(total).toContainText("~$3.50+");
+  await expect(button(page, /: ~\$3\.50\+, ~\$0\.50\+ aborted$/)).toBeVisible();
   const thrownAway = page.getByRole("region", { name: "Thrown away" });
   await expect(thrownAway).toContainText("~$0.50+, 14.3% of the cost");
 
