@@ -11,11 +11,11 @@ const ENTRIES_AT_A_TIME = 50;
 const MAX_OPEN_ENTRIES = 8;
 const MAX_INLINE_CHARS = 200;
 
-/** A JSON object or array as a tree that folds; anything else as terminal output. */
+/** A JSON object or array as a tree that folds; an empty one, or anything else, as terminal output. */
 export function JsonOrText({ text, part = "text" }: { text: string; part?: string }): ReactNode {
   const { words } = use(ItemContext);
   const tree = useMemo(() => parseTree(text), [text]);
-  if (!tree) return <Output text={text} language="terminal" part={part} />;
+  if (!tree || Object.keys(tree).length === 0) return <Output text={text} language="terminal" part={part} />;
   // A fold could hide the match of a search, and so could JSON's quotes and escapes.
   if (words.length > 0) {
     const unfolded = treeText(tree);
@@ -24,11 +24,9 @@ export function JsonOrText({ text, part = "text" }: { text: string; part?: strin
     if (hasMatch(text)) return <Output text={text} language="json" part={part} />;
   }
   return (
-    Object.keys(tree).length > 0 && (
-      <div className="output json">
-        <Entries value={tree} depth={0} part={part} />
-      </div>
-    )
+    <div className="output json">
+      <Entries value={tree} depth={0} part={part} />
+    </div>
   );
 }
 

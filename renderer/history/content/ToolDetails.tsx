@@ -82,11 +82,15 @@ function ToolInput({ view, item }: { view: ToolView; item: Item }): ReactNode {
 function OtherInput({ text }: { text: string }): ReactNode {
   const input = useMemo(() => parseTree(text), [text]);
   const plan = planIn(input);
-  if (plan === null) return <JsonOrText text={text} />;
+  const fieldCount = input && Object.keys(input).length;
+  // An empty result says that nothing was found, but an empty input says nothing.
+  if (plan === null) return fieldCount !== 0 && <JsonOrText text={text} />;
   return (
     <>
       <Markdown text={plan} />
-      <JsonOrText text={JSON.stringify({ ...JSON.parse(text), plan: undefined })} part="fields" />
+      {fieldCount !== 1 && (
+        <JsonOrText text={JSON.stringify({ ...JSON.parse(text), plan: undefined })} part="fields" />
+      )}
     </>
   );
 }

@@ -27,7 +27,7 @@ const busyLoop = [
   used("e", "Edit", { file_path: "/code/app/parse.ts", old_string: "keep\nold", new_string: "keep\nnew" }),
   used("b", "Bash", { command: "npm test" }, "Exit code 3\n\x1b[31mFAIL\x1b[0m parse", { is_error: true }),
   used("t", "TodoWrite", { todos: [{ content: "Rerun the tests", status: "in_progress" }] }),
-  used("o", "Lookup", { query: { deep: { needle: "in a fold" } } }),
+  used("o", "Lookup", { query: { deep: { needle: "in a fold" } } }, "[]"),
   answer("It is **fixed**:\n\n```ts\nreturn limit;\n```"),
 ];
 
@@ -56,6 +56,7 @@ test("a finished loop is folded, and opened its tools look like what they are", 
   await step(/^Lookup/).click();
   await history.getByText("deep: 1 field").click();
   await expect(history.getByText("needle: in a fold")).toBeVisible();
+  await expect(history.getByText("[]", { exact: true })).toBeVisible();
 });
 
 test("everything can be done by keyboard", async ({ launch }) => {
