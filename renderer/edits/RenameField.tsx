@@ -1,9 +1,19 @@
 import "./rename-field.css";
-import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { MAX_TITLE_CHARS } from "../../shared/limits.ts";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
+import { useCatalog } from "../store/catalog.ts";
 import { select } from "../store/selection.ts";
 import { showToast } from "../ui/toasts.ts";
 import {
@@ -20,6 +30,7 @@ export function RenameField({ session: { key, title } }: { session: SessionSumma
   const [typed, setTyped] = useState<string>();
   const unsaved = useRenaming((state) => state.unsaved[key]?.title);
   const input = useRef<HTMLInputElement>(null);
+  const isDecided = useRef(false);
   const hintId = useId();
   const offered = unsaved ?? title ?? suggestion;
   const value = typed ?? offered;
@@ -29,7 +40,18 @@ export function RenameField({ session: { key, title } }: { session: SessionSumma
     if (typed === undefined) input.current?.select();
   }, [typed, offered]);
 
+  // A shortcut, Back or a notification takes the field away without a blur.
+  const onRemoved = useEffectEvent(() => {
+    if (typed !== undefined && !isDecided.current && useCatalog.getState().sessions.has(key)) saveThen(leave);
+  });
+  useEffect(() => () => onRemoved(), []);
+
+  function leave(): void {
+    if (useRenaming.getState().key === key) stopRenaming({ restoreFocus: false });
+  }
+
   function saveThen(next: () => void): void {
+    isDecided.current = true;
     const wanted = value.trim();
     if (wanted !== "") void saveTitle(key, wanted);
     next();
@@ -46,6 +68,7 @@ export function RenameField({ session: { key, title } }: { session: SessionSumma
   }
 
   function cancel(): void {
+    isDecided.current = true;
     discardFailedTitle(key);
     stopRenaming({ restoreFocus: true });
   }
@@ -64,7 +87,6 @@ export function RenameField({ session: { key, title } }: { session: SessionSumma
 
   function onBlur(): void {
     if (!document.hasFocus() || useRenaming.getState().key !== key) return;
-    const leave = (): void => stopRenaming({ restoreFocus: false });
     // A suggestion that nobody accepted is never written.
     if (typed === undefined) leave();
     else saveThen(leave);

@@ -51,7 +51,7 @@ test("Escape, and leaving a suggestion untouched, write nothing", async ({ launc
   expect(readFileSync(path, "utf8")).toBe(original);
 });
 
-test("a typed title is saved when another session is clicked", async ({ launch }) => {
+test("a typed title is saved when another session is clicked, or a key leads away", async ({ launch }) => {
   const { page } = await launch(["--dir", goldenFolder()]);
   await openSession(page, "Move to Vitest");
   await page.keyboard.press("F2");
@@ -59,6 +59,12 @@ test("a typed title is saved when another session is clicked", async ({ launch }
   await row(page, /^Deploy window/).click();
   await expect(row(page, /^Leave Jest/)).toBeVisible();
   await expect(heading(page)).toHaveText("Deploy window");
+
+  await page.keyboard.press("F2");
+  await page.keyboard.type("Ship on Tuesdays");
+  await page.keyboard.press("ControlOrMeta+3");
+  await expect(heading(page)).toHaveText("Usage");
+  await expect(row(page, /^Ship on Tuesdays/)).toBeVisible();
 });
 
 test("the pencil and a double click rename, and a title never passes for a button", async ({ launch }) => {
