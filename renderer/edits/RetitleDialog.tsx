@@ -2,35 +2,30 @@ import "./retitle-dialog.css";
 import { Square, WandSparkles } from "lucide-react";
 import { memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { MAX_TITLE_CHARS } from "../../shared/limits.ts";
-import { displayTitle } from "../../shared/model/session.ts";
-import { toProblem } from "../../shared/problem.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { isSubmitKey } from "../commands/keys.ts";
 import { call } from "../ipc/client.ts";
-import { useCatalog } from "../store/catalog.ts";
 import { useSettings } from "../store/settings.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { ProblemNotice } from "../ui/Notice.tsx";
 import { closeOverlay } from "../ui/overlay.ts";
-import { problemText } from "../ui/problem-text.ts";
 import { attempt } from "../ui/toasts.ts";
 import { useTask } from "../ui/use-task.ts";
 import { saveTitles } from "./retitle.ts";
+import {
+  forgetWritten,
+  isAwaited,
+  keepWritten,
+  type Row,
+  rowsFor,
+  suggestTitles,
+  textOf,
+  withFields,
+} from "./retitle-rows.ts";
 import { useDraftId } from "./use-draft-id.ts";
 
-type Row = {
-  key: string;
-  /** Its title, or else its first prompt. */
-  now: string;
-  hasTitle: boolean;
-  isChosen: boolean;
-  typed?: string;
-  summarised?: string;
-  suggested?: string;
-  failure?: string;
-};
 type Change = (key: string, fields: Partial<Row>) => void;
 
 export default function RetitleDialog({ keys }: { keys: string[] }): ReactNode {
@@ -41,7 +36,7 @@ export default function RetitleDialog({ keys }: { keys: string[] }): ReactNode {
   const draftId = useDraftId();
   const run = useRef<AbortController>(undefined);
   const change = useCallback<Change>(
-    (key, fields) => setRows((old) => old.map((row) => (row.key === key ? { ...row, ...fields } : row))),
+    (key, fields) => setRows((old) => withFields(old, new Map([[key, fields]]))),
     [],
   );
   const chosen = rows.filter((row) => row.isChosen);
@@ -53,20 +48,13 @@ export default function RetitleDialog({ keys }: { keys: string[] }): ReactNode {
 
   useEffect(() => {
     const closed = new AbortController();
-    attempt(async () => {
-      for (const key of keys) {
-        if (closed.signal.aborted) return;
-        await call("suggestTitle", { key }).then(
-          (title) => change(key, { suggested: inert(title) }),
-          (error: unknown) => change(key, { suggested: "", failure: problemText(toProblem(error)) }),
-        );
-      }
-    });
+    void suggestTitles(keys, closed.signal, (found) => setRows((old) => withFields(old, found)));
     return () => {
       closed.abort();
       run.current?.abort();
     };
-  }, [keys, change]);
+  }, [keys]);
+  useEffect(() => keepWritten(rows), [rows]);
 
   const summarise = (): void =>
     start("summarising", async () => {
@@ -89,6 +77,7 @@ export default function RetitleDialog({ keys }: { keys: string[] }): ReactNode {
 
   function save(): void {
     closeOverlay();
+    forgetWritten(ready.map(({ key }) => key));
     void saveTitles(ready);
   }
 
@@ -150,26 +139,3 @@ const TitleRow = memo(function TitleRow({ row, change }: { row: Row; change: Cha
     </li>
   );
 });
-
-/** A title that someone gave is replaced only if it is ticked, unless all of them have one. */
-function rowsFor(keys: string[]): Row[] {
-  const sessions = keys.flatMap((key) => useCatalog.getState().sessions.get(key) ?? []);
-  const areAllTitled = sessions.every(({ title }) => title !== null);
-  return sessions.map((session) => {
-    const hasTitle = session.title !== null;
-    return {
-      key: session.key,
-      now: inert(displayTitle(session)),
-      hasTitle,
-      isChosen: areAllTitled || !hasTitle,
-    };
-  });
-}
-
-function textOf({ typed, summarised, suggested }: Row): string {
-  return typed ?? summarised ?? suggested ?? "";
-}
-
-function isAwaited({ typed, summarised, suggested }: Row): boolean {
-  return (typed ?? summarised ?? suggested) === undefined;
-}

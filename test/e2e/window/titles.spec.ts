@@ -6,6 +6,11 @@ import { expect, test } from "../harness/app.ts";
 import { exchange, writeCrabtalk } from "./logs.ts";
 import { button, heading, openSession, row } from "./parts.ts";
 
+async function openRetitling(page) {
+  await page.getByRole("treeitem", { level: 1 }).first().click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Title Untitled Sessions…" }).click();
+}
+
 test("untitled rows show a suggestion, a group is titled in one go, and one Undo takes it back", async ({
   launch,
 }) => {
@@ -30,10 +35,11 @@ test("untitled rows show a suggestion, a group is titled in one go, and one Undo
     await page.keyboard.press("Escape");
   });
 
-  await page.getByRole("treeitem", { level: 1 }).first().click({ button: "right" });
-  await page.getByRole("menuitem", { name: "Title Untitled Sessions…" }).click();
+  await openRetitling(page);
   await expect(page.getByRole("dialog").getByRole("textbox")).toHaveCount(3);
   await page.getByRole("textbox", { name: /speed up/ }).fill("Faster builds");
+  await page.keyboard.press("Escape");
+  await openRetitling(page);
   await page.getByRole("checkbox", { name: /old tables/ }).uncheck();
   expect(contentsOf(dir)).toEqual(original);
   await button(page, "Save 2 titles").click();
@@ -52,7 +58,9 @@ test("untitled rows show a suggestion, a group is titled in one go, and one Undo
   await expect(mark).toBeVisible();
 });
 
-test("the summariser fills the preview, and stopping it keeps what it has written", async ({ launch }) => {
+test("the summariser fills the preview, and stopping it or Escape keeps what it has written", async ({
+  launch,
+}) => {
   const dir = scratchDir();
   writeCrabtalk(dir, 1, "", exchange("Fix the login form", "Done"));
   writeCrabtalk(dir, 2, "", exchange("Speed up the build", "Done"));
@@ -67,10 +75,12 @@ test("the summariser fills the preview, and stopping it keeps what it has writte
   await page.getByRole("textbox", { name: /summariser/i }).fill(`"${process.execPath}" "${program}"`);
   await page.keyboard.press("Tab");
   await page.keyboard.press("Escape");
-  await page.getByRole("treeitem", { level: 1 }).first().click({ button: "right" });
-  await page.getByRole("menuitem", { name: "Title Untitled Sessions…" }).click();
+  await openRetitling(page);
   await button(page, "Title with my summariser").click();
   await button(page, "Stop summarising (2 of 2)").click();
+  await expect(button(page, "Title with my summariser")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await openRetitling(page);
 
   await expect(button(page, "Save 2 titles")).toBeEnabled();
   const fields = page.getByRole("dialog").getByRole("textbox");
