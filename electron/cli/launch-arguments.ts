@@ -1,5 +1,7 @@
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { expandHome } from "../files/host.ts";
 
 /** What a launch of the window asks for. Paths are absolute. */
 export type Launch = { dirs: string[] | null; demo: boolean; paths: string[] };
@@ -13,7 +15,10 @@ const parse = (args: string[]) => parseArgs({ args, options: OPTIONS, strict: fa
 export function launchOf(args: string[]): Launch {
   const { values, positionals } = parse(args);
   return {
-    dirs: values.dir?.filter((dir) => typeof dir === "string").map((dir) => resolve(dir)) ?? null,
+    dirs:
+      values.dir
+        ?.filter((dir) => typeof dir === "string")
+        .map((dir) => resolve(expandHome(dir, homedir()))) ?? null,
     demo: values.demo === true,
     paths: positionals.map((path) => resolve(path)),
   };
@@ -28,14 +33,17 @@ export function explicitArguments(args: string[]): string[] {
   });
 }
 
-/** Whether these are for the command line rather than the window. `isCommand` judges a leading plain word. */
-export function isForCommandLine(args: string[], isCommand: (word: string) => boolean): boolean {
+/** Whether these are for the command line rather than the window. `flags` are those that only a command takes. */
+export function isForCommandLine(
+  args: string[],
+  isCommand: (plainWord: string, isFirst: boolean) => boolean,
+  flags: string[] = [],
+): boolean {
   const { values, positionals } = parse(args);
-  const [first = ""] = positionals;
   const lacksFolder = values.dir?.includes(true) === true;
   return (
     lacksFolder ||
-    QUESTIONS.some((name) => name in values) ||
-    (/^[a-z]+(-[a-z]+)?$/.test(first) && isCommand(first))
+    [...QUESTIONS, ...flags].some((name) => name in values) ||
+    positionals.some((word, index) => /^[a-z]+(-[a-z]+)?$/i.test(word) && isCommand(word, index === 0))
   );
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { toProblem } from "../../shared/problem.ts";
 import { keepCompiledCode } from "./compile-cache.ts";
 import { isForCommandLine } from "./launch-arguments.ts";
@@ -16,12 +16,7 @@ export async function runCli(args: string[]): Promise<number> {
   let status = 0;
   try {
     const program = createProgram((finished) => (status = finished));
-    // A word that names neither a command nor a path is a typo, for which Commander has a suggestion.
-    const isCommand = (word: string) =>
-      !existsSync(word) || program.commands.some((command) => command.name() === word);
-    // A script that asks for JSON and forgot its command must not be left waiting on a window.
-    const isForWindow = !args.includes("--json") && !isForCommandLine(args, isCommand);
-    if (isForWindow) return await (await import("./open-window.ts")).openWindow(args);
+    if (isForWindow(args, program)) return await (await import("./open-window.ts")).openWindow(args);
     program.on("beforeAllHelp", exitQuietlyOnClosedPipe);
     await program.hook("preAction", keepCompiledCode).parseAsync(args, { from: "user" });
     return status;
@@ -32,4 +27,16 @@ export async function runCli(args: string[]): Promise<number> {
     warn(`loopscope: ${message}${remedy ? `\n${remedy}` : ""}`);
     return code === "invalid-input" ? WRONG_USAGE : FAILED;
   }
+}
+
+/** A script whose command is missing, misspelled or misplaced must get an error, and not wait on a window. */
+function isForWindow(args: string[], { commands }: Command): boolean {
+  const names = commands.map((command) => command.name());
+  const flags = commands.flatMap(({ options }) => options.map((option) => option.name()));
+  // A first word that names neither a command nor a path is a typo, for which Commander has a suggestion.
+  const isCommand = (word: string, isFirst: boolean): boolean =>
+    isFirst
+      ? names.includes(word) || !existsSync(word)
+      : names.includes(word.toLowerCase()) && !existsSync(word);
+  return !isForCommandLine(args, isCommand, ["json", ...flags]);
 }

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { hasDisplay } from "../../../electron/cli/display.ts";
 import { explicitArguments, isForCommandLine, launchOf } from "../../../electron/cli/launch-arguments.ts";
@@ -21,6 +22,7 @@ test("folders and paths are told from Chromium's switches", () => {
     demo: true,
     paths: [resolve("logs"), resolve("-x.jsonl")],
   });
+  expect(launchOf(["--dir=~/logs"]).dirs).toEqual([join(homedir(), "logs")]);
   expect(launchOf([])).toEqual({ dirs: null, demo: false, paths: [] });
 });
 
@@ -34,6 +36,8 @@ test("a launch handed to Electron means the same, keeps its switches and cannot 
 test.each([
   [["list"], true],
   [["--dir", "a", "list"], true],
+  [["--sinse", "7d", "list"], true],
+  [["--since", "7d"], true],
   [["--help"], true],
   [["-V"], true],
   [["--dir"], true],
@@ -42,7 +46,7 @@ test.each([
   [["./list"], false],
   [["logs"], false],
 ])("%j is for the command line: %s", (args, expected) => {
-  expect(isForCommandLine(args, (word) => word === "list")).toBe(expected);
+  expect(isForCommandLine(args, (word) => word === "list", ["since"])).toBe(expected);
 });
 
 test("only Linux and its kin can lack a display", () => {
