@@ -22,6 +22,13 @@ export type SessionPlace = { path: string; header: Header; host: Host };
 /** What the agent would load next, in the source's own shape. A source may add fields. */
 export type AgentContext = { meta: unknown; messages: unknown[] };
 
+export type SubAgentPlaces = {
+  /** Files and folders that are read whole. */
+  paths?: string[];
+  /** Files among which a sub-agent is told by its parent's id near its start. */
+  candidates?: string[];
+};
+
 /** How a file compares with others that hold a session of the same id. */
 export type Standing = {
   /** The agent would know the file by its name. */
@@ -58,6 +65,8 @@ export type Source = Formats & {
   };
   /** Other files and folders that hold a part of the session, and that a copy of it needs. They need not exist. */
   needs?: (place: SessionPlace) => string[];
+  /** Where its sub-agents lie, if not in its own file, for a run that reads no more than this session. */
+  subAgents?: (place: SessionPlace, lastActiveAt: number) => SubAgentPlaces;
   /** What a call changed, where the record of its result says that and not only what it asked for. */
   diffs?: (record: JsonObject, call: ToolFacts) => FileDiff[];
   /** Polled for sessions that are open or were active lately. */

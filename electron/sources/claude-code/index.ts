@@ -6,7 +6,7 @@ import { loadContext } from "./context.ts";
 import { diffsOf } from "./diffs.ts";
 import { editing } from "./editing.ts";
 import { forking } from "./forking.ts";
-import { outputsFolder, projectsFolders, rootOf, standingOf } from "./layout.ts";
+import { outputsFolder, projectsFolders, rootOf, standingOf, subAgentPlaces } from "./layout.ts";
 import { claimsLine } from "./line-types.ts";
 import { livenessOf } from "./liveness.ts";
 import { ClaudeCodeReader } from "./reader.ts";
@@ -21,6 +21,7 @@ export const claudeCode: Source = {
   lines: { claims: claimsLine, reader: (path) => new ClaudeCodeReader(path), bodies: bodiesOf },
   side: { paths: sidePaths, apply: applySideFiles },
   needs: ({ path }) => [join(dirname(path), outputsFolder(path))],
+  subAgents: subAgentPlaces,
   liveness: livenessOf,
   diffs: diffsOf,
   context: loadContext,

@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { type Host, pathsOf, xdgConfigFolder } from "../../files/host.ts";
-import type { SessionPlace, Standing } from "../source.ts";
+import type { SessionPlace, Standing, SubAgentPlaces } from "../source.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 
 const MAX_SLUG_CHARS = 200;
 const EXTENSION = /(\.(jsonl|ndjson|json))?(\.zst|\.gz)?$/i;
@@ -46,6 +47,14 @@ export function titleFile(path: string): string {
 export function outputsFolder(path: string): string {
   const parentFolder = /^(.*)[\\/]subagents[\\/]/.exec(parentIdOfFile(path) ? path : "")?.[1];
   return join(parentFolder ? relative(dirname(path), parentFolder) : idOfFile(path), "tool-results");
+}
+
+/** Earlier versions wrote them beside their parent. */
+export function subAgentPlaces({ path }: SessionPlace): SubAgentPlaces {
+  return {
+    paths: [join(dirname(path), idOfFile(path), "subagents")],
+    candidates: pathsIn(dirname(path), (name) => /^agent-.*\.jsonl$/.test(name)),
+  };
 }
 
 export function subagentMetaFile(path: string): string {

@@ -13,6 +13,7 @@ import {
   ROO,
   SECRETS,
   storageFolders,
+  subAgentPlaces,
   MESSAGES,
 } from "./layout.ts";
 import { claimsDocument, load, loadWhole } from "./saved.ts";
@@ -39,6 +40,7 @@ export const cline: Source = {
     claims: (ends, path) => path.endsWith(MESSAGES) || claimsDocument(ends),
     read: (path) => [readOutline(path) ?? []].flat(),
   },
+  subAgents: subAgentPlaces,
   liveness: livenessOf,
   context: async (place) => contextOf(place),
   resume: ({ path, header }) =>

@@ -1,7 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { type Host, pathsOf } from "../../files/host.ts";
-import { namesIn } from "../../stores/side-file.ts";
+import { namesIn, readSideObject } from "../../stores/side-file.ts";
+import type { SessionPlace, SubAgentPlaces } from "../source.ts";
 import { userFolders } from "../transcript/editor-folders.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 
 export const TASK_FILE = "ui_messages.json";
 export const TASK_CONTEXT_FILE = "api_conversation_history.json";
@@ -77,6 +79,17 @@ export function extensionOf(taskFile: string): string | undefined {
 /** A sub-agent has no manifest, and lies beside its parent's. */
 export function manifestFile(path: string, id: string): string {
   return join(dirname(path), `${basename(id)}.json`);
+}
+
+/** A task's have folders beside its own. */
+export function subAgentPlaces({ path, header }: SessionPlace): SubAgentPlaces {
+  if (basename(path) !== TASK_FILE) return { paths: subAgentFiles(path) };
+  const tasks = pathsIn(join(path, "../.."), () => true).map((folder) => join(folder, TASK_FILE));
+  return { paths: tasks.filter((task) => readSideObject(historyItemFile(task))?.parentTaskId === header.id) };
+}
+
+export function subAgentFiles(path: string): string[] {
+  return pathsIn(dirname(path), (name) => name.startsWith("agent_") && name.endsWith(MESSAGES));
 }
 
 export function compactionFile(path: string): string {

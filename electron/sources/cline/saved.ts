@@ -10,14 +10,14 @@ import {
 } from "../../files/json-value.ts";
 import { readDocument } from "../../files/log-bytes.ts";
 import { wrongEncodingOf } from "../../files/wrong-format.ts";
-import { namesIn, readSideText, sideFileReader } from "../../stores/side-file.ts";
+import { readSideText, sideFileReader } from "../../stores/side-file.ts";
 import { blocksOf, textsOf } from "../transcript/blocks.ts";
 import {
   compactionFile,
   extensionOf,
   historyItemFile,
   manifestFile,
-  MESSAGES,
+  subAgentFiles,
   TASK_CONTEXT_FILE,
   TASK_FILE,
 } from "./layout.ts";
@@ -108,10 +108,7 @@ const readSubAgent = sideFileReader((text): SubAgent => {
 });
 
 function subAgentsBeside(path: string): SubAgent[] {
-  const names = namesIn(dirname(path))?.filter(
-    (name) => name.startsWith("agent_") && name.endsWith(MESSAGES),
-  );
-  const agents = (names ?? []).flatMap((name) => readSubAgent(join(dirname(path), name)) ?? []);
+  const agents = subAgentFiles(path).flatMap((file) => readSubAgent(file) ?? []);
   return agents.sort((a, b) => Number(a.at) - Number(b.at));
 }
 

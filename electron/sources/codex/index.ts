@@ -6,7 +6,7 @@ import { diffsOf } from "./diffs.ts";
 import { editing } from "./editing.ts";
 import { forking } from "./forking.ts";
 import { inheritedRollouts } from "./inherited.ts";
-import { rootOf, sessionFolders, standingOf } from "./layout.ts";
+import { rootOf, sessionFolders, standingOf, subAgentPlaces } from "./layout.ts";
 import { claimsLine } from "./line-types.ts";
 import { livenessOf } from "./liveness.ts";
 import { CodexReader } from "./reader.ts";
@@ -22,6 +22,7 @@ export const codex: Source = {
   lines: { claims: claimsLine, reader: (path) => new CodexReader(path), bodies: bodiesOf },
   side: { paths: sidePaths, apply: applySideFiles, ownLines },
   needs: inheritedRollouts,
+  subAgents: subAgentPlaces,
   liveness: livenessOf,
   diffs: diffsOf,
   context: loadContext,

@@ -1,11 +1,14 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Host, pathsOf } from "../../files/host.ts";
 import { namesIn } from "../../stores/side-file.ts";
-import type { SessionPlace, Standing } from "../source.ts";
+import type { SessionPlace, Standing, SubAgentPlaces } from "../source.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 
 const UNDER_ROOT = /^(.*)[\\/](?:sessions(?:[\\/]\d{4}[\\/]\d\d[\\/]\d\d)?|archived_sessions)[\\/][^\\/]+$/;
 const ROLLOUT_NAME = /^rollout-.*?([\da-f-]{36})(?:_([\da-f-]{36}))?\.jsonl(?:\.zst)?$/;
 const UUID_TIME_DIGITS = 12;
+/** A name has a whole day, in a zone that is not known. */
+const DAY_MARGIN_MS = 2 * 24 * 3_600_000;
 export const SESSION_FOLDERS = ["sessions", "archived_sessions"];
 
 export function usualRoot({ platform, env, homeDir }: Host): string {
@@ -42,19 +45,35 @@ export function standingOf({ path, header }: SessionPlace): Standing {
 
 /** The rollout that another one names as the start of its history. */
 export function findRollout(id: string, nearPath: string): string | undefined {
-  const root = rootOf(nearPath);
   const isIt = (name: string): boolean => withoutZst(name).endsWith(`${id}.jsonl`);
-  const beside = namesIn(dirname(nearPath))?.find(isIt);
-  if (beside) return join(dirname(nearPath), beside);
-  // Keeping a starred session's copy up to date repeats this search, so `namesIn` lists only folders that changed.
+  return foldersNear(nearPath)
+    .flatMap((folder) => pathsIn(folder, isIt))
+    .next().value;
+}
+
+/** A sub-agent's rollout is named by the day on which it began, which is one of its parent's. */
+export function subAgentPlaces({ path, header }: SessionPlace, lastActiveAt: number): SubAgentPlaces {
+  const isOfThen = (name: string): boolean => {
+    const day = Date.parse(/^rollout-(\d{4}-\d\d-\d\d)T/.exec(name)?.[1] ?? "");
+    return day > (header.startedAt ?? 0) - DAY_MARGIN_MS && day < lastActiveAt + DAY_MARGIN_MS;
+  };
+  return {
+    candidates: foldersNear(path)
+      .flatMap((folder) => pathsIn(folder, isOfThen))
+      .toArray(),
+  };
+}
+
+/** A rollout's own folder, and then all of its root's. */
+function* foldersNear(path: string): Generator<string, undefined> {
+  yield dirname(path);
+  const root = rootOf(path);
+  // Keeping a starred session's copy up to date repeats this walk, so `namesIn` lists only folders that changed.
   const folders = root === undefined ? [] : SESSION_FOLDERS.map((name) => join(root, name));
   for (const folder of folders) {
-    const names = namesIn(folder) ?? [];
-    const found = names.find(isIt);
-    if (found) return join(folder, found);
-    folders.push(...names.filter((name) => /^\d+$/.test(name)).map((date) => join(folder, date)));
+    if (folder !== dirname(path)) yield folder;
+    folders.push(...pathsIn(folder, (name) => /^\d+$/.test(name)));
   }
-  return undefined;
 }
 
 export function idOfFile(path: string): string {

@@ -21,6 +21,7 @@ import {
   isOtherData,
   rankOfTranscript,
   slugOfTranscript,
+  subAgentFolders,
 } from "./layout.ts";
 import { folderOnDisk } from "./slugs.ts";
 import { isMessageLine } from "./transcript/entries.ts";
@@ -57,6 +58,7 @@ export const cursor: Source = {
     paths: ({ path, header }) => [cliMetaFile(path, header.project) ?? []].flat(),
     apply: withSideFacts,
   },
+  subAgents: ({ path }) => ({ paths: subAgentFolders(path) }),
   diffs: diffsOf,
   context: contextOf,
   resume: ({ header }) => (header.own?.isCli ? resumeCommand(["cursor-agent", "--resume"], header.id) : null),

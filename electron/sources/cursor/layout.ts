@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { type Host, pathsOf, xdgConfigFolder } from "../../files/host.ts";
 import { namesIn } from "../../stores/side-file.ts";
 import { isEditorState, userFolder } from "../transcript/editor-folders.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 
 export const DATABASE_NAME = /^state\.vscdb$/;
 
@@ -34,6 +35,12 @@ export function idOfTranscript(path: string): string {
 
 export function parentOfTranscript(path: string): string | undefined {
   return basename(dirname(path)) === "subagents" ? basename(dirname(dirname(path))) : undefined;
+}
+
+/** They lie in the folder that has its id. It lies in that folder too, or beside it. */
+export function subAgentFolders(path: string): string[] {
+  const [folder, id] = [dirname(path), idOfTranscript(path)];
+  return pathsIn(basename(folder) === id ? folder : join(folder, id), (name) => name === "subagents");
 }
 
 /** Of the files that hold one chat, the later form wins, and a sub-agent's own over its twin at the top. */

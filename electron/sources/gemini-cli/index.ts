@@ -1,10 +1,12 @@
+import { dirname } from "node:path";
 import { asLines } from "../../files/as-lines.ts";
 import { type EditTarget, missingHeaderReason, type RenamePlan } from "../editing.ts";
 import { resumeCommand } from "../resume-command.ts";
 import type { Source } from "../source.ts";
 import { diffsOf } from "../transcript/gemini/diffs.ts";
 import { authorOfDocument, readChatDocument } from "../transcript/gemini/document.ts";
-import { parentFiles } from "../transcript/gemini/early-sub-agents.ts";
+import { filesOfSameChat, parentFiles } from "../transcript/gemini/early-sub-agents.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 import { loadContext } from "./context.ts";
 import { forking } from "./forking.ts";
 import { isOtherData, projectFiles, sessionFolders, standingOf, withProject } from "./layout.ts";
@@ -22,6 +24,9 @@ export const geminiCli: Source = {
   document: { claims: (ends, path) => authorOfDocument(ends, path) === "gemini", read: readChatDocument },
   side: { paths: projectFiles, apply: withProject },
   needs: parentFiles,
+  subAgents: ({ path, header }) => ({
+    paths: [...pathsIn(dirname(path), (name) => name === header.id), ...filesOfSameChat(path)],
+  }),
   diffs: diffsOf,
   context: loadContext,
   resume: ({ header }) => (header.parent ? null : resumeCommand(["gemini", "--resume"], header.id)),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { isProvenUnlocked } from "../../files/file-locks.ts";
 import { asNumber, asText } from "../../files/json-value.ts";
 import type { Outline } from "../../stores/outline.ts";
@@ -8,6 +8,7 @@ import type { Launching } from "../launching.ts";
 import type { Relative } from "../relative.ts";
 import { resumeCommand } from "../resume-command.ts";
 import type { Liveness, SessionPlace, Source } from "../source.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 import { contextOf } from "./context.ts";
 import { diffsOf } from "./diffs.ts";
 import { forkingOf } from "./forking.ts";
@@ -46,6 +47,9 @@ export const opencode: Source = {
     snapshot: (path) => documentOf(loadFromFiles(path)),
   },
   document: { claims: claimsDocument, read: readDocument },
+  subAgents: ({ path }) => ({
+    candidates: isSessionFile(path) ? pathsIn(dirname(path), (name) => name.startsWith("ses_")) : [],
+  }),
   liveness: livenessOf,
   diffs: diffsOf,
   context: async (place) => contextOf(load(place)),

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { sessionPath } from "../../phi-format/session-path.ts";
 import { journalsDir, recordingsDir, writerLives } from "../../recorder/live/journal.ts";
 import type { Source } from "../source.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 import { bodiesOf } from "./bodies.ts";
 import { contextOf } from "./context.ts";
 import { editing } from "./editing.ts";
@@ -19,6 +20,7 @@ export const phiCore: Source = {
   }),
   document: { claims: claimsDocument, read: readSessionFile },
   lines: { claims: claimsEventLine, reader: (path) => new EventsReader(path), bodies: bodiesOf },
+  subAgents: ({ path }) => ({ candidates: pathsIn(dirname(path), (name) => name.endsWith(".json")) }),
   liveness({ path, header, host }) {
     if (header.savesTo === undefined) return { state: "unknown" };
     if (!writerLives(path, host)) return { state: "closed" };

@@ -9,7 +9,7 @@ import { forking } from "./forking.ts";
 import { idOfFile, sessionFolders } from "./layout.ts";
 import { runsInProject } from "./processes.ts";
 import { PiReader } from "./reader.ts";
-import { isArtifacts, withParent } from "./sub-agents.ts";
+import { isArtifacts, subAgentPlaces, withParent } from "./sub-agents.ts";
 
 export const pi: Source = {
   name: "pi",
@@ -23,6 +23,7 @@ export const pi: Source = {
   }),
   lines: { claims: claimsLine, reader: (path) => new PiReader(path), bodies: bodiesOf },
   side: { paths: () => [], apply: withParent },
+  subAgents: subAgentPlaces,
   diffs: diffsOf,
   context: loadContext,
   // By path, since two files can share an id. An absolute one cannot be taken for an option.

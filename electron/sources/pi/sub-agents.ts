@@ -1,7 +1,8 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import type { Header } from "../../stores/outline.ts";
-import type { SessionPlace } from "../source.ts";
+import type { SessionPlace, SubAgentPlaces } from "../source.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 import { headerOfFile, idOfFile } from "./layout.ts";
 
 // pi has no sub-agents of its own. These are the runs of the pi-subagents extension.
@@ -27,6 +28,15 @@ export function isForkedTask(prompt: string): boolean {
 export function withParent({ path, header }: SessionPlace): Header {
   const id = parentByPlace(path) ?? (header.own?.isForkedTask ? header.forkedFromId : undefined);
   return id ? { ...header, parent: { id, childName: nameOfRun(path) }, forkedFromId: undefined } : header;
+}
+
+/** A name starts with its time, so a run beside its parent comes after it. */
+export function subAgentPlaces({ path }: SessionPlace): SubAgentPlaces {
+  const [folder, own] = [dirname(path), basename(path)];
+  return {
+    paths: pathsIn(folder, (name) => own.startsWith(`${name}.jsonl`)),
+    candidates: pathsIn(folder, (name) => name > own && name.endsWith(".jsonl")),
+  };
 }
 
 /** The runs that a call waited for. One in the background has no file yet when its call returns. */

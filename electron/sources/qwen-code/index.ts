@@ -3,11 +3,19 @@ import { resumeCommand } from "../resume-command.ts";
 import type { Source } from "../source.ts";
 import { diffsOf } from "../transcript/gemini/diffs.ts";
 import { authorOfDocument, readChatDocument } from "../transcript/gemini/document.ts";
-import { parentFiles } from "../transcript/gemini/early-sub-agents.ts";
+import { filesOfSameChat, parentFiles } from "../transcript/gemini/early-sub-agents.ts";
 import { loadContext } from "./context.ts";
 import { editing } from "./editing.ts";
 import { forking } from "./forking.ts";
-import { endingFiles, idOfFile, isOtherData, rootOf, sessionFolders, telemetryFile } from "./layout.ts";
+import {
+  endingFiles,
+  idOfFile,
+  isOtherData,
+  rootOf,
+  sessionFolders,
+  subAgentFolders,
+  telemetryFile,
+} from "./layout.ts";
 import { holderOf, livenessOf } from "./liveness.ts";
 import { QwenReader } from "./reader.ts";
 import { bodiesOf, claimsLine } from "./records.ts";
@@ -30,6 +38,7 @@ export const qwenCode: Source = {
   },
   document: { claims: (ends, path) => authorOfDocument(ends, path) === "qwen", read: readChatDocument },
   needs: (place) => [telemetryFile(place.path), ...parentFiles(place)],
+  subAgents: ({ path }) => ({ paths: [...subAgentFolders(path), ...filesOfSameChat(path)] }),
   liveness: livenessOf,
   diffs: diffsOf,
   context: loadContext,

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { expandHome, type Host, pathsOf } from "../../files/host.ts";
 import type { JsonObject } from "../../files/json-value.ts";
 import { namesIn, readSideObject } from "../../stores/side-file.ts";
+import { pathsIn } from "../transcript/paths-in.ts";
 
 /** Memories, checkpoints, saved outputs, and the list of typed prompts. */
 const BESIDE_CHATS = /[\\/]\.qwen[\\/](tmp|projects)[\\/][^\\/]+[\\/](?!(chats|subagents)$)[^\\/]+$/;
@@ -43,6 +44,12 @@ export function runtimeFile(path: string, isSubagent: boolean): string {
   const folder = dirname(path);
   if (!isSubagent) return join(folder, `${idOfFile(path)}.runtime.json`);
   return join(folder, "..", "..", "chats", `${basename(folder)}.runtime.json`);
+}
+
+export function subAgentFolders(path: string): string[] {
+  const inChats = SESSION_LOG.exec(path);
+  if (!inChats) return [];
+  return pathsIn(join(path.slice(0, inChats.index), "subagents"), (name) => name === idOfFile(path));
 }
 
 /** The file beside a log that says how its loops ended. */

@@ -10,6 +10,7 @@ import { asTime } from "../../../files/timestamp.ts";
 import type { Ending } from "../../../stores/outline.ts";
 import { namesIn, sideFileReader } from "../../../stores/side-file.ts";
 import type { SessionPlace } from "../../source.ts";
+import { pathsIn } from "../paths-in.ts";
 import { resultBody } from "./calls.ts";
 import { callsOf } from "./messages.ts";
 import { partsOf } from "./parts.ts";
@@ -55,6 +56,12 @@ export function parentOf(path: string, chat: JsonObject): { name: string; report
     return { name, report: next?.at === after?.at || (next?.at ?? 0) < endOf(chat) ? undefined : next };
   }
   return undefined;
+}
+
+/** The other files of its session, among which are its sub-agents. */
+export function filesOfSameChat(path: string): string[] {
+  const suffix = NAME.exec(basename(path))?.[1];
+  return suffix === undefined ? [] : pathsIn(dirname(path), (name) => NAME.exec(name)?.[1] === suffix);
 }
 
 /** Without it, a copy of the sub-agent would not show as one. */

@@ -1,0 +1,83 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { withSubAgents } from "../../../electron/catalog/session/family.ts";
+import { loopscope } from "../../support/cli.ts";
+import { billedLoop } from "../../support/logs/billed.ts";
+import { log } from "../../support/logs/claude-code.ts";
+import * as codex from "../../support/logs/codex.ts";
+import { SAMPLES } from "../../support/samples.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
+
+async function readAlone(path: string) {
+  const service = await openService([path]);
+  await service.readSubAgents(path);
+  return service.catalog;
+}
+
+test("a session that is named by its file has the sub-agents that it has by key", () => {
+  const home = scratchDir();
+  const write = (name: string, cents: number, fields: object) =>
+    writeLog(
+      join(home, ".claude/projects/-app", name),
+      ...log(billedLoop(`m${cents}`, cents)).map((line) => ({ ...line, sessionId: "main", ...fields })),
+    );
+  const path = write("main.jsonl", 1, {});
+  write("main/subagents/agent-a.jsonl", 2, { isSidechain: true });
+  write("agent-b.jsonl", 4, { isSidechain: true });
+  write("agent-c.jsonl", 8, { isSidechain: true, sessionId: "other" });
+  const [byKey, byPath] = ["claude-code:main", path].map((name) =>
+    loopscope(["show", name, "--json"], { home }),
+  );
+  expect(byPath.json().subAgents.costUsd).toBeCloseTo(0.06);
+  expect([byPath.json(), byPath.stderr]).toEqual([byKey.json(), ""]);
+});
+
+test("sub-agents are found at every depth and on later days, and no fork or copy comes with them", async () => {
+  const root = scratchDir();
+  const idOf = (n: number) => codex.THREAD.slice(0, -1) + n;
+  const write = (n: number, day: string, fields = {}) =>
+    writeLog(
+      join(root, "sessions/2026/03", day, `rollout-2026-03-${day}T10-00-00-${idOf(n)}.jsonl`),
+      ...[
+        codex.meta({ id: idOf(n), timestamp: `2026-03-${day}T10:00:00Z`, ...fields }),
+        ...codex.turn(`t${n}`, "Go", "Done"),
+      ].map((line) => ({ ...line, timestamp: `2026-03-${day}T10:00:00Z` })),
+    );
+  const original = write(1, "01");
+  const path = original.replace(/\.jsonl$/, " copy.jsonl");
+  copyFileSync(original, path);
+  const family = [
+    path,
+    write(2, "02", { parent_thread_id: idOf(1) }),
+    write(3, "04", { parent_thread_id: idOf(2) }),
+  ];
+  write(4, "02", { forked_from_id: idOf(1) });
+  write(5, "02");
+  expect(
+    (await readAlone(path))
+      .sessions()
+      .map((one) => one.path)
+      .sort(),
+  ).toEqual(family);
+});
+
+test.skipIf(!SAMPLES)(
+  "every real session has by its file the sub-agents that it has in its library",
+  async () => {
+    const { catalog } = await openService([SAMPLES]);
+    const idsOf = (session, among) =>
+      withSubAgents(session, among)
+        .map(({ header }) => header.id)
+        .sort();
+    const parents = catalog
+      .sessions()
+      .filter((one) => catalog.childrenOf(one).some(({ path }) => path !== one.path));
+    expect(parents.length).toBeGreaterThan(0);
+    for (const parent of parents) {
+      const alone = await readAlone(parent.path);
+      expect.soft(idsOf(alone.at(parent.path)[0], alone), parent.path).toEqual(idsOf(parent, catalog));
+    }
+  },
+);
