@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { type ReactNode, startTransition, useEffect, useEffectEvent, useState } from "react";
 import { requestFormat } from "./formatter.ts";
 import type { Job } from "./job.ts";
@@ -5,23 +6,27 @@ import type { Job } from "./job.ts";
 const MAX_JOB_CHARS = 400_000;
 const MAX_CACHED_CHARS = 1_000_000;
 
-/** Oldest first. A row that scrolls back into view has its final height at once. */
-const cache = new Map<string, ReactNode>();
-let cachedChars = 0;
+type Formatted = { id: string; content: ReactNode };
+
+/** A row that scrolls back into view has its final height at once. */
+const cache = new LRUCache<string, Formatted>({
+  maxSize: MAX_CACHED_CHARS,
+  sizeCalculation: ({ id }) => id.length,
+});
 
 /** The formatted text; nothing while it is being made, or if it cannot be. */
 export function useFormatted(job: Job | null): ReactNode {
   const id = job && idOf(job);
-  const [last, setLast] = useState<{ id: string; content: ReactNode }>();
+  const [last, setLast] = useState<Formatted>();
   // The row keeps its own copy, since the cache can drop the text while it is on screen.
-  if (id !== null && id !== last?.id && cache.has(id)) setLast({ id, content: cache.get(id) });
+  if (id !== null && id !== last?.id && cache.has(id)) setLast(cache.get(id));
 
   const request = useEffectEvent((id: string) => {
     if (!job || id === last?.id) return undefined;
     const drawing = import("./to-elements.tsx");
     return requestFormat(job, async (tree) => {
       const content = tree && (await drawing).toElements(tree);
-      remember(id, content);
+      cache.set(id, { id, content });
       startTransition(() => setLast({ id, content }));
     });
   });
@@ -37,14 +42,4 @@ function idOf(job: Job): string | null {
   return other.length + job.text.length > MAX_JOB_CHARS
     ? null
     : `${job.kind}:${other.length}:${other}${job.text}`;
-}
-
-function remember(id: string, content: ReactNode): void {
-  if (!cache.has(id)) cachedChars += id.length;
-  cache.set(id, content);
-  for (const oldest of cache.keys()) {
-    if (cachedChars <= MAX_CACHED_CHARS) break;
-    cache.delete(oldest);
-    cachedChars -= oldest.length;
-  }
 }

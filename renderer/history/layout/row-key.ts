@@ -1,3 +1,4 @@
+import { lastAtMost } from "../../../shared/last-at-most.ts";
 import type { ItemAddress } from "../../../shared/model/item.ts";
 
 /**
@@ -34,13 +35,7 @@ export function rowOf(key: RowKey): Row {
 
 /** The position of the row with this key, or else of the nearest one before it. */
 export function indexAtOrBefore(rows: RowKey[], key: RowKey): number {
-  let [low, high] = [0, rows.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((rows[middle] ?? Infinity) <= key) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(0, lastAtMost(rows, key));
 }
 
 /** The first item that can come at or after a place among the rows. */
