@@ -1,6 +1,7 @@
 import { LOCAL } from "../../shared/model/machine.ts";
 import { unknownName } from "../../shared/problem.ts";
 import { isAmong, type SessionFilter } from "../../shared/search/session-filter.ts";
+import { sourceFilter } from "../service/source-filter.ts";
 import type { Connection } from "./connection.ts";
 
 export type FilterOptions = {
@@ -30,17 +31,13 @@ export async function filterOf(
   }: FilterOptions,
   service: Connection,
 ): Promise<SessionFilter> {
-  if (source.length > 0) {
-    const names = (await service.ask("doctor", {})).sources.map(({ name }) => name);
-    for (const name of source) if (!names.includes(name)) throw unknownName("source", name, names);
-  }
   if (machine.length > 0) {
     const names = [LOCAL, ...(await service.ask("settings", {})).machines.map(({ name }) => name)];
     for (const name of machine) if (!isAmong(names, name)) throw unknownName("machine", name, names);
   }
   return {
     statuses: status,
-    sources: source,
+    sources: source.map(sourceFilter),
     projects: project,
     branches: branch,
     machines: machine,

@@ -58,11 +58,3 @@ export function statusText(status: Status | null, width = 0): string {
   const [icon, style] = STATUS_LOOKS[status];
   return styled(style, `${icon} ${status}`.padEnd(width));
 }
-
-/** Local time, as 2027-01-02 09:30. */
-export function timeText(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000)
-    .toISOString()
-    .slice(0, 16)
-    .replace("T", " ");
-}

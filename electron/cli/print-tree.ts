@@ -6,8 +6,9 @@ import { branchText } from "../../shared/text/branch-text.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
+import { timeText } from "../../shared/text/local-day.ts";
 import { type CommonOptions, connect } from "./connection.ts";
-import { plain, printLines, statusText, styled, timeText } from "./output.ts";
+import { plain, printLines, statusText, styled } from "./output.ts";
 import { reportFaults } from "./report-faults.ts";
 
 const STATUS_WIDTH = 11;

@@ -8,9 +8,10 @@ import { formatCount } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { callOutcome } from "../../shared/text/item-heading.ts";
+import { timeText } from "../../shared/text/local-day.ts";
 import { loopDuration, loopOrigin, waitingText } from "../../shared/text/loop-text.ts";
 import { tokenFigures } from "../../shared/text/token-figures.ts";
-import { plain, statusText, styled, timeText } from "./output.ts";
+import { plain, statusText, styled } from "./output.ts";
 
 const GUTTER = 8;
 const TOOL_STATES: Partial<Record<ToolFacts["state"], string>> = {

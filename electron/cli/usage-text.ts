@@ -12,8 +12,9 @@ import {
 import { costNote, costText, formatDollars, quotaWindowText } from "../../shared/text/cost-text.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
+import { timeText } from "../../shared/text/local-day.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
-import { plain, styled, timeText } from "./output.ts";
+import { plain, styled } from "./output.ts";
 
 const TITLE_CHARS = 48;
 

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { key as anyKey } from "../../shared/ipc/method.ts";
 import { STATUSES_AND_CAUSES } from "../../shared/model/status.ts";
-import { ProblemError, toProblem, unknownName } from "../../shared/problem.ts";
+import { ProblemError, toProblem } from "../../shared/problem.ts";
 import { parsePeriod } from "../../shared/search/query.ts";
 import type { SessionFilter } from "../../shared/search/session-filter.ts";
 import { asObject } from "../files/json-value.ts";
 import type { History } from "../service/masked-service.ts";
+import { sourceFilter } from "../service/source-filter.ts";
 
 const DATES = "2026-03-14, 2026-03, today, yesterday, 7d or 2w";
 const MAX_POSITION = 1e9;
@@ -53,17 +54,11 @@ export function argumentsOf(shape: z.ZodRawShape): z.ZodType {
   );
 }
 
-export function filterOf(
-  { status, source: given, branch, since, until }: z.infer<typeof filters>,
-  { sourceNames }: History,
-): SessionFilter {
-  const source = given?.toLowerCase().replace(/[ _]/g, "-");
-  if (source && !sourceNames.some((name) => name.startsWith(source)))
-    throw unknownName("source", given ?? source, sourceNames);
+export function filterOf({ status, source, branch, since, until }: z.infer<typeof filters>): SessionFilter {
   const only = (value: string | undefined): string[] => (value ? [value] : []);
   return {
     statuses: only(status),
-    sources: only(source),
+    sources: only(source).map(sourceFilter),
     branches: only(branch),
     since: parsePeriod(since ?? "", Date.now())?.start,
     before: parsePeriod(until ?? "", Date.now())?.end,

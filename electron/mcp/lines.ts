@@ -4,7 +4,7 @@ import { displayTitle, type SessionSummary } from "../../shared/model/session.ts
 import { costText } from "../../shared/text/cost-text.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
-import { localDay, localTime } from "../../shared/text/local-day.ts";
+import { timeText } from "../../shared/text/local-day.ts";
 import { loopDuration, loopOrigin } from "../../shared/text/loop-text.ts";
 import type { History } from "../service/masked-service.ts";
 
@@ -13,10 +13,6 @@ const TITLE_CHARS = 90;
 /** Leaves out the facts that are missing. */
 export function joined(...facts: (string | false | 0 | null | undefined)[]): string {
   return facts.filter(Boolean).join(" · ");
-}
-
-export function timeText(at: number): string {
-  return `${localDay(at)} ${localTime(at)}`;
 }
 
 export function sessionHeading(session: SessionSummary): string {

@@ -17,7 +17,6 @@ import type { Host } from "../files/host.ts";
 import { maskText } from "../masking/mask.ts";
 import { maskedCatalog } from "../masking/masked-catalog.ts";
 import { SecretReader } from "../masking/secret-reader.ts";
-import { SOURCES } from "../sources/registry.ts";
 import { UserData } from "../user-data/user-data.ts";
 import { FolderChoice } from "./folder-choice.ts";
 import { ProjectScope } from "./project-scope.ts";
@@ -55,7 +54,6 @@ export type MaskedOptions = Pick<ServiceOptions, "dirs" | "demo"> & {
 export type History = {
   ask: Ask<MaskedMethod>;
   blameTarget: (name: string) => Input<"blameFile">;
-  sourceNames: string[];
   /** How many files could not be read. Nothing tells which project such a file is of. */
   unreadableCount: number;
 };
@@ -105,7 +103,6 @@ export class MaskedService {
       return await use({
         ask: askThrough((method, input) => dispatch(CONTRACT, handlers, { method, input, client })),
         blameTarget: (name) => scope.blameTarget(name, [...new Set(otherProjects)]),
-        sourceNames: SOURCES.map(({ name }) => name),
         unreadableCount: whole.problems().length + visible.length - catalog.sessions().length,
       });
     });

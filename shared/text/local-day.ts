@@ -21,6 +21,11 @@ export function localTime(at: number): string {
   return `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
+/** "2027-01-02 09:30", in local time. */
+export function timeText(at: number): string {
+  return `${localDay(at)} ${localTime(at)}`;
+}
+
 /** The local days that a span of time touches. `before` is just past it. */
 export function daysOf(since?: number, before?: number): { firstDay?: string; lastDay?: string } {
   return {

@@ -2,10 +2,11 @@ import { displayTitle } from "../../../shared/model/session.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
 import { MOVED, NO_DIFF } from "../../../shared/text/change-text.ts";
+import { timeText } from "../../../shared/text/local-day.ts";
 import { currentHost } from "../../files/host.ts";
 import { blameTarget, sizeOf } from "../../service/blame-target.ts";
 import { type CommonOptions, connect } from "../connection.ts";
-import { plain, printJson, printLines, styled, timeText, warn } from "../output.ts";
+import { plain, printJson, printLines, styled, warn } from "../output.ts";
 import { reportFaults } from "../report-faults.ts";
 import { isoTime } from "../session-json.ts";
 

@@ -1,10 +1,11 @@
 import { displayTitle } from "../../../shared/model/session.ts";
 import { withoutBackticks } from "../../../shared/text/code-span.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
+import { timeText } from "../../../shared/text/local-day.ts";
 import { needSentence } from "../../../shared/text/need-text.ts";
 import { type CommonOptions, connect } from "../connection.ts";
 import { type FilterOptions, filterOf } from "../filter-options.ts";
-import { plain, printJson, printLines, styled, timeText, warn } from "../output.ts";
+import { plain, printJson, printLines, styled, warn } from "../output.ts";
 import { reportFaults } from "../report-faults.ts";
 import { isoTime } from "../session-json.ts";
 

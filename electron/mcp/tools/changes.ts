@@ -7,9 +7,10 @@ import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
 import { MOVED, NO_DIFF, NO_HASH } from "../../../shared/text/change-text.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
+import { timeText } from "../../../shared/text/local-day.ts";
 import type { History } from "../../service/masked-service.ts";
 import { key, placeOf, position } from "../arguments.ts";
-import { headings, joined, stepText, timeText } from "../lines.ts";
+import { headings, joined, stepText } from "../lines.ts";
 import { describing, tool } from "../tool.ts";
 
 const path = z.string().min(1).max(4096);

@@ -1,16 +1,17 @@
 // The tools that list sessions.
 import { z } from "zod";
 import { formatCount } from "../../../shared/text/format-count.ts";
+import { timeText } from "../../../shared/text/local-day.ts";
 import { needSentence } from "../../../shared/text/need-text.ts";
 import { filterOf, filters } from "../arguments.ts";
-import { headings, joined, sessionFacts, sessionHeading, timeText } from "../lines.ts";
+import { headings, joined, sessionFacts, sessionHeading } from "../lines.ts";
 import { describing, tool } from "../tool.ts";
 
 export const list = tool({
   description: describing("sessions"),
   input: { ...filters.shape, subAgents: z.boolean().optional().describe("List sub-agents too.") },
   async rows({ subAgents, ...filter }, history) {
-    const { sessions } = await history.ask("sessions", filterOf(filter, history));
+    const { sessions } = await history.ask("sessions", filterOf(filter));
     const keys = new Set<string | undefined>(sessions.map(({ key }) => key));
     const shown = sessions.filter(({ parentKey }) => subAgents || !keys.has(parentKey));
     const hidden = sessions.length - shown.length;

@@ -26,7 +26,7 @@ export const search = tool({
   async rows({ query, ...filter }, history, page) {
     const headingOf = await headings(history);
     for (let limit = page.likelyRows + SPARE_HITS; ; limit *= 2) {
-      const { hits, more } = await history.ask("search", { query, ...filterOf(filter, history), limit });
+      const { hits, more } = await history.ask("search", { query, ...filterOf(filter), limit });
       const rows = [];
       for (const hit of hits)
         if (!(await isOwnCall(hit, history))) rows.push({ under: headingOf(hit.key), text: hitText(hit) });

@@ -18,7 +18,7 @@ export const usage = tool({
   },
   none: "No model calls match. Some agents log no token counts.",
   async rows({ by = "model", ...filter }, history) {
-    const { since, before, ...sessions } = filterOf(filter, history);
+    const { since, before, ...sessions } = filterOf(filter);
     const { rows, total } = await history.ask("usage", {
       ...sessions,
       ...daysOf(since, before),

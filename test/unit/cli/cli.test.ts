@@ -33,7 +33,7 @@ test("list gives the stable fields, newest first, and --status matches any loop"
       .reverse(),
   );
   expect(
-    loopscope(["--json", "--dir", V20, "list", "--status", "failed", "--source", "crabtalk"]).json(),
+    loopscope(["--json", "--dir", V20, "list", "--status", "failed", "--source", "Crab"]).json(),
   ).toMatchObject([
     {
       key: "crabtalk:crab_user_5",
@@ -112,6 +112,8 @@ test("search and export keep to their contracts", () => {
 
 test.each([
   [["lsit"], 2, "Did you mean list?"],
+  [["List"], 2, "Did you mean list?"],
+  [["--limit", "5", "search", "x"], 2, "unknown option '--limit'"],
   [["list", "--stauts", "failed"], 2, "Did you mean --status?"],
   [["list", "--status", "broken"], 2, "Allowed choices are"],
   [["list", "--source", "nobody"], 2, "The sources are"],
