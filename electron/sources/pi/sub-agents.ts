@@ -11,6 +11,7 @@ import { headerOfFile, idOfFile } from "./layout.ts";
 const BELOW_PARENT =
   /^(.+)[\\/](?:forks|[^\\/]+[\\/](?:run-\d+|async-[^\\/]+)(?:[\\/](?:parallel|dynamic)-[\d-]+)?)[\\/][^\\/]+$/;
 const RUN_FOLDER = /([^\\/]+)[\\/](run-\d+)[\\/]session\.jsonl$/;
+const DAY_IN_NAME = /^(\d{4}-\d\d-\d\d)T.*\.jsonl$/;
 /** Lines such as `[Read from: plan.md]` may come first. */
 const FORKED_TASK =
   /^(?:Task: )?(?:\[[^\n]*\]\n+)*You are a delegated subagent running from a fork of the parent session\./;
@@ -30,12 +31,15 @@ export function withParent({ path, header }: SessionPlace): Header {
   return id ? { ...header, parent: { id, childName: nameOfRun(path) }, forkedFromId: undefined } : header;
 }
 
-/** A name starts with its time, so a run beside its parent comes after it. */
-export function subAgentPlaces({ path }: SessionPlace): SubAgentPlaces {
+/** A name starts with its time, and a run beside its parent began while that was at work. */
+export function subAgentPlaces({ path }: SessionPlace, lastActiveAt: number): SubAgentPlaces {
   const [folder, own] = [dirname(path), basename(path)];
   return {
     paths: pathsIn(folder, (name) => own.startsWith(`${name}.jsonl`)),
-    candidates: pathsIn(folder, (name) => name > own && name.endsWith(".jsonl")),
+    candidates: pathsIn(
+      folder,
+      (name) => name > own && Date.parse(DAY_IN_NAME.exec(name)?.[1] ?? "") <= lastActiveAt,
+    ),
   };
 }
 
