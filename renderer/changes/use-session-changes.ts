@@ -15,14 +15,10 @@ export function useSessionChanges(asked: Input<"sessionChanges"> | null): Answer
   useEffect(() => {
     if (key === undefined) return undefined;
     const askAgain = coalesce(async () => setRevision((old) => old + 1), REST_MS);
-    const stops = [
-      onEvent(
-        "catalog-changed",
-        ({ keys }) => keys.some((changed) => mayWorkFor(key, changed)) && askAgain(),
-      ),
-      onEvent("service-restarted", askAgain),
-    ];
-    return () => stops.forEach((stop) => stop());
+    return onEvent(
+      "catalog-changed",
+      ({ keys }) => keys.some((changed) => mayWorkFor(key, changed)) && askAgain(),
+    );
   }, [key]);
   return useAnswer("sessionChanges", asked, revision);
 }
