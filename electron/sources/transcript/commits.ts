@@ -1,5 +1,6 @@
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { Commit } from "../../stores/outline.ts";
+import { GIT_ERROR, NOTHING_TO_COMMIT } from "./git-words.ts";
 import { MAX_COMMAND_CHARS, type Step } from "./shell-steps.ts";
 
 /** What a command line says of the commits that it may make. */
@@ -30,7 +31,9 @@ export type CommitPlan = {
 const MAX_COMMITS = 1000;
 const VERBS = new Set<unknown>(["commit", "merge", "cherry-pick", "revert", "rebase", "am", "pull"]);
 const MAKES_NONE = /^--(abort|quit|dry-run|no-commit|ff-only|help)$/;
-const SUMMARY = /^\[(?:\S+|detached HEAD)( \([^)\n]{1,40}\))? ([0-9a-f]{7,64})\] ?(.*)((?:\n .*)*)/gm;
+/** A detached head has a name of several words, in the language that git prints. */
+const SUMMARY =
+  /^\[(?:[^\]\n(（]{0,20}HEAD[^\]\n(（]{0,20}?|\S+?)( \([^)\n]{1,40}\)|（[^）\n]{1,40}）)? ([0-9a-f]{7,64})\] ?(.*)((?:\n .*)*)/gm;
 const WRAPPED_SUMMARY = /^(\[[^\]\n]{9,300}\] )(.+)\n(?!\[)(.+)/gm;
 const SUMMARY_FILE =
   /^ (?:(?:create|delete) mode \d+|mode change \d+ => \d+|rename) (.{1,1000}?)(?: \(\d+%\))?$/gm;
@@ -41,13 +44,12 @@ const LISTED =
   /^(?:commit ([0-9a-f]{7,64}).*\n(?:\w+: .*\n)+\n {4}(.*)|(?:\* )?([0-9a-f]{7,64})(?: (?:\(HEAD[^)\n]*\) )?(.*))?)$/gm;
 const PUSHED = /^[ +]{0,4}[0-9a-f]{7,64}\.{2,3}([0-9a-f]{7,64}) +(\S+) -> /gm;
 /** The wrapper `rtk` reports a failed commit in words of its own, and exits with 0. */
-const REFUSAL =
-  /^(ok \()?(nothing|no changes) (added )?to commit|\bhook\b.{0,80}\b(failed|exited)|^husky - |^FAILED: git/im;
-const FAILURE = new RegExp(`^(fatal|error): |${REFUSAL.source}`, "im");
+const REFUSED_BY_OTHERS = /^ok \(nothing to commit|\bhook\b.{0,80}\b(failed|exited)|^husky - |^FAILED: git/;
+const REFUSAL = new RegExp(`${NOTHING_TO_COMMIT.source}|${REFUSED_BY_OTHERS.source}`, "im");
+const FAILURE = new RegExp(`${GIT_ERROR.source}|${REFUSAL.source}`, "im");
 const HOOK_REFUSAL = /\b(?:pre-commit|commit-msg) (?:script|hook) (?:failed|exited)/g;
-const NOTHING_TO_COMMIT = /^(?:nothing|no changes) (?:added )?to commit/gm;
 const MESSAGE =
-  /\bgit(?:\.exe)? (?:-[Cc] (?:[^\s"']|"[^"\n]*"|'[^'\n]*'){1,400} |--\S+ ){0,9}commit\b(?:[^\n;&|]|&\d){0,400}?(?:(?:<<-? ?|\s-[a-z]*m @)(\S).{0,200}\r?\n\s*(.*)|\s(?:-[a-z]*m|--message)[ =]*(?:"(?!\$\(cat)((?:[^"\\\n]|\\.)*)|'([^'\n]*)|(\w[^\s;&|]*)))/g;
+  /\bgit(?:\.exe["']?)? (?:-[Cc] (?:[^\s"']|"[^"\n]*"|'[^'\n]*'){1,400} |--\S+ ){0,9}commit\b(?:[^\n;&|]|&\d){0,400}?(?:(?:<<-? ?|\s-[a-z]*m @)(\S).{0,200}\r?\n\s*(.*)|\s(?:-[a-z]*m|--message)[ =]*(?:"(?!\$\(cat)((?:[^"\\\n]|\\.)*)|'([^'\n]*)|([\w\x80-\uffff][^\s;&|)"']*)))/g;
 const FIXUP_SUBJECT = /^(fixup|squash|amend)! /;
 /** What git itself prints around a commit that worked: warnings, and the lines of a short status. */
 const UNALARMING = /^(warning: |hint: |([MADRCT?][ MDT?]| [MDT]) \S|\s*$)/;

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { ToolView } from "../../../shared/model/item.ts";
 import type { PullRequest } from "../../../shared/model/session.ts";
 import { asObject, asString } from "../../files/json-value.ts";
-import type { Commit, Header, OutlineItem } from "../../stores/outline.ts";
+import type { Commit, Outline, OutlineItem } from "../../stores/outline.ts";
 import { type CommitPlan, commitPlanOf, commitsPrinted, failureIn, runs } from "./commits.ts";
 import { pullRequestsPrinted } from "./git-facts.ts";
 import { hashlessCommits } from "./hashless-commits.ts";
@@ -12,7 +12,7 @@ import { simplified, type Step, stepsOf, stringsOf } from "./shell-steps.ts";
 
 const MAY_COMMIT_OR_OPEN = /\b(?:commit|merge|cherry-pick|revert|rebase|am|pull|create)\b/;
 const MAY_LIST = /\b(?:log|show)\b/;
-const SCRIPT_MAY_CHANGE = /git |gh /;
+const SCRIPT_MAY_CHANGE = /g(?:it|h)(?:\.exe)? /;
 const OPENS_PULL_REQUEST = /create_pull_request$/;
 const PRINTS_ADDRESS = /^gh (pr (list|view|status)|api|search) .*(url|URL)/;
 const NOT_OPENED = /^(pull request create failed|GraphQL: No commits between|aborted: )/m;
@@ -41,18 +41,20 @@ export class ShellEffects {
   readonly #watched = new Map<unknown, Watched>();
   readonly #inBackground = new Map<string, Watched>();
   readonly #quiet = new QuietCommits();
-  readonly #header: Header;
+  readonly #outline: Outline;
 
-  constructor(header: Header) {
-    this.#header = header;
+  constructor(outline: Outline) {
+    this.#outline = outline;
   }
 
   get #project(): string {
-    return pathFrom(".", this.#header.project ?? ".");
+    return pathFrom(".", this.#outline.header.project ?? ".");
   }
 
   /** Without a `folder` the call runs in the project's. */
   add(callId: string, item: OutlineItem, view: ToolView, input: unknown, folder = "."): void {
+    // Some providers number the calls of each reply afresh.
+    this.#watched.delete(callId);
     if (this.#inBackground.size > 0) this.#noteLook(callId, asObject(input));
     if (view.kind === "shell") {
       if (this.#mayTell(view.command))
@@ -91,7 +93,9 @@ export class ShellEffects {
     if (made?.commits.length)
       this.#addCommits(item, made.commits, [
         ...staged,
-        ...committedFrom(gitFolder, this.#project, made.files.slice(0, MAX_NAMED_FILES)),
+        ...committedFrom(gitFolder, this.#project, made.files.slice(0, MAX_NAMED_FILES), (below) =>
+          this.#wroteIn(below),
+        ),
       ]);
     if (plan) this.#quiet.note({ item, folder: gitFolder, staged }, plan, text);
     if (plan && !this.#isTrial(gitFolder, steps)) this.#noteHashless(watched, plan, staged, text);
@@ -121,6 +125,13 @@ export class ShellEffects {
     );
     item.hashlessCommits = hashless?.length ? hashless : undefined;
     item.committed = this.#filesToKeep([...(item.committed ?? []), ...files]);
+  }
+
+  #wroteIn(folder: string): boolean {
+    const isInside = (path: string): boolean => pathFrom(this.#project, path).startsWith(`${folder}/`);
+    return this.#outline.loops.some(({ items }) =>
+      items.some(({ tool, shellWrites }) => (tool?.writes ?? shellWrites)?.some(isInside)),
+    );
   }
 
   /** A repository in a temporary folder, or one just made where only the shell knows, is no work of the session's. */
@@ -155,7 +166,7 @@ export class ShellEffects {
     const { written, gitFolder, logFolder } = filesNamedBy(steps, folder);
     if (!isScript) item.shellWrites = this.#filesToKeep(written);
     // Another folder may be on another branch.
-    const branch = folder !== undefined && gitFolder === folder ? this.#header.branch : undefined;
+    const branch = folder !== undefined && gitFolder === folder ? this.#outline.header.branch : undefined;
     const plan = commitPlanOf(commands.join("\n"), steps, branch);
     const opens = pullRequestsOpenedBy(steps);
     const mayGiveHash = logFolder !== undefined && this.#quiet.areAwaited;

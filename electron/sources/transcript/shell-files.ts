@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Step } from "./shell-steps.ts";
 
 /** A literal path with an extension. Any other word may be a folder, a pattern or a variable. */
-const FILE = /^(?!-)[^$`*?{}[\]~\n]*[^$`*?{}[\]~\n/.]\.[A-Za-z]\w{0,9}$/;
+const FILE = /^(?!-)[^$`*?{}~\n]*[^$`*?{}~\n/.]\.[A-Za-z]\w{0,9}$/;
 const ABSOLUTE = /^([\\/]|[A-Za-z]:)/;
 const SCRATCH = /^(\/(dev|(private\/)?(tmp|var\/folders))|[A-Za-z]:\/Users\/[^/]+\/AppData\/Local\/Temp)\//;
 const ON_A_DRIVE = /^[A-Za-z]:/;
@@ -55,14 +55,14 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
     const folder = step.folder === undefined ? named.endFolder : placeOf(named.endFolder, step.folder);
     const files = (words: string[]): string[] =>
       words
-        .filter((word) => word.length < MAX_PATH_CHARS && FILE.test(word))
+        .filter((word) => word.length < MAX_PATH_CHARS && FILE.test(word) && !step.patterns?.includes(word))
         .filter((word) => !(word.includes(" ") ? complaints.includes(word) : missed.has(word)))
         .flatMap((word) => placeOf(folder, word) ?? []);
     isConditional = TEST.test(program) || (isConditional && step.isChained);
     if (!isConditional) named.written.push(...files([...step.redirects, ...targetsOf(step.words)]));
     if (program === "pushd") pushed.push(named.endFolder);
     if (program === "popd") named.endFolder = pushed.pop();
-    if (program === "cd" || program === "pushd") named.endFolder = placeOf(named.endFolder, rest[0] ?? "~");
+    if (program === "cd" || program === "pushd") named.endFolder = placeOf(named.endFolder, folderIn(rest));
     if (program !== "git") continue;
     if (rest[0] === "add") named.staged.push(...files(rest));
     if (/^(commit|merge|cherry-pick|revert|rebase)$/.test(rest[0] ?? "")) named.gitFolder = folder;
@@ -74,17 +74,25 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
 /**
  * Git names a commit's files from the top of the repository, which no log states. Below the project they tell it, by
  * starting as git's folder ends. Any other folder is taken for the top, unless they cast doubt on that.
+ * A Python package has its repository's name, so a file at the top, or one written in that package, ends the doubt.
  */
-export function committedFrom(folder: string | undefined, project: string, paths: string[]): string[] {
+export function committedFrom(
+  folder: string | undefined,
+  project: string,
+  paths: string[],
+  wroteIn: (folder: string) => boolean,
+): string[] {
   if (folder === undefined) return [];
   const parts = folder.split("/");
   const at = parts.findIndex((_, from) => {
     const end = `${parts.slice(from).join("/")}/`;
     return paths.some((path) => path.startsWith(end));
   });
-  if (isBelow(project, folder) !== (at !== -1)) return [];
-  const top = at === -1 ? folder : parts.slice(0, at).join("/");
-  return paths.map((path) => posix.join(top, path));
+  const from = (top: string): string[] => paths.map((path) => posix.join(top, path));
+  if (isBelow(project, folder)) return at === -1 ? [] : from(parts.slice(0, at).join("/"));
+  const isTop =
+    at === -1 || paths.some((path) => !path.includes("/")) || wroteIn(posix.join(folder, ...parts.slice(at)));
+  return isTop ? from(folder) : [];
 }
 
 export function isScratch(path: string, project: string): boolean {
@@ -105,6 +113,12 @@ function placeOfWord(folder: string | undefined, word: string): string | undefin
 
 function isBelow(project: string, path: string): boolean {
   return project === "." ? !/^(\.{0,2}(\/|$)|[A-Za-z]:)/.test(path) : path.startsWith(`${project}/`);
+}
+
+/** Where `cd` goes. Cmd needs no quotes around a name with spaces. */
+function folderIn(words: string[]): string {
+  const hasOption = words.length > 1 && /^(\/d$|-.)/i.test(words[0] ?? "");
+  return words.slice(Number(hasOption)).join(" ") || "~";
 }
 
 function targetsOf(words: string[]): string[] {

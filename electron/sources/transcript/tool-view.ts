@@ -1,6 +1,7 @@
 import type { Body, Todo, ToolView } from "../../../shared/model/item.ts";
 import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { pathFrom } from "./shell-files.ts";
+import { scriptOf } from "./shell-steps.ts";
 
 // Agents give their tools much the same names and arguments, so one table serves every source.
 const SHELL =
@@ -63,8 +64,7 @@ function shellView(command: unknown): ToolView {
   const words = asArray(command).filter((word) => typeof word === "string");
   if (words[0] === "apply_patch") return patchView(words[1]);
   if (words.length === 0) return OTHER;
-  const script = words.length === 3 && /^-l?c$/.test(words[1] ?? "") ? words[2] : undefined;
-  return commandView(script ?? words.join(" "));
+  return commandView(scriptOf(words) ?? words.join(" "));
 }
 
 /** Codex applies a patch itself when that is all that a command does. */

@@ -21,6 +21,8 @@ import { pathFrom } from "./shell-files.ts";
 import { filesWritten, isQuestionTool, viewOfCall, workdirOf } from "./tool-view.ts";
 
 const MAX_LISTED_FAULTS = 20;
+/** The call of most such output is not in the log at all. */
+const MAX_EARLY_OUTPUTS = 20;
 const HEARTBEAT_MS = 60_000;
 
 /** Extends a loop's time to cover an activity. */
@@ -52,13 +54,17 @@ export type CallEnd = Omit<ToolFacts, "callId" | "writes"> & { result?: Content 
 /** A result whose call has not been seen, and the notice that shows it meanwhile. */
 type EarlyResult = { end: CallEnd; notice: OutlineItem };
 
-/** Builds one session's outline: the bookkeeping that is the same for every format. */
+/**
+ * Builds one session's outline: the bookkeeping that is the same for every format. A command's paths start from the
+ * header's project, so that has to be set before the calls are added.
+ */
 export class Transcript {
   readonly outline: Outline;
   /** Where calls run now, for a log that says so before them. */
   folder: string | undefined;
-  readonly #calls = new Map<string, OutlineItem>();
+  readonly #calls = new Map<unknown, OutlineItem>();
   readonly #earlyResults = new Map<string, EarlyResult>();
+  readonly #earlyOutputs: { callId: unknown; output: () => string }[] = [];
   readonly #effects: ShellEffects;
 
   constructor(id: string) {
@@ -72,7 +78,7 @@ export class Transcript {
       faultCount: 0,
       unknownTypes: {},
     };
-    this.#effects = new ShellEffects(this.outline.header);
+    this.#effects = new ShellEffects(this.outline);
   }
 
   get lastLoop(): OutlineLoop | undefined {
@@ -115,6 +121,8 @@ export class Transcript {
     if (early) {
       this.#earlyResults.delete(callId);
       withdraw(early.notice, loop);
+      const printed = this.#earlyOutputs.findLast((one) => one.callId === callId);
+      if (printed) this.notePrinted(callId, printed.output);
       this.endCall(callId, early.end);
     }
     return this.add(item, loop);
@@ -124,13 +132,15 @@ export class Transcript {
     return this.#calls.get(callId);
   }
 
-  /** Whether `notePrinted` has any use for this call's output. */
+  /** Whether `notePrinted` may have a use for this call's output, as for one that comes before its call. */
   needsOutputOf(callId: unknown): boolean {
-    return this.#effects.needsOutputOf(callId);
+    return !this.#calls.has(callId) || this.#effects.needsOutputOf(callId);
   }
 
   /** Takes commits and pull requests from the output of a call that makes them. It may come in several pieces. */
   notePrinted(callId: unknown, output: () => string): void {
+    if (!this.#calls.has(callId) && this.#earlyOutputs.push({ callId, output }) > MAX_EARLY_OUTPUTS)
+      this.#earlyOutputs.shift();
     const pullRequest = this.#effects.notePrinted(callId, output);
     if (pullRequest) this.outline.header.pullRequest = pullRequest;
   }

@@ -68,6 +68,28 @@ test.each([
   ['rtk git commit -m "Fix cart" && git push origin HEAD', "ok\n2222222..1111111  HEAD -> main", true],
   ['rtk git commit -m "Fix cart"; git push origin HEAD', "2222222..1111111  HEAD -> main", false],
   ['rtk git commit -m "Fix cart" && git push origin old', "ok\n2222222..1111111  old -> old", false],
+  [`powershell.exe -NoProfile -Command 'git commit -m "Fix cart"'`, MADE, true],
+  ['cmd /d /c git commit -m "Fix cart"', MADE, true],
+  ["bash check.sh -c 'git commit'", MADE, false],
+  ["git.exe commit -F msg", MADE, true],
+  [`sed -i 's/cout << x/cout << y/' a.cpp\ngit commit -F msg`, MADE, true],
+  [`python3 -c "\nprint(1<<n)\n" && git commit -F msg`, MADE, true],
+  ["echo $((1<<n)) # a <<b\ngit commit -F msg", MADE, true],
+  [`cat > a.md <<'END-OF-IT'\nIt's done\nEND-OF-IT\ngit commit -F msg`, MADE, true],
+  [`echo "$(date)"; cat > a.sh <<'THE END'\ngit commit "a"\nTHE END\ncat old.log`, MADE, false],
+  ...["losgelöster HEAD", "HEAD détachée", "đã rời khỏi HEAD", "分离头指针（根提交）"].map((head) => [
+    'git commit -m "Fix cart"',
+    `[${head} 1111111] Fix cart`,
+    true,
+  ]),
+  ["npm test && git commit -F msg", `[main（根提交） 3333333] init\n${MADE}`, true],
+  ...[
+    "nichts zu committen, Arbeitsverzeichnis unverändert",
+    "无文件要提交，干净的工作区",
+    "индекс пуст (используйте «git add» и/или «git commit -a»)",
+    "Schwerwiegend: Konnte die E-Mail-Adresse nicht erkennen",
+    "erreur\u00a0: gpg",
+  ].map((said) => ['git commit -qm "Fix cart"; git log --oneline', `${said}\n${LOG}`, false]),
   ['rg "git add|git commit" notes', MADE, false],
   ["cat > a.sh <<EOF\ngit commit\nEOF\ncat old.log", MADE, false],
 ])("a commit is taken only from the command that made it: %j", (command, output, isMade) => {
@@ -169,6 +191,7 @@ test.each([
   ['rtk git add . && rtk git commit -m "Fix cart"', "ok ✓ 1 file changed\nok ✓", "ok"],
   [`${QUIET} &&\n  npm test | tail -1 && git status`, "nothing to commit, working tree clean", "ok"],
   [`${QUIET} && echo "Committed"; npm test`, "Committed\n1 failed", "error"],
+  [`${QUIET} && git status`, "rien à valider, la copie de travail est propre", "ok"],
   [`${QUIET} && git push`, REJECTED, "error"],
   ['git commit -m "Fix cart" 2>&1 | tail -1', " 2 files changed, 3 insertions(+)\n", "ok"],
   ['git commit -m "Fix cart" | tail -1', " create mode 100644 a.ts", "returned"],
@@ -202,6 +225,7 @@ test.each([
   [`git push; ${QUIET} && git push`, REJECTED, "error"],
   ['rtk git commit -m "Fix cart" && echo Done', "FAILED: git commit\nDone", "ok"],
   ['rtk git commit -m "Fix cart"', "ok (nothing to commit)", "ok"],
+  [QUIET, "nichts zu committen", "ok"],
   [QUIET, "Exit code: 1\n", "ok"],
   [QUIET, "fatal: unable to auto-detect email address", "ok"],
   [`git diff --stat; ${QUIET} | tail`, " 2 files changed", "ok"],
@@ -263,6 +287,18 @@ test.each([
   ["npm test && rm a.md", "Exit code: 1\n", undefined],
   ["npm test && rm a.md", "Exit code: 0\n", ["a.md"]],
   ["sed -i -e s/a/b/ -e s/c/d.e a.md", "", ["a.md"]],
+  [
+    String.raw`rm web\.github\a.yml docs\说明.md b\ c.md`,
+    "",
+    ["web/.github/a.yml", "docs/说明.md", "b c.md"],
+  ],
+  [String.raw`rm "[id]/a.ts" \[id\]/b.ts c[12].ts > d[12].md`, "", ["[id]/a.ts", "[id]/b.ts"]],
+  ["/bin/rm a.md; /usr/bin/sed -i s/a/b/ b.md; ./rm c.md", "", ["a.md", "b.md"]],
+  [String.raw`cd /d D:\other && rm a.md`, "", ["D:/other/a.md"]],
+  ['cmd //c rm "a b.md"', "", ["a b.md"]],
+  ["cat > a.sh <<END-SCRIPT\nrm b.md\nEND-SCRIPT\nrm c.md", "", ["a.sh", "c.md"]],
+  [`echo "$(cat <<'EOF'\n"; rm a.md\nEOF\n)"; rm b.md`, "", ["b.md"]],
+  ["echo @'\nIt's 1<<n; rm a.md\n'@\nrm b.md", "", ["b.md"]],
 ])("only files that were changed are named: %j", (command, output, files) => {
   expect(ran(command, output).shellWrites).toEqual(files);
 });
@@ -299,4 +335,52 @@ test.each([
   ["git commit", String.raw`"caf\303\251 \"x\".txt"`, ['café "x".txt']],
 ])("a commit's files start from the top of its repository: %j, %j", (command, printed, files) => {
   expect(ran(command, `${MADE} create mode 100644 ${printed}\n`).committed).toEqual(files);
+});
+
+test.each([
+  [["bash", "-lc"]],
+  [["C:\\Windows\\PowerShell.EXE", "-NoProfile", "-Command"]],
+  [["pwsh", "-c"]],
+  [["cmd.exe", "/C"]],
+])("a command that is given as the words of a shell is read as that shell's: %j", (shell) => {
+  expect(ran([...shell, 'rm a.md; git commit -qm "Fix cart"; git log --oneline'], LOG)).toMatchObject({
+    shellWrites: ["a.md"],
+    commits: [{ sha: "1111111" }],
+  });
+});
+
+test("a subject needs no quotes in any script", () => {
+  expect(commitsOf(["git commit -qm 修复登录; git log --oneline", "1111111 修复登录"])).toEqual([
+    [{ sha: "1111111", subject: "修复登录" }],
+  ]);
+});
+
+test.each(["gh.exe", "/opt/homebrew/bin/gh"])("%s opens a pull request", (program) => {
+  expect(ran(`${program} pr create --fill`, "https://example.com/a/b/pull/7").pullRequests).toHaveLength(1);
+});
+
+test("the output of a call that reuses an id is not the earlier call's", () => {
+  const transcript = new Transcript("s");
+  const [first] = ["create --fill", "view 3"].map((words, at) => {
+    const input = { command: `gh pr ${words}` };
+    transcript.addCall({ callId: "a", name: "Bash", input, content: { text: "" } });
+    transcript.endCall("a", { state: "ok", result: { text: `https://example.com/a/b/pull/${7 + at}` } });
+    return transcript.call("a")!;
+  });
+  expect(first.pullRequests).toMatchObject([{ number: 7 }]);
+});
+
+test.each([
+  ["a file at the top", [], ["shop/a.py", "README.md"], ["/code/shop/shop/a.py", "/code/shop/README.md"]],
+  ["an earlier write in it", ["shop/b.py"], ["shop/a.py"], ["/code/shop/shop/a.py"]],
+  ["nothing else", ["b.py"], ["shop/a.py", "blog/a.py"], undefined],
+])("a folder with the project's name is inside it, given %s", (_, written, printed, files) => {
+  const transcript = new Transcript("s");
+  transcript.outline.header.project = "/code/shop";
+  transcript.openLoop({ id: "1", prompt: "Go" });
+  const content = { text: "" };
+  for (const path of written) transcript.addCall({ callId: path, name: "Write", input: { path }, content });
+  transcript.addCall({ callId: "a", name: "Bash", input: { command: "git commit" }, content });
+  transcript.notePrinted("a", () => MADE + printed.map((path) => ` create mode 100644 ${path}\n`).join(""));
+  expect(transcript.call("a")!.committed).toEqual(files);
 });
