@@ -3,6 +3,7 @@ import { asObject, asText, type JsonObject } from "../../files/json-value.ts";
 import { blocksOf } from "../transcript/blocks.ts";
 import { resultText } from "./calls.ts";
 import { HIDDEN_TYPES } from "./line-types.ts";
+import { relayedBlocksOf } from "./relayed-calls.ts";
 
 /** An outline points at what tools printed, what the model said and what it wrote to files, and holds none of it. */
 const KEYS = new Set([
@@ -23,7 +24,7 @@ const KEYS = new Set([
   "thinking",
 ]);
 
-type NeedsOutput = (callId: unknown) => boolean;
+type NeedsOutput = (callId: unknown, line: JsonObject) => boolean;
 
 export function abridgingFor(needsOutput: NeedsOutput): Abridging {
   return { fromLineBytes: 2048, keys: KEYS, suffices: (line) => suffices(line, needsOutput) };
@@ -34,7 +35,7 @@ function suffices(line: JsonObject, needsOutput: NeedsOutput): boolean {
   switch (line.type) {
     case "user":
       return blocksOf(asObject(line.message).content).every(
-        (block) => isPlainResult(block) && !needsOutput(block.tool_use_id),
+        (block) => isPlainResult(block) && !needsOutput(block.tool_use_id, line),
       );
     case "assistant":
       // A text that is cut to a line break may have had words, and one that is cut to a bracket a thought.
@@ -46,8 +47,12 @@ function suffices(line: JsonObject, needsOutput: NeedsOutput): boolean {
       );
     case "attachment":
       return asObject(line.attachment).type !== "queued_command";
+    case "progress":
+      return !relayedBlocksOf(asObject(line.data)).some(
+        (block) => block.type === "tool_result" && needsOutput(block.tool_use_id, line),
+      );
     default:
-      return line.type === "progress" || HIDDEN_TYPES.has(line.type);
+      return HIDDEN_TYPES.has(line.type);
   }
 }
 

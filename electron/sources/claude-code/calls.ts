@@ -51,6 +51,10 @@ export class Calls {
     this.#outputsFolder = outputsFolder;
   }
 
+  needsOutputOf(callId: unknown, { type }: JsonObject): boolean {
+    return (type === "progress" ? this.#relayed : this.#transcript)?.needsOutputOf(callId) === true;
+  }
+
   result(line: JsonLine, block: JsonObject, part: number, at?: number): ResultKind {
     const text = resultText(block);
     const end: CallEnd = block.is_error === true ? failureOf(text, line.value) : { state: "ok" };
@@ -113,7 +117,12 @@ export class Calls {
     const tool = call?.tool;
     const { type, elapsedTimeSeconds } = asObject(data);
     if (call && type === "agent_progress")
-      (this.#relayed ??= new RelayedCalls()).note(call, asObject(data), at, line);
+      (this.#relayed ??= new RelayedCalls(this.#transcript.outline.header.project)).note(
+        call,
+        asObject(data),
+        at,
+        line,
+      );
     if (tool?.state !== "pending" || at === undefined) return;
     if (type !== "hook_progress") this.#seenRunning.add(tool.callId);
     const elapsedSecs = asCount(elapsedTimeSeconds);

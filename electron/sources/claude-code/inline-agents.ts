@@ -30,12 +30,15 @@ export class InlineAgents {
     }
   }
 
+  /** Undefined for the line that starts one. */
+  agentOf({ parentUuid }: JsonObject): Conversation | undefined {
+    return parentUuid === null ? undefined : (this.#agentOfLine.get(parentUuid) ?? this.#agents.at(-1));
+  }
+
   line(line: JsonLine): void {
-    const { uuid, parentUuid } = line.value;
+    const { uuid } = line.value;
     if (this.#agentOfLine.has(uuid)) return;
-    const known =
-      parentUuid === null ? undefined : (this.#agentOfLine.get(parentUuid) ?? this.#agents.at(-1));
-    const agent = known ?? this.#start(line);
+    const agent = this.agentOf(line.value) ?? this.#start(line);
     if (typeof uuid === "string") this.#agentOfLine.set(uuid, agent);
     agent.line(line);
     this.#parent.calls.heartbeat(asTime(line.value.timestamp));

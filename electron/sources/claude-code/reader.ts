@@ -16,7 +16,10 @@ import { classifyUserBlocks } from "./user-text.ts";
 
 /** Hands each line of a file to the conversation it belongs to, and gathers what describes the session. */
 export class ClaudeCodeReader implements LineReader {
-  readonly abridging = abridgingFor((callId) => this.#main.transcript.needsOutputOf(callId));
+  readonly abridging = abridgingFor((callId, line) => {
+    const conversation = this.#isInline(line) ? this.#inline.agentOf(line) : this.#main;
+    return conversation?.calls.needsOutputOf(callId, line) ?? true;
+  });
   readonly #path: string;
   readonly #main: Conversation;
   readonly #inline: InlineAgents;
@@ -38,7 +41,7 @@ export class ClaudeCodeReader implements LineReader {
     const { value } = line;
     if (!CONVERSATION_TYPES.has(value.type)) return this.#otherLine(line);
     if (!this.#latest) this.#begin(value);
-    if (value.isSidechain === true && !this.#isSubagent) return this.#inline.line(line);
+    if (this.#isInline(value)) return this.#inline.line(line);
     if (this.#main.has(value.uuid)) return;
     this.#latest = value;
     this.#main.line(line);
@@ -66,6 +69,10 @@ export class ClaudeCodeReader implements LineReader {
       userType: asString(this.#latest?.userType) ?? null,
     };
     return [outline, ...this.#inline.outlines()];
+  }
+
+  #isInline({ isSidechain }: JsonObject): boolean {
+    return isSidechain === true && !this.#isSubagent;
   }
 
   #begin(value: JsonObject): void {

@@ -4,18 +4,25 @@ import { type OutlineItem, refTo } from "../../stores/outline.ts";
 import { blocksOf, textsOf } from "../transcript/blocks.ts";
 import { Transcript } from "../transcript/transcript.ts";
 
+export function relayedBlocksOf({ message }: JsonObject): JsonObject[] {
+  return blocksOf(asObject(asObject(message).message).content);
+}
+
 /** Some versions repeat a sub-agent's calls in its parent's progress lines, which may be all that is left of them. */
 export class RelayedCalls {
   readonly #transcript = new Transcript("");
 
+  constructor(project: string | null) {
+    this.#transcript.outline.header.project = project;
+  }
+
+  needsOutputOf(callId: unknown): boolean {
+    return this.#transcript.needsOutputOf(callId);
+  }
+
   /** Gives the call that started the sub-agent each of that one's calls that changed something. */
-  note(
-    starter: OutlineItem,
-    { message, agentId }: JsonObject,
-    at: number | undefined,
-    line: ByteRange,
-  ): void {
-    for (const [part, block] of blocksOf(asObject(asObject(message).message).content).entries()) {
+  note(starter: OutlineItem, data: JsonObject, at: number | undefined, line: ByteRange): void {
+    for (const [part, block] of relayedBlocksOf(data).entries()) {
       const callId = asString(block.id ?? block.tool_use_id) ?? "";
       const call = this.#transcript.call(callId);
       if (block.type === "tool_use" && !call) {
@@ -31,7 +38,7 @@ export class RelayedCalls {
         this.#transcript.endCall(callId, { state: block.is_error === true ? "error" : "ok" });
         this.#transcript.notePrinted(callId, () => textsOf(blocksOf(block.content)).join("\n"));
         if (call.tool.writes ?? call.shellWrites ?? call.commits ?? call.hashlessCommits ?? call.pullRequests)
-          (starter.relayed ??= []).push({ ...call, agentId: `agent-${asString(agentId)}` });
+          (starter.relayed ??= []).push({ ...call, agentId: `agent-${asString(data.agentId)}` });
       }
     }
   }

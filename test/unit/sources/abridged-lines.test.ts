@@ -21,11 +21,11 @@ import {
 import { readJsonLine } from "./read-line.ts";
 
 /** Cuts every string that may be cut, however short. */
-const ABRIDGING = abridgingFor(() => false);
-const EAGER = { ...ABRIDGING, fromLineBytes: 48 };
+const EAGER = { fromLineBytes: 48 };
 
-function outlinesOf(lines: Buffer[], abridging?) {
+function outlinesOf(lines: Buffer[], eagerness?) {
   const reader = new ClaudeCodeReader("/projects/app/session.jsonl");
+  const abridging = eagerness && { ...reader.abridging, ...eagerness };
   const visitor = { line: (line) => reader.line(line), badLine: (line) => reader.badLine(line), abridging };
   for (const line of lines) readJsonLine(line, visitor);
   return reader.outlines();
@@ -58,6 +58,26 @@ const wordyLog = log(
   system("local_command", { content: "<local-command-stdout>ok</local-command-stdout>" }),
   { type: "telepathy", text: "   words after blanks" },
   answer("Built."),
+);
+const commits = (id, sha, fields = {}) => [
+  call(id, "Bash", { command: "git commit -m Fix" }, {}, fields),
+  result(id, `[main ${sha}] Fix`, {}, fields),
+];
+const relayed = (message) => ({
+  type: "progress",
+  parentToolUseID: "t1",
+  data: { type: "agent_progress", agentId: "a1", message },
+});
+const committingLog = log(
+  user("commit it"),
+  call("t1", "Task", { prompt: "there" }),
+  commits("r1", "1111111").map(relayed),
+  result("t1"),
+  commits("t2", "2222222").toReversed(),
+  call("t3", "Task", { prompt: "here" }),
+  user("here", { isSidechain: true, parentUuid: null }),
+  commits("s1", "3333333", { isSidechain: true }),
+  result("t3"),
 );
 const DEMO = join(PACKAGE_ROOT, "demo/claude-code");
 const demoLogs = readdirSync(DEMO, { recursive: true, encoding: "utf8" })
@@ -103,7 +123,7 @@ function damaged(line: Buffer, { at, removed, added }) {
 test("a log reads the same abridged and whole, however it is spelled or damaged", async () => {
   await fc.assert(
     fc.property(
-      fc.constantFrom(busyLog, wordyLog, ...demoLogs),
+      fc.constantFrom(busyLog, wordyLog, committingLog, ...demoLogs),
       fc.nat(1000),
       fc.nat(2),
       fc.array(fc.tuple(fc.nat(), damage), { maxLength: 6 }),
@@ -116,6 +136,13 @@ test("a log reads the same abridged and whole, however it is spelled or damaged"
     ),
     { numRuns: 300 },
   );
+});
+
+test("a commit is found in an abridged line that is relayed, comes before its call, or is an inline sub-agent's", () => {
+  const lines = committingLog.map((value) => Buffer.from(JSON.stringify(value)));
+  const items = outlinesOf(lines, EAGER).flatMap(({ loops }) => loops.flatMap((loop) => loop.items));
+  const made = items.flatMap((item) => item.relayed ?? item).flatMap((item) => item.commits ?? []);
+  expect(made.map(({ sha }) => sha)).toEqual(["1111111", "2222222", "3333333"]);
 });
 
 test("abridging takes just the lines that JSON.parse takes, and changes only the strings it may", async () => {
@@ -148,7 +175,11 @@ test("abridging takes just the lines that JSON.parse takes, and changes only the
 
 test("a long tool result reaches the reader without its text", () => {
   const seen: unknown[] = [];
-  const visitor = { line: ({ value }) => seen.push(value), badLine: () => {}, abridging: ABRIDGING };
+  const visitor = {
+    line: ({ value }) => seen.push(value),
+    badLine: () => {},
+    abridging: abridgingFor(() => false),
+  };
   readJsonLine(Buffer.from(JSON.stringify(result("t1", "→ line\n".repeat(1000)))), visitor);
   expect(seen).toEqual([result("t1", "→")]);
 });
