@@ -2,10 +2,10 @@ import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { ifPossible } from "../../files/file-errors.ts";
 import { asNumber, asString, type JsonObject } from "../../files/json-value.ts";
-import { processExists, processStat } from "../../files/processes.ts";
-import { isStillRunning } from "../../files/reused-pids.ts";
+import { processStat } from "../../files/processes.ts";
 import { namesIn, readSideObject, sideFileReader } from "../../stores/side-file.ts";
 import type { Liveness, SessionPlace } from "../source.ts";
+import { isLiveProcess } from "../transcript/live-process.ts";
 import { parentIdOfFile, processFolder } from "./layout.ts";
 
 const PROCESS_FILE = /^\d+\.json$/;
@@ -62,12 +62,10 @@ function isForeign({ pidDomain }: JsonObject, platform: NodeJS.Platform): boolea
   return !ifPossible(() => pidDomain === `linux:${machineId}:${readlinkSync("/proc/self/ns/pid")}`);
 }
 
-/** Process ids are reused; the start time tells this process from a later one. */
+/** Linux's own count of a process's start, where the file has it, is surer than the clock. */
 function isAlive({ pid, procStart, startedAt }: JsonObject, platform: NodeJS.Platform): boolean {
-  if (typeof pid !== "number" || pid <= 0) return false;
-  if (platform !== "linux" && typeof startedAt === "number") return isStillRunning(pid, startedAt, platform);
-  if (!processExists(pid)) return false;
-  const stat = platform === "linux" ? processStat(pid) : undefined;
-  const started = asString(procStart) ?? asNumber(procStart)?.toString();
-  return !stat || (!stat.isZombie && (started === undefined || stat.startTicks === started));
+  if (typeof pid !== "number") return false;
+  const noted = platform === "linux" ? (asString(procStart) ?? asNumber(procStart)?.toString()) : undefined;
+  if (noted === undefined) return isLiveProcess(pid, asNumber(startedAt) ?? Infinity, platform);
+  return (processStat(pid)?.startTicks ?? noted) === noted && isLiveProcess(pid, Infinity, platform);
 }

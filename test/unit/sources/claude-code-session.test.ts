@@ -79,6 +79,10 @@ describe("liveness", () => {
     return source.liveness(target);
   };
 
+  const procStart = existsSync("/proc/self/stat")
+    ? readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ")[19]
+    : undefined;
+
   test("follows the process that names the session", async () => {
     expect(await liveness({})).toEqual({ state: "working" });
     expect(await liveness({ status: "idle" })).toEqual({ state: "idle" });
@@ -94,9 +98,11 @@ describe("liveness", () => {
   });
 
   test.runIf(process.platform === "linux")("tells a reused pid by its start time", async () => {
-    const procStart = readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ")[19];
     expect(await liveness({ procStart })).toEqual({ state: "working" });
     expect(await liveness({ procStart: "1" })).toEqual({ state: "closed" });
+    expect(await liveness({ startedAt: Date.now() })).toEqual({ state: "working" });
+    expect(await liveness({ startedAt: 1000 })).toEqual({ state: "closed" });
+    expect(await liveness({ startedAt: 1000, procStart })).toEqual({ state: "working" });
   });
 
   test.runIf(existsSync("/bin/ps"))("tells a reused pid on a Mac, by what `ps` says", async () => {
@@ -113,8 +119,12 @@ describe("liveness", () => {
 
   test("a sub-agent lives only in the process that started it", async () => {
     const name = "projects/-code-app/session/subagents/agent-a1.jsonl";
-    expect(await liveness({ startedAt: START_MS - 1 }, name, subagent)).toEqual({ state: "working" });
-    expect(await liveness({ startedAt: START_MS + 60_000 }, name, subagent)).toEqual({ state: "closed" });
+    expect(await liveness({ startedAt: START_MS - 1, procStart }, name, subagent)).toEqual({
+      state: "working",
+    });
+    expect(await liveness({ startedAt: START_MS + 60_000, procStart }, name, subagent)).toEqual({
+      state: "closed",
+    });
   });
 
   test("is unknown for a copied log, until there is a list of processes", async () => {
