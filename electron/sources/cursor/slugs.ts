@@ -8,14 +8,35 @@ import { namesIn } from "../../stores/side-file.ts";
 
 // A slug cannot be turned back into its project's path, but a path can be tried against it.
 
+const LEAVES_NO_TRACE = /^(?=.*[^\0-\x7f])[^A-Za-z\d]+$/;
+
 const onDisk = new LRUCache<string, string[], { slug: string; host: Host }>({
   max: 1000,
   ttl: 60_000,
   memoMethod: (_key, _stale, { context }) => foldersFor(context.slug, context.host),
 });
 
-/** The start of this path that the slug stands for. */
-export function folderInPath(slug: string, path: string): string | undefined {
+/**
+ * The start of these paths that the slug stands for. A last folder without ASCII letters leaves no trace in a slug,
+ * so one that all the paths go through is taken for the project.
+ */
+export function folderInPaths(slug: string, paths: Iterable<string>): string | undefined {
+  let project: string | undefined;
+  let shared: string[] | undefined;
+  for (const path of paths) {
+    const folder = folderInPath(slug, path);
+    if (folder === undefined) continue;
+    project ??= folder;
+    const below = path.slice(folder.length).split(/(?=[\\/])/);
+    shared ??= below;
+    const end = shared.findIndex((name, at) => name !== below[at] || !LEAVES_NO_TRACE.test(name));
+    if (end !== -1) shared = shared.slice(0, end);
+    if (shared.length === 0) break;
+  }
+  return project && project + shared?.join("");
+}
+
+function folderInPath(slug: string, path: string): string | undefined {
   if (!/^([a-z]:)?[\\/]/i.test(path)) return undefined;
   const wanted = lettersOf(slug);
   let [folder, seen] = ["", ""];

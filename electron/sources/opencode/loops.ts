@@ -133,8 +133,8 @@ export class Loops {
     // After a kill, the next prompt marks the call as aborted, with the time of that prompt.
     const wasKilled = end.state === "cancelled" && !reply.finish && !reply.error && !reply.endedAt;
     this.#transcript.addCall(call);
-    if (!wasKilled) this.#transcript.endCall(call.callId, end);
-    this.#transcript.notePrinted(call.callId, () => outputOf(end));
+    if (wasKilled) this.#transcript.notePrinted(call.callId, () => outputOf(end));
+    else this.#transcript.endCall(call.callId, end);
     touch(loop, call.at);
     if (!wasKilled) touch(loop, end.endedAt);
     return stopsLoop;

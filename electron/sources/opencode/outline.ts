@@ -13,21 +13,21 @@ export function outlineOf(session: SavedSession, medium: "database" | "files" | 
   const transcript = new Transcript(asText(info.id));
   const loops = new Loops(transcript, layout);
   const steps = stepsOf(session);
+  const { outline } = transcript;
+  const lastReply = steps.findLast(({ kind }) => kind === "reply")?.raw;
+  outline.header.project = asString(info.directory ?? asObject(lastReply?.path).cwd) || null;
   const revertedId = asObject(info.revert).messageID;
   for (const step of steps) {
     if (step.id === revertedId) loops.revertFromHere();
     loops.add(step);
   }
 
-  const { outline } = transcript;
   const title = asString(info.title)?.trim();
   const parentId = asString(info.parentID);
-  const lastReply = steps.findLast(({ kind }) => kind === "reply")?.raw;
   outline.header = {
     ...outline.header,
     title: title && !PLACEHOLDER_TITLE.test(title) ? title : null,
     agent: asString(info.agent ?? lastReply?.agent ?? lastReply?.mode) ?? null,
-    project: asString(info.directory ?? asObject(lastReply?.path).cwd) || null,
     startedAt: asTime(asObject(info.time).created),
     parent: parentId ? { id: parentId } : undefined,
     forkedFromId: asString(info.forkedFromID),

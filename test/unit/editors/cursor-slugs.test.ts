@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hostOf } from "../../../electron/files/host.ts";
-import { folderOnDisk } from "../../../electron/sources/cursor/slugs.ts";
+import { folderInPaths, folderOnDisk } from "../../../electron/sources/cursor/slugs.ts";
 import { scratchDir } from "../../support/scratch.ts";
 
 test.skipIf(process.platform === "win32")(
@@ -17,5 +17,17 @@ test.skipIf(process.platform === "win32")(
       folderOnDisk(join(home, name, "app").replaceAll("/", "-"), hostOf("darwin", {}, home)),
     );
     expect(found).toEqual([join(home, "code", "app"), undefined, undefined]);
+  },
+);
+
+test.each([
+  [["/code/商店/a.ts", "/etc/hosts", "/code/商店/文档/b.md"], "/code/商店"],
+  [["/code/文档/a.md", "/code/b.ts"], "/code"],
+  [["/code/../a.ts"], "/code"],
+  [["/etc/hosts"], undefined],
+])(
+  "a folder that leaves no trace in the slug is the project if all paths go through it: %j",
+  (paths, project) => {
+    expect(folderInPaths("code", paths)).toBe(project);
   },
 );

@@ -12,6 +12,7 @@ import { Loops } from "./loops.ts";
 export function outlineOfSession(session: SavedSession): Outline {
   const { id, parentId, manifest, compaction, messages } = session;
   const transcript = new Transcript(id);
+  transcript.outline.header.project = asString(manifest.cwd) || null;
   const loops = new Loops(transcript, session);
   const compactedCount = compactedCountOf(session);
   for (const [index, message] of messages.entries()) {
@@ -31,10 +32,7 @@ export function outlineOfSession(session: SavedSession): Outline {
       loop.ending ??= (parentId ? undefined : endingOf(manifest)) ?? unexplained(loop);
   }
   const title = asString(manifest.title)?.trim();
-  Object.assign(outline.header, {
-    project: asString(manifest.cwd) || null,
-    branch: asBranch(manifest.branch),
-  });
+  outline.header.branch = asBranch(manifest.branch);
   if (parentId) outline.header.parent = { id: parentId };
   else
     Object.assign(outline.header, {

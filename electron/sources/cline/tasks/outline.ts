@@ -22,6 +22,7 @@ export function outlineOfTask({ id, extension, entry, messages }: SavedTask): Ou
   );
   const fork = extension ?? (isLikeRoo ? ROO : null);
   const transcript = new Transcript(id);
+  transcript.outline.header.project = asString(entry.workspace) || projectIn(messages);
   const loops = new Loops(transcript, fork !== null);
   for (const message of withoutDrafts(messages)) loops.add(message);
   loops.end();
@@ -30,7 +31,6 @@ export function outlineOfTask({ id, extension, entry, messages }: SavedTask): Ou
   const parentId = asString(entry.parentTaskId);
   Object.assign(outline.header, {
     agent: asString(entry.mode) ?? null,
-    project: asString(entry.workspace) || projectIn(messages),
     parent: parentId ? { id: parentId } : undefined,
     own: { isTask: true, fork },
   });

@@ -25,6 +25,7 @@ export function outlineOfChat(
   if (bubbles.length === 0) return undefined;
   const transcript = new Transcript(asText(chat.composerId));
   const { outline } = transcript;
+  outline.header.project = asString(chat.project) ?? null;
   const models = new Map<OutlineLoop | undefined, string>();
   let model: string | undefined;
   // The chat names only the model that is chosen now, so that stands for no earlier loop's.
@@ -49,7 +50,6 @@ export function outlineOfChat(
     ...outline.header,
     title: asString(chat.name)?.trim() || null,
     agent: asString(subagentTypeName) ?? null,
-    project: asString(chat.project) ?? null,
     branch: asBranch(chat.createdOnBranch),
     startedAt: asTime(chat.createdAt),
     updatedAt: Math.max(...times.map((time) => asTime(time) ?? 0)) || undefined,

@@ -5,7 +5,7 @@ import { errorDetail } from "../../transcript/error-detail.ts";
 import { errorKind } from "../../transcript/error-kind.ts";
 import { Transcript } from "../../transcript/transcript.ts";
 import { idOfTranscript, parentOfTranscript, slugOfTranscript } from "../layout.ts";
-import { folderInPath } from "../slugs.ts";
+import { folderInPaths } from "../slugs.ts";
 import type { Entry } from "./entries.ts";
 
 /** An entry and where its text is, or a line that gave none. */
@@ -20,6 +20,8 @@ const SPENDING_LIMIT = /(spend(ing)?|hard) limit/i;
 export function outlineOfSteps(steps: Step[], path: string): Outline {
   const transcript = new Transcript(idOfTranscript(path));
   const { outline } = transcript;
+  const slug = slugOfTranscript(path);
+  outline.header.project = (slug && folderInPaths(slug, pathsIn(steps))) || null;
   // Where Cursor keeps the markers of earlier loops, a stop would have left one.
   const firstEnd = steps.findIndex(({ kind }) => kind === "end");
   const keepsMarkers = firstEnd !== -1 && firstEnd < steps.findLastIndex(({ kind }) => kind === "prompt");
@@ -64,7 +66,7 @@ export function outlineOfSteps(steps: Step[], path: string): Outline {
   if (isInferred) last.ending = { kind: "completed" };
   const parentId = parentOfTranscript(path);
   Object.assign(outline.header, {
-    project: projectOf(steps, path),
+    project: outline.header.project ?? (slug || null),
     updatedAt: lastPromptAt,
     parent: parentId && { id: parentId },
     statusNote: isInferred ? "inferred" : undefined,
@@ -87,14 +89,10 @@ function endingOf({ status, body, content }: Step & { kind: "end" }, transcript:
   return { kind: SPENDING_LIMIT.test(body.text) ? "rate-limit" : errorKind(body.text), detail, item };
 }
 
-function projectOf(steps: Step[], path: string): string | null {
-  const slug = slugOfTranscript(path);
-  if (!slug) return null;
+function* pathsIn(steps: Step[]): Iterable<string> {
   for (const step of steps) {
     const input = asObject(step.kind === "call" && step.body.input);
     const named = asString(input.path ?? input.working_directory ?? input.target_directory);
-    const folder = named && folderInPath(slug, named);
-    if (folder) return folder;
+    if (named) yield named;
   }
-  return slug;
 }
