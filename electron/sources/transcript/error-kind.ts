@@ -1,7 +1,9 @@
 import type { CauseKind } from "../../../shared/model/status.ts";
 
 const RATE_LIMIT =
-  /\b429\b|rate.?limit|usage.?limit|too many requests|hit your .{0,20}limit|(hour|weekly|session) limit reached|key limit exceeded/i;
+  /rate.?limit|usage.?limit|too many requests|hit your .{0,20}limit|(hour|weekly|session) limit reached|key limit exceeded/i;
+/** It may also be a count of tokens, or the end of one. */
+const STATUS_IN_TEXT = /(?<!\d[,.])\b429\b(?![,.]\d)/;
 /** Google answers 429 also when its own servers are full. */
 const NO_CAPACITY = /no capacity available/i;
 // Each provider has words of its own for it.
@@ -15,5 +17,6 @@ const CONTEXT_OVERFLOW = [
 export function errorKind(message: string, httpStatus?: number): CauseKind {
   if (NO_CAPACITY.test(message)) return "provider-error";
   if (httpStatus === 429 || RATE_LIMIT.test(message)) return "rate-limit";
-  return CONTEXT_OVERFLOW.some((words) => words.test(message)) ? "context-overflow" : "provider-error";
+  if (CONTEXT_OVERFLOW.some((words) => words.test(message))) return "context-overflow";
+  return httpStatus === undefined && STATUS_IN_TEXT.test(message) ? "rate-limit" : "provider-error";
 }

@@ -21,3 +21,13 @@ test.each([
 ])("%s is sorted as %s", (text, kind) => {
   expect(errorKind(text)).toBe(kind);
 });
+
+test.each([
+  ["Input is 201,429 tokens, over the context window", 400, "context-overflow"],
+  ["The maximum context length is passed, with 429 in the functions", undefined, "context-overflow"],
+  ["No such tool at index 429", 400, "provider-error"],
+  ["Gave up after 1,429 ms", undefined, "provider-error"],
+  ["Request failed with status 429.", undefined, "rate-limit"],
+])("429 is a status only where nothing says otherwise: %s", (text, status, kind) => {
+  expect(errorKind(text, status)).toBe(kind);
+});

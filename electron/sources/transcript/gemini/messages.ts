@@ -13,7 +13,7 @@ const USER_KINDS = [
   [/^<session_context>/, "context"],
   [/^\s*(<scratchpad>[^]*)?(```xml\s*)?<state_snapshot>/, "summary"],
   [/^I ran the following shell command:/, "command"],
-  [/^System: /, "nudge"],
+  [/^System: (Please continue\.$|Potential loop detected\.)/, "nudge"],
   [/^You have .{1,50}\. You have one final chance to complete the task/, "nudge"],
   [/^\[Function Response: [\w.-]+\]/, "hidden"],
   [/^Please continue\.$/, "nudge or prompt"],
@@ -28,7 +28,9 @@ const ENDINGS: [RegExp, Ending["kind"]][] = [
   [/^Agent execution stopped/, "unknown"],
 ];
 const API_ERROR = /^\[API Error: ([^]*)\]/;
-const OUT_OF_QUOTA = /quota|RESOURCE_EXHAUSTED|exhausted your/i;
+/** Google's words for a 429, whose number is often not in the notice. */
+const OUT_OF_QUOTA =
+  /RESOURCE_EXHAUSTED|exhausted your|quota (exceeded|limit)|(exceeded|reached|check) .{0,40}quota/i;
 
 export function bodiesOfMessage(message: JsonObject): Body[] {
   const calls = callsOf(message).flatMap(({ name, args, result, resultDisplay }) => [
@@ -77,7 +79,7 @@ export function kindOfUserMessage(message: JsonObject): (typeof USER_KINDS)[numb
 export function endingOfNotice(notice: string): Ending | undefined {
   const error = API_ERROR.exec(notice)?.[1];
   if (error !== undefined)
-    return { kind: OUT_OF_QUOTA.test(error) ? "rate-limit" : errorKind(error), detail: errorDetail(error) };
+    return { kind: errorKind(error, OUT_OF_QUOTA.test(error) ? 429 : undefined), detail: errorDetail(error) };
   const text = notice.replace(/^⚠\S*\s*/, "");
   const kind = ENDINGS.find(([start]) => start.test(text))?.[1];
   return kind && { kind, detail: kind === "cancelled" ? undefined : errorDetail(text) };
