@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { asObject } from "../../files/json-value.ts";
+import { asObject, type JsonObject } from "../../files/json-value.ts";
 import {
   type CompactPlan,
   type Editing,
@@ -28,8 +28,12 @@ function busy({ running, header, host }: EditTarget): string | null {
 
 function planRename(target: EditTarget, title: string): RenamePlan {
   if (!target.header.own?.version) return { kind: "keep", reason: missingHeaderReason("pi") };
-  const name = title.replace(/[\r\n]+/g, " ");
-  return { kind: "append", text: asLines({ type: "session_info", ...placeInTree(target), name }) };
+  return { kind: "append", text: asLines(titleEntry(title, placeInTree(target))) };
+}
+
+/** pi keeps a name on one line. */
+export function titleEntry(title: string, place: JsonObject): JsonObject {
+  return { type: "session_info", ...place, name: title.replace(/[\r\n]+/g, " ") };
 }
 
 function compactRefusal(target: EditTarget): string | null {

@@ -5,6 +5,7 @@ import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { type Link, type Noted, pathTo, pickLines, withoutRepeats } from "../../stores/pick-lines.ts";
 import { missingHeaderReason } from "../editing.ts";
 import { type Forking, loopIsGone } from "../forking.ts";
+import { titleEntry } from "./editing.ts";
 
 type Note = Link & { role: unknown };
 
@@ -19,7 +20,7 @@ export const forking: Forking = {
     const [first, ...earlier] = await pickLines(path, noteOf, (notes) =>
       headerAndPath(notes, before.id, path),
     );
-    const named = title ? [{ type: "session_info", timestamp, name: title.replace(/[\r\n]+/g, " ") }] : [];
+    const named = title ? [titleEntry(title, { timestamp })] : [];
     const entries: JsonObject[] = [...earlier, ...named];
     return {
       id,
