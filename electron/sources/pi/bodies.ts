@@ -4,12 +4,16 @@ import { blocksOf, bodyOfBlocks, bodyOfTexts } from "../transcript/blocks.ts";
 import { withBlob } from "./relatives/blobs.ts";
 import { promptErrorOf } from "./relatives/entries.ts";
 import { viewOfEdit } from "./relatives/oh-my-pi-entries.ts";
+import { withoutChannelFacts } from "./relatives/openclaw-text.ts";
 import { saidIn, typedIn } from "./shown.ts";
 
 /** Some models sum up their reasoning in headings, with this in place of the text under each. */
 const EMPTY_COMMENT = /\n\n<!-- -->$/gm;
 
-/** A reply has a body for each block, one for its error, and one for each thought within a text. Other entries have one. */
+/**
+ * A reply has a body for each block, one for its error, and one for each thought within a text. A prompt that looks
+ * wrapped by OpenClaw has a second without the wrapping, since a line does not tell who wrote it. Other entries have one.
+ */
 export function bodiesOf(entry: JsonObject, path?: string): Body[] {
   const message = entry.type === "message" ? asObject(entry.message) : entry;
   const blocks = blocksOf(message.content).map((block) => withBlob(block, path));
@@ -26,7 +30,8 @@ export function bodiesOf(entry: JsonObject, path?: string): Body[] {
   if (message.role === "bashExecution") return [bodyOfTexts(message.command, message.output)];
   if (message.role === "user") {
     const body = bodyOfBlocks(blocks);
-    return [{ ...body, text: typedIn(body.text) }];
+    const typed = typedIn(body.text);
+    return [...new Set([typed, withoutChannelFacts(typed)])].map((text) => ({ ...body, text }));
   }
   if (message.content !== undefined) return [bodyOfBlocks(blocks)];
   return [

@@ -28,7 +28,8 @@ import {
 } from "./relatives/entries.ts";
 import { endingOfExit, endingOfYield } from "./relatives/oh-my-pi-entries.ts";
 import { BackgroundCommands, yieldsTurn } from "./relatives/openclaw-calls.ts";
-import { senderOf } from "./relatives/openclaw-text.ts";
+import { isOpenClawPath } from "./relatives/openclaw-paths.ts";
+import { senderOf, withoutChannelFacts } from "./relatives/openclaw-text.ts";
 import { typedIn } from "./shown.ts";
 import { isForkedTask } from "./sub-agents.ts";
 
@@ -70,6 +71,7 @@ export class PiReader implements LineReader {
   #version: number | null = null;
   #model: string | undefined;
   #writer: string | undefined;
+  readonly #hasOpenClawPath: boolean;
   #isForkedTask = false;
   /** An ending that a relative stated apart from a reply. The aborted reply that may follow only comes of it. */
   #stated: Ending | undefined;
@@ -77,6 +79,7 @@ export class PiReader implements LineReader {
   #trigger: Trigger | undefined;
 
   constructor(path: string) {
+    this.#hasOpenClawPath = isOpenClawPath(path);
     this.#transcript = new Transcript(idOfFile(path));
     this.#branches = new Branches(this.#transcript);
     this.#commands = new BackgroundCommands(this.#transcript);
@@ -217,14 +220,17 @@ export class PiReader implements LineReader {
     const steering = sentAt !== undefined && node.owedSince !== undefined && sentAt <= node.owedSince;
     const joined = steering ? this.#branches.loopAt(node.position) : undefined;
     const whole = textOf(message);
-    const words = typedIn(whole);
-    const sender = senderOf(message, words);
+    const isOpenClaw = this.#hasOpenClawPath || this.#writer === "openclaw";
+    const typed = typedIn(whole);
+    const words = isOpenClaw ? withoutChannelFacts(typed) : typed;
+    const sender = isOpenClaw ? senderOf(message, words) : undefined;
+    const content = refTo(line, words === typed ? 0 : 1);
     const heading =
       sender === "OpenClaw" ? "" : promptHeading(words, blocksOf(message.content).some(imageOf));
     const loop = joined ?? this.#open(line, node, heading, at);
     node.item = sender
-      ? { kind: "notice", label: `From ${sender}`, at, content: refTo(line) }
-      : { kind: "prompt", steering: joined && true, at, content: refTo(line) };
+      ? { kind: "notice", label: `From ${sender}`, at, content }
+      : { kind: "prompt", steering: joined && true, at, content };
     this.#commands.prompt(whole);
     node.owedSince = at;
     loop.items.push(node.item);

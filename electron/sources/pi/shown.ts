@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from "../../files/json-value.ts";
 import { splitThought } from "../transcript/inline-thought.ts";
-import { withoutChannelFacts, withoutReplyTags } from "./relatives/openclaw-text.ts";
+import { withoutReplyTags } from "./relatives/openclaw-text.ts";
 
 // What a message shows, on which the outline and the bodies have to agree.
 
@@ -9,7 +9,7 @@ const SKILL = /^<skill name="([^"\n]+)" location="[^"\n]+">\n[^]*?\n<\/skill>(?:
 /** What the person typed. pi logs a skill's whole text in place of its command. */
 export function typedIn(prompt: string): string {
   const [skill, name] = SKILL.exec(prompt) ?? [];
-  return skill ? `/skill:${name} ${prompt.slice(skill.length)}`.trimEnd() : withoutChannelFacts(prompt);
+  return skill ? `/skill:${name} ${prompt.slice(skill.length)}`.trimEnd() : prompt;
 }
 
 export function saidIn(block: JsonObject): { thought: string; words: string } {

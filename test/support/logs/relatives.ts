@@ -46,6 +46,7 @@ export const promptError = (error: string) => ({
 
 export const openClawLog = piLines(
   "claw",
+  { type: "custom", customType: "model-snapshot" },
   pi.user(
     'System: hello\n\nSender (untrusted metadata):\n```json\n{ "id": 7 }\n```\n\n[Wed 2026-02-18 11:21 GMT+1] Water the figs',
   ),

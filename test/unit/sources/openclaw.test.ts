@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { answer, assistant, log, message, text, user } from "../../support/logs/pi.ts";
+import { answer, assistant, log as piLog, message, text, user } from "../../support/logs/pi.ts";
 import { openLines, START_MS } from "../../support/logs/write-log.ts";
 
+const log = (...entries) => piLog({ type: "custom", customType: "model-snapshot" }, ...entries);
 const facts = (label: string) => `${label} (untrusted metadata):\n\`\`\`json\n{ "id": 7 }\n\`\`\`\n\n`;
 const TIME = "[Wed 2026-02-18 11:21 GMT+1] ";
 
@@ -61,6 +62,16 @@ test.each([
   expect(endings).toEqual(["completed"]);
 });
 
+test("only OpenClaw's sessions lose its wrapping, and its folder is proof enough", async () => {
+  const prompts = [`${TIME}Water the figs`, 'A background task "Figs" just hangs. Why?'];
+  const lines = piLog(prompts.flatMap((prompt) => [user(prompt), answer("Yes.")]));
+  const plain = await openLines(lines);
+  expect(plain.loops.map(({ prompt }) => prompt)).toEqual(prompts);
+  expect(plain.shown.map(([first]) => first)).toEqual(prompts.map((prompt) => `prompt: ${prompt}`));
+  const { loops } = await openLines(lines, "agents/main/sessions/pi-session.jsonl");
+  expect(loops.map(({ prompt }) => prompt)).toEqual(["Water the figs", ""]);
+});
+
 test("a reply shows without its tags, and a thought in it apart", async () => {
   const words = [
     text("<think>Dry?</think><final>[[reply_to_current]] Watered.</final>"),
@@ -110,7 +121,7 @@ test("a command is in the background until a look or an event ends it", async ()
     user("System: [2026-02-18 11:20:00 GMT+1] Exec completed (purple-p, code 1) :: no\n\nAnd?"),
   );
   expect(calls.slice(0, 3)).toMatchObject([
-    { tool: { state: "ok", ranUntil: START_MS + 10_000 }, commits: [{ sha: "abc1234" }] },
+    { tool: { state: "ok", ranUntil: START_MS + 11_000 }, commits: [{ sha: "abc1234" }] },
     { tool: { state: "error", exitCode: 1, ranUntil: Date.UTC(2026, 1, 18, 10, 20) } },
     { tool: { state: "background" } },
   ]);

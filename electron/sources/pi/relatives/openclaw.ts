@@ -8,10 +8,9 @@ import { readOnlyRelative, type RecordFacts } from "../../relative.ts";
 import type { SessionPlace, Standing } from "../../source.ts";
 import { pi } from "../index.ts";
 import { headerOfFile, idOfFile } from "../layout.ts";
+import { ARCHIVE, IN_SESSIONS, isOpenClawPath } from "./openclaw-paths.ts";
 
 const INDEX = "sessions.json";
-const IN_SESSIONS = /[\\/]agents[\\/]([^\\/]+)[\\/]sessions[\\/][^\\/]+$/;
-const ARCHIVE = /\.jsonl\.(reset|deleted)\.([^\\/]+)$/;
 /** A copy can have a valid header. */
 const COPY = /\.(checkpoint\.[^\\/]+|trajectory[.-][^\\/]+|jsonl\.bak[^\\/]*)$|[\\/]sessions\.json\.[^\\/]+$/;
 const BESIDE_SESSIONS = /[\\/]agents[\\/][^\\/]+[\\/](?!sessions$)[^\\/]+$/;
@@ -22,8 +21,7 @@ export const openClaw = readOnlyRelative(pi, {
   folders: agentFolders,
   neverRead: /^(auth-profiles\.json|openclaw\.json|openclaw-agent\.sqlite)/,
   passesOver: isOtherData,
-  wrote: ({ path, header }) =>
-    header.own?.writer === "openclaw" || IN_SESSIONS.test(path) || ARCHIVE.test(path),
+  wrote: ({ path, header }) => header.own?.writer === "openclaw" || isOpenClawPath(path),
   standing: standingOf,
   records: {
     idsIn: (path) =>
