@@ -29,8 +29,8 @@ export class QwenReader implements LineReader {
   readonly #turns: Turns;
   readonly #nodes = new Map<unknown, { position: Position; lengthBytes: number; at?: number }>();
   readonly #telemetry: Telemetry;
-  /** What the telemetry file says of stops, until the line that each follows has been read. */
-  #stops: JsonObject[] = [];
+  /** What the telemetry file says of stops, by the id of the line that each follows, until that has been read. */
+  readonly #stops = new Map<unknown, JsonObject[]>();
   #hasLookedAtTelemetry = false;
   #position = ROOT;
   #first: JsonObject | undefined;
@@ -199,11 +199,14 @@ export class QwenReader implements LineReader {
   }
 
   #takeStops(): void {
-    if (!this.#hasLookedAtTelemetry) this.#stops = this.#stops.concat(this.#telemetry.newStops());
+    const due = this.#stops.get(this.#leafId) ?? [];
+    if (due.length > 0) this.#stops.delete(this.#leafId);
+    for (const stop of this.#hasLookedAtTelemetry ? [] : this.#telemetry.newStops()) {
+      if (this.#nodes.has(stop.parentUuid)) due.push(stop);
+      else this.#stops.set(stop.parentUuid, [...(this.#stops.get(stop.parentUuid) ?? []), stop]);
+    }
     this.#hasLookedAtTelemetry = true;
-    const isDue = ({ parentUuid }: JsonObject): boolean => this.#nodes.has(parentUuid);
-    if (!this.#stops.some(isDue)) return;
-    for (const record of this.#stops.filter(isDue)) {
+    for (const record of due) {
       const [content, at] = [{ text: textOf(record), raw: record }, asTime(record.timestamp)];
       if (record.parentUuid === this.#leafId) this.#event(record, content, at);
       else {
@@ -213,7 +216,6 @@ export class QwenReader implements LineReader {
           this.#turns.event({ loop, record, content, at });
       }
     }
-    this.#stops = this.#stops.filter((record) => !isDue(record));
   }
 
   #event(record: JsonObject, content: Content, at?: number): void {
