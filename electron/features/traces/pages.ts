@@ -69,7 +69,9 @@ export class TracePages {
     const listed = finished.work.get(key)?.session;
     if (!listed || versionOf(listed) !== versionOf(open.listed)) finished = await this.#now();
     const work = finished.work.get(key);
-    const page: Output<"traceSpans"> = { origin: originOf(open.listed), traces: [] };
+    const origin = originOf(open.listed);
+    if (reader && origin.branch) origin.branch = reader.secrets.maskText(origin.branch);
+    const page: Output<"traceSpans"> = { origin, traces: [] };
     if (!work) return page;
 
     const byVersion = new Map(finished.tracesOf(work).map((trace) => [trace.version, trace]));

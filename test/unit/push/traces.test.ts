@@ -279,6 +279,11 @@ test("a secret in a branch's name does not leave", async () => {
   const { store, push } = await pushing(dir);
   await push();
   expect(store.spans.at(-1)["vcs.ref.head.name"]).toBe("rotate/[masked]");
+
+  const bare = "q7Zk2mVx9RbT4wLp8NcY3hJd";
+  write("later", user(`API_TOKEN=${bare}`, { gitBranch: `drop-${bare}` }), answer("Gone."));
+  await push("--content");
+  expect(store.spans.at(-1)["vcs.ref.head.name"]).toBe("drop-[masked]");
 });
 
 test("a background command that fails after its loop was sent is updated", async () => {

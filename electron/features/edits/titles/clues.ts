@@ -39,7 +39,7 @@ export function cluesOf(session: OpenSession): Clues {
   return quicklyMasked(clues, nearby);
 }
 
-/** For a reader other than the person. Every step is searched for secrets, which takes longer. */
+/** For a reader other than the person, or a title in doubt. Every step is searched for secrets, which takes longer. */
 export async function cluesToSend(session: OpenSession): Promise<Clues> {
   const { clues } = unmaskedCluesOf(session);
   await maskInContext(clues, await maskingContext(session));

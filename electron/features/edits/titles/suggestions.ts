@@ -4,8 +4,9 @@ import type { SessionSummary } from "../../../../shared/model/session.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { formatDay, localTime } from "../../../../shared/text/local-day.ts";
 import type { Catalog } from "../../../catalog/catalog.ts";
+import { looksLikePassword, looksRandom } from "../../../masking/secret-values.ts";
 import { bestTitle, withMark } from "./best-title.ts";
-import { type Clues, cluesInSummary, cluesOf } from "./clues.ts";
+import { type Clues, cluesInSummary, cluesOf, cluesToSend } from "./clues.ts";
 import { branchInWords, workBranch } from "./names.ts";
 import { MAX_PHRASE_CHARS } from "./phrases.ts";
 
@@ -40,7 +41,9 @@ export class TitleSuggestions {
     const isSame = made?.of.startedAt === startedAt && made.of.firstPrompt === firstPrompt;
     if (isSame && (isUnread || (made.stage ?? stage) === stage)) return made.title;
 
-    const clues = isUnread ? cluesInSummary(summary) : cluesOf(await this.#catalog.open(key));
+    let clues = isUnread ? cluesInSummary(summary) : cluesOf(await this.#catalog.open(key));
+    if (!isUnread && mayHoldSecret(bestTitle(clues).title))
+      clues = await cluesToSend(await this.#catalog.open(key));
     const { title: best, isTelling, result } = bestTitle(clues);
     const title = this.#distinct(best, result, summary, clues);
     const of = { startedAt, firstPrompt };
@@ -86,4 +89,9 @@ export class TitleSuggestions {
       neighbours.map((other) => (other.title ?? this.#made.peek(other.key)?.title)?.toLowerCase()),
     );
   }
+}
+
+/** Only the rest of the session can tell whether such a word is one. */
+function mayHoldSecret(title = ""): boolean {
+  return title.split(/[\s"'`,]/).some((word) => looksRandom(word) || looksLikePassword(word));
 }
