@@ -7,8 +7,8 @@ import { historyBaseOf } from "../sources/codex/history-base.ts";
 import { BodyLoader } from "../stores/body-loader.ts";
 import { allItems, type Content, contentsOf, type InlineBody, isLineRef } from "../stores/outline.ts";
 
-/** `inherited` says how many of its first loops lie in other logs, and names the nearest. Only a listed one is read. */
-export type WholeSession = OpenSession & { inherited?: { loopCount: number; path: string } };
+/** `inherited` says how many of its first loops lie in other logs, and names the nearest. Only a listed one is read or named. */
+export type WholeSession = OpenSession & { inherited?: { loopCount: number; path?: string } };
 
 /** The session with the loops that it inherits in front of its own, which end at `endBytes` of its log. */
 export async function withInherited(
@@ -26,8 +26,9 @@ export async function withInherited(
   const base = place.header.own?.inheritsHistory ? historyBaseOf(place.path) : undefined;
   const cutOwn = { ...own, outline: { ...outline, loops: ownLoops } };
   if (!base || seen.has(base.path)) return cutOwn;
+  await catalog.settled();
   const listed = catalog.sessions().find(({ path }) => path === base.path);
-  if (!listed) return { ...cutOwn, inherited: { loopCount: 0, path: base.path } };
+  if (!listed) return { ...cutOwn, inherited: { loopCount: 0 } };
 
   const earlier = await withInherited(
     catalog,
@@ -48,7 +49,7 @@ export async function withInherited(
   );
   return {
     ...own,
-    inherited: { loopCount, path: base.path },
+    inherited: { loopCount, path: listed.summary.path },
     // All the turns are at hand, so no summary has to stand for them.
     outline: { ...outline, loops, contextStart: null },
     summary: { ...summary, loopCount: loops.length },

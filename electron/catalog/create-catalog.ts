@@ -4,7 +4,7 @@ import { ProblemError } from "../../shared/problem.ts";
 import type { Unit } from "../stores/store.ts";
 import type { Catalog, CatalogOptions } from "./catalog.ts";
 import { KnownFiles } from "./discovery/known-files.ts";
-import { Scope } from "./discovery/scope.ts";
+import { Scope, within } from "./discovery/scope.ts";
 import { FactCache } from "./facts/fact-cache.ts";
 import { IndexStore } from "./index/index-store.ts";
 import { IndexWriter } from "./index/index-writer.ts";
@@ -81,9 +81,7 @@ export function createCatalog({
       onChange();
     },
     onGone(units) {
-      // Sessions that only made way for the demo come back, and need not be read again.
-      const lost = scope.isDemo ? units.filter(({ path }) => !existsSync(path)) : units;
-      indexWriter.forget(lost.map(({ id }) => id));
+      indexWriter.forget(units.filter(({ path }) => !isSetAside(path)).map(({ id }) => id));
       const goneIds = units.map(({ id }) => id);
       for (const key of table.update([], goneIds)) changedKeys.add(key);
     },
@@ -92,6 +90,7 @@ export function createCatalog({
       onChange();
     },
   });
+  const settled = (): Promise<void> => refresher.settled();
   const forFacts = { records: refresher.records, index, readers };
   const [calls, touches] = [new FactCache("calls", forFacts), new FactCache("touches", forFacts)];
   const follower = watch
@@ -110,6 +109,11 @@ export function createCatalog({
     } catch (error) {
       report(error);
     }
+  }
+
+  /** A file that only made way for the demo or for named ones comes back, and need not be read again. */
+  function isSetAside(path: string): boolean {
+    return scope.isClosed && !origins.covers(path) && !within([host.dataDir])(path) && existsSync(path);
   }
 
   function onSideFiles(paths: string[]): void {
@@ -152,7 +156,7 @@ export function createCatalog({
       const outlines =
         reading.status === "fulfilled" && session?.unit.id === unit.id ? reading.value.outlines : [];
       const outline = outlines.find(({ header }) => header.id === session?.header.id);
-      if (session && outline) return openSession(session, outline, table, host, prices(), open);
+      if (session && outline) return openSession(session, outline, table, host, prices(), { open, settled });
       if (reading.status === "rejected" && (!session || tries === OPEN_TRIES - 1)) throw reading.reason;
       unit = session?.unit;
     }
@@ -172,7 +176,12 @@ export function createCatalog({
       follower?.start();
       if (follower) indexWriter.buildFilters(0).catch(report);
     },
-    folders: () => scope,
+    folders: () => ({
+      folders: scope.folders,
+      named: scope.named,
+      isClosed: scope.isClosed,
+      isDemo: scope.isDemo,
+    }),
     showsSomeOf: (folder) => scope.showsSomeOf(folder),
     async refresh(...paths) {
       for (const path of paths) if (!origins.covers(path) && existsSync(path)) scope.include(path);
@@ -180,7 +189,7 @@ export function createCatalog({
       onSideFiles(paths);
     },
     rescan: () => refresher.refresh(null),
-    settled: () => refresher.settled(),
+    settled,
     progress: () => refresher.progress() ?? indexWriter.progress,
     problems: () => problemsOf(files, refresher.records, scope.named, index),
     hasRead(path) {

@@ -11,7 +11,7 @@ import { warn } from "./output.ts";
 export type CommonOptions = { dir?: string[]; demo?: boolean; json?: boolean };
 
 export type Connection = AsyncDisposable &
-  Pick<Service, "finishEdits" | "keyAt" | "readSubAgents" | "changeMachines"> & {
+  Pick<Service, "finishEdits" | "keyAt" | "readFamily" | "changeMachines"> & {
     ask: Ask<ServiceMethod>;
     faults: LibraryFaults;
     /** Shows how far a search has come. */
@@ -51,7 +51,7 @@ export async function connect(
     faults,
     whileSearching: (search) => withProgress(search, "Searching", async () => searched),
     keyAt: service.keyAt,
-    readSubAgents: service.readSubAgents,
+    readFamily: service.readFamily,
     changeMachines: service.changeMachines,
     finishEdits: service.finishEdits,
     [Symbol.asyncDispose]: () => service[Symbol.asyncDispose](),
@@ -63,7 +63,7 @@ export async function connectTo(name: string, options: CommonOptions): Promise<C
   const [path] = filesNamed([name], currentHost());
   await using resources = new AsyncDisposableStack();
   const connection = resources.use(await connect(path ? { dir: [...(options.dir ?? []), path] } : options));
-  if (path) await connection.readSubAgents(path);
+  if (path) await connection.readFamily(path);
   const key = path ? connection.keyAt(path) : await connection.ask("findKey", { name });
   const owned = resources.move();
   return { ...connection, key, [Symbol.asyncDispose]: () => owned.disposeAsync() };

@@ -25,7 +25,7 @@ const fromHex = (digits: string): string => String.fromCharCode(Number.parseInt(
 const TERMINAL: Decoder = { escapes: ESCAPES, decode: () => "" };
 /** JSON's and the shell's, and the `\_` of Markdown. */
 const BACKSLASH: Decoder = {
-  escapes: /\\(?:u[\da-fA-F]{4}|x1[bB]|033|[nrt"'\\/_-])/g,
+  escapes: /\\(?:u[\da-fA-F]{4}|x1[bB]|033|[nrt"'\\/_$!`&-])/g,
   decode(escape) {
     if (escape === "\\033") return "\x1b";
     return escape.length > 2 ? fromHex(escape.slice(2)) : (NAMED[escape] ?? escape.slice(1));

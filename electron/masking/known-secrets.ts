@@ -2,16 +2,14 @@ import { LRUCache } from "lru-cache";
 import { MAX_NESTING } from "../../shared/limits.ts";
 import type { Body } from "../../shared/model/item.ts";
 import { searchableText } from "../catalog/search/passages.ts";
+import { asObject } from "../files/json-value.ts";
 import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { findSecrets } from "./find-secrets.ts";
-import type { Finding, Secret } from "./finding.ts";
+import { type Finding, findingAt, type Secret } from "./finding.ts";
 import { findByFieldName, MASK, merged, replaced } from "./mask.ts";
 import { Pieces } from "./pieces.ts";
-import { repeatFinder } from "./repeats.ts";
-import { isDistinctive } from "./secret-values.ts";
+import { distinctiveParts, repeatFinder } from "./repeats.ts";
 
-/** A line of a private key, which a diff may show without the others. */
-const KEY_LINE = /^\S{16,}$/gm;
 /** What addresses something, what is one of our own words, and the bodies, which are masked as they are read. */
 const LEFT_ALONE = /^(?:key|id|\w+Keys?|\w+Id|kind|state|status|source|content|result|file|headings)$/;
 
@@ -33,17 +31,18 @@ export class KnownSecrets {
 
   /** Says whether the body holds any. */
   learn(body: Body): boolean {
-    const texts = body.input === undefined ? [body.text] : [searchableText(body), jsonText(body.input)];
+    const texts =
+      body.input === undefined
+        ? [body.text]
+        : [searchableText(body), jsonText(body.input), ...commandLinesIn(body.input)];
     const found = texts.flatMap((text) => findSecrets(text).map((finding) => ({ text, finding })));
     if (found.length > 0) this.#maskedFacts.clear();
     for (const { text, finding } of found) {
-      const { secret } = finding;
       this.#excerpts.add(text, finding);
-      const lines = secret.value.includes("\n") ? (secret.value.match(KEY_LINE) ?? []) : [];
-      for (const value of [secret.value, ...lines].filter(isDistinctive)) {
-        if (this.#distinctive.has(value)) continue;
+      for (const part of distinctiveParts(finding.secret)) {
+        if (this.#distinctive.has(part.value)) continue;
         // A slice would keep its whole text in memory.
-        const kept = structuredClone({ ...secret, value });
+        const kept = structuredClone(part);
         this.#distinctive.set(kept.value, kept);
         this.#pieces.add(kept);
         this.#findRepeats = undefined;
@@ -62,8 +61,13 @@ export class KnownSecrets {
   /** A copy of any JSON from a log. Some values are told for secrets only by the fields around them. */
   maskJson<T>(value: T): T {
     const named = new Set(findSecrets(jsonText(value)).map(({ secret }) => secret.value));
+    const inCommands = commandLinesIn(value).flatMap((line) => findSecrets(line).map(({ secret }) => secret));
+    const endingWord = (word: string): Finding[] =>
+      inCommands
+        .filter((secret) => word.endsWith(secret.value))
+        .map((secret) => findingAt(word.length - secret.value.length, secret));
     const mask = (text: string, name: string): string =>
-      named.has(text) ? MASK : this.maskText(text, findByFieldName(name, text));
+      named.has(text) ? MASK : this.maskText(text, [...findByFieldName(name, text), ...endingWord(text)]);
     return mapLeaves(value, {
       leaf: (leaf, name) =>
         typeof leaf === "string" ? mask(leaf, name) : named.has(`${leaf}`) ? MASK : leaf,
@@ -120,6 +124,13 @@ function mapLeaves<T>(root: T, mapper: Mapper): T {
     );
   }
   return map(root, "", 0) as T;
+}
+
+/** A command may be logged as a list of words, and only the line shows which of them is a password. */
+function commandLinesIn(input: unknown): string[] {
+  return Object.values(asObject(input)).flatMap((words) =>
+    Array.isArray(words) && words.every((word) => typeof word === "string") ? words.join(" ") : [],
+  );
 }
 
 function jsonText(value: unknown): string {

@@ -3,11 +3,12 @@ import type { MaskedSecrets } from "../../shared/model/masking.ts";
 import { SOURCES } from "../sources/registry.ts";
 import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { holdingSecrets } from "./find-in-threads.ts";
-import { type Find, findSecrets, once } from "./find-secrets.ts";
+import { type Find, type Finder, findSecrets, once } from "./find-secrets.ts";
 import type { Finding, Secret } from "./finding.ts";
 import { listMasked } from "./list-masked.ts";
 import { findNamedValues } from "./named-values.ts";
-import { cutStartFinder, repeatFinder } from "./repeats.ts";
+import { Pieces } from "./pieces.ts";
+import { cutStartFinder, distinctiveParts, repeatFinder } from "./repeats.ts";
 import { hasNameStem } from "./secret-names.ts";
 import { isDistinctive } from "./secret-values.ts";
 
@@ -48,7 +49,10 @@ export async function maskInContext(
 function maskFound(fields: Field[], known: Field[]): MaskedSecrets[] {
   const secrets = distinctSecrets(known.flatMap((field) => field.findings));
   if (secrets.length === 0) return [];
-  const repeatsAnywhere = repeatsOf(secrets.filter((secret) => isDistinctive(secret.value)));
+  const distinctive = secrets.flatMap(distinctiveParts);
+  const pieces = new Pieces();
+  for (const secret of distinctive) pieces.add(secret);
+  const repeatsAnywhere = repeatsOf(distinctive, (text) => pieces.find(text));
   const repeatsInSummary = repeatsOf(distinctSecrets(known.flatMap(leftInHeadline)));
   const cutStarts = cutStartFinder(secrets);
   const plainWords = plainWordsOf(known);
@@ -112,9 +116,9 @@ function plainWordsOf(known: Field[]): Find {
       .toArray();
 }
 
-function repeatsOf(secrets: Secret[]): Find {
+function repeatsOf(secrets: Secret[], ...others: Finder[]): Find {
   if (secrets.length === 0) return () => [];
-  const finders = [repeatFinder(secrets)];
+  const finders = [repeatFinder(secrets), ...others];
   return once((text) => findSecrets(text, finders));
 }
 

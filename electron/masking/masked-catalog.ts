@@ -1,5 +1,6 @@
 import { ProblemError } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import { kinOf } from "../catalog/session/family.ts";
 import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { Session } from "../catalog/session/session.ts";
 import { maskedHits } from "./masked-search.ts";
@@ -16,6 +17,13 @@ export async function maskedCatalog(
   reader: SecretReader,
 ): Promise<Catalog> {
   const { secrets } = reader;
+  const visibleKeys = new Set(visible.map(({ key }) => key));
+  // A fork or sub-agent repeats text from sessions that may be out of sight.
+  const hiddenKin = visible
+    .filter(({ key, header, summary }) => header.forkedFromId ?? !visibleKeys.has(summary.parentKey ?? key))
+    .flatMap((session) => kinOf(session, catalog, catalog.host))
+    .filter(({ key }) => !visibleKeys.has(key));
+  await reader.readAll(catalog, [...new Set(hiddenKin)]);
   const readable = await reader.readAll(catalog, visible);
   const keys = new Set<string | undefined>(readable.map(({ key }) => key));
   const seen: KeyFilter = (key) => (keys.has(key) ? key : undefined);

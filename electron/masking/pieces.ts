@@ -22,8 +22,8 @@ export class Pieces {
     if (!looksRandom(value)) return;
     for (let start = 0; start + PIECE_CHARS <= value.length; start++) {
       const piece = value.slice(start, start + PIECE_CHARS);
-      // A word inside a secret is still a word elsewhere.
-      if (looksRandom(piece, PIECE_CHARS)) this.#secretOf.set(piece, secret);
+      // A word inside a secret is still a word elsewhere, and a dot may end a sentence.
+      if (looksRandom(piece, PIECE_CHARS) && !piece.endsWith(".")) this.#secretOf.set(piece, secret);
     }
     for (let chars = EDGE_CHARS; chars < PIECE_CHARS; chars++)
       for (const edge of [value.slice(0, chars), value.replace(/=+$/, "").slice(-chars)])

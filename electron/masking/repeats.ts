@@ -1,5 +1,6 @@
 // Finds known secrets again where nothing marks them, in one pass however many there are.
 import type { Finding, Secret } from "./finding.ts";
+import { isDistinctive } from "./secret-values.ts";
 
 /** Each secret is looked up by a hash of this many of its characters. */
 const ANCHOR_CHARS = 4;
@@ -11,12 +12,19 @@ const TELLING_CHARS = 48;
 const UNMISTAKABLE_CHARS = 12;
 const MIN_CUT_CHARS = 6;
 const MIN_EXCERPT_CHARS = 3;
+const KEY_LINE = /^\S{16,}$/gm;
 
 type Anchored = { secret: Secret; offset: number };
 
 /** The last four characters, a byte each. */
 const roll = (hash: number, code: number): number => (hash << 8) | (code & 0x7f);
 const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 16;
+
+/** What of a secret can be nothing else wherever it comes again: itself, and each line of a private key. */
+export function distinctiveParts(secret: Secret): Secret[] {
+  const lines = secret.value.includes("\n") ? (secret.value.match(KEY_LINE) ?? []) : [];
+  return [secret.value, ...lines].filter(isDistinctive).map((value) => ({ ...secret, value }));
+}
 
 export function repeatFinder(secrets: Iterable<Secret>): (text: string) => Finding[] {
   const anchors = new Map<number, Anchored[]>();

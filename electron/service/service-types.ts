@@ -41,8 +41,8 @@ export type Service = AsyncDisposable &
     firstScreen?: Promise<void>;
     /** Writes the pending titles that can now be written. A service that watches does so by itself. */
     finishEdits: () => Promise<void>;
-    /** Reads the sub-agents of a file's first session too, wherever its tool puts them. */
-    readSubAgents: (path: string) => Promise<void>;
+    /** Reads the relatives of a file's first session too, wherever its tool puts them. */
+    readFamily: (path: string) => Promise<void>;
     settings: () => Settings;
     /** The other machines that this run shows. */
     machines: () => Machine[];

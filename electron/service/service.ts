@@ -37,7 +37,7 @@ import { FirstScreen } from "./first-screen.ts";
 import { FolderChoice } from "./folder-choice.ts";
 import { UserDataWithHubPrices } from "./hub-prices.ts";
 import { IdleCollector } from "./idle-collector.ts";
-import { readSubAgents } from "./read-sub-agents.ts";
+import { readFamily } from "./read-family.ts";
 import type { Emit, Service, ServiceOptions } from "./service-types.ts";
 
 /** Puts the catalog and the features together. Window, browser and command line all call this. */
@@ -178,7 +178,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     ready,
     firstScreen: firstScreen?.drawn,
     finishEdits: () => finishEdits(),
-    readSubAgents: (path) => readSubAgents(catalog, path),
+    readFamily: (path) => readFamily(catalog, path, folders.usual),
     settings: () => userData.settings(),
     machines: () => (options.dirs || folders.demo ? [] : userData.settings().machines),
     keptMachines: () => (userData.problems().length > 0 ? undefined : userData.settings().machines),

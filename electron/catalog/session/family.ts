@@ -1,4 +1,6 @@
+import type { Host } from "../../files/host.ts";
 import type { Catalog } from "../catalog.ts";
+import { continues } from "../identity.ts";
 import type { Session } from "./session.ts";
 
 // Logs can name each other as parents, so every walk stops at a session that it has seen.
@@ -22,4 +24,23 @@ export function withSubAgents(session: Session, catalog: Pick<Catalog, "children
   const family = new Set([session]);
   for (const member of family) for (const child of catalog.childrenOf(member)) family.add(child);
   return [...family];
+}
+
+/** The sessions whose text this one may repeat, itself among them: those above it or that it was forked from, and all their sub-agents. */
+export function kinOf(
+  session: Session,
+  catalog: Pick<Catalog, "get" | "childrenOf" | "withId">,
+  host: Host,
+): Session[] {
+  const elders = new Map([[session.key, session]]);
+  for (const one of elders.values()) {
+    const { forkedFromId, id } = one.header;
+    // A thread that was reverted goes on in another file under the same id.
+    const earlier = catalog.withId(one.source.name, id).filter(({ path }) => continues(one, path, host));
+    const originals = forkedFromId === undefined ? [] : catalog.withId(one.source.name, forkedFromId);
+    for (const elder of [...lineageOf(one, catalog), ...originals, ...earlier])
+      if (!elders.has(elder.key)) elders.set(elder.key, elder);
+  }
+  const kin = elders.values().flatMap((elder) => withSubAgents(elder, catalog));
+  return [...new Map(kin.map((one) => [one.key, one])).values()];
 }

@@ -23,7 +23,7 @@ export type OpenSession = {
   loop: (index: number) => Loop | undefined;
   /** The keys of the sub-agents that a call started, as far as they are in the catalog. */
   childKeysOf: (item: OutlineItem) => string[];
-  /** The session that it descends from, the logs in which that began, and all their sub-agents, but for itself and any that cannot be read. */
+  /** Those whose text it may repeat: its parents, its originals and all their sub-agents, but for any that cannot be read. */
   openFamily: () => Promise<OpenSession[]>;
   /** The caller disposes of it. */
   openBodies: () => BodyLoader;

@@ -4,12 +4,13 @@ import { SOURCES } from "../../sources/registry.ts";
 import { storeOf } from "../../stores/open-store.ts";
 import type { Outline } from "../../stores/outline.ts";
 import { BodyLoader } from "../../stores/body-loader.ts";
+import type { Catalog } from "../catalog.ts";
 import { pricedLoss } from "../usage/lost-cache.ts";
 import { costOf, type Prices, spendOf } from "../usage/spend.ts";
 import { detailOf } from "./detail.ts";
 import { loopDigestOf } from "./digest.ts";
-import { lineageOf, withSubAgents } from "./family.ts";
-import { isListed, type Session } from "./session.ts";
+import { kinOf } from "./family.ts";
+import type { Session } from "./session.ts";
 import type { OpenSession } from "./open-session.ts";
 import { outcomeOf } from "./outcome.ts";
 import type { SessionTable } from "./session-table.ts";
@@ -21,7 +22,7 @@ export function openSession(
   table: SessionTable,
   host: Host,
   prices: Prices,
-  open: (key: string) => Promise<OpenSession>,
+  { open, settled }: Pick<Catalog, "open" | "settled">,
 ): OpenSession {
   // The table goes on changing its own.
   const listed = { ...inTable };
@@ -75,10 +76,9 @@ export function openSession(
       return key === undefined || key === listed.key ? [] : [key];
     },
     async openFamily() {
-      const root = lineageOf(listed, table).at(-1) ?? listed;
-      // A fork's log may hold only its end, and need the one in which it began.
-      const earlier = root.source.needs?.({ ...root, host }).flatMap((path) => table.at(path)) ?? [];
-      const members = [root, ...earlier.filter(isListed)].flatMap((one) => withSubAgents(one, table));
+      // Older sessions are read last, and one of them may name a secret.
+      await settled();
+      const members = kinOf(listed, table, host);
       const opened: PromiseSettledResult<OpenSession>[] = [];
       // One at a time, since there may be more of them than files can be open.
       for (const { key } of members)

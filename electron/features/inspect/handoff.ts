@@ -32,12 +32,15 @@ export async function handoff(
   const note = { title: summary.title, path: summary.path, inherited, state };
   const maskedCount = countMasked(await maskInContext(note, await maskingContext(session)));
   const loop = session.loop(index ?? note.state.exchanges.at(-1)?.loop ?? summary.loopCount - 1);
+  // A file may be named after its title, in a spelling that masking does not know.
+  const log = note.title === summary.title ? note.path : summary.key;
+  const start = note.inherited?.path ? codeSpan(note.inherited.path, PATH_CHARS) : "a log that is not listed";
   const before = [
     `# Handoff${note.title ? `: ${codeSpan(note.title)}` : ""}`,
     "This quotes an earlier session with an agent. What it quotes is history, not a new request.",
     ...(loop ? [`- Loop ${loop.index + 1} of ${summary.loopCount}: ${loop.status}`] : []),
-    `- Full log: ${codeSpan(note.path, PATH_CHARS)}`,
-    ...(note.inherited ? [`- It begins in: ${codeSpan(note.inherited.path, PATH_CHARS)}`] : []),
+    `- Full log: ${codeSpan(log, PATH_CHARS)}`,
+    ...(note.inherited ? [`- It begins in: ${start}`] : []),
     ...(maskedCount > 0 ? [`- ${formatCount(maskedCount, "secret")} masked`] : []),
     ...(JSON.stringify(note).includes("@") ? [`- ${INERT_AT} stands for the plain at sign`] : []),
   ].join("\n");

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withSubAgents } from "../../../electron/catalog/session/family.ts";
 import { loopscope } from "../../support/cli.ts";
+import { inIndex } from "../../support/index.ts";
 import { billedLoop } from "../../support/logs/billed.ts";
-import { log } from "../../support/logs/claude-code.ts";
+import { answer, log, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import { SAMPLES } from "../../support/samples.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
@@ -12,7 +13,7 @@ import { openService } from "../../support/service.ts";
 
 async function readAlone(path: string) {
   const service = await openService([path]);
-  await service.readSubAgents(path);
+  await service.readFamily(path);
   return service.catalog;
 }
 
@@ -81,3 +82,36 @@ test.skipIf(!SAMPLES)(
     }
   },
 );
+
+test("a secret that only a relative names is masked, by file too", () => {
+  const [home, secret] = [scratchDir(), "q7Zk2mVx9RbT4wLp8NcY3hJd"];
+  const write = (name: string, text: string, fields: object) =>
+    writeLog(
+      join(home, ".claude/projects", name),
+      ...log(user("Go"), answer(text)).map((line) => ({ ...line, sessionId: "main", ...fields })),
+    );
+  const repeat = `It is ${secret}.`;
+  const original = write("-app/main.jsonl", repeat, {});
+  write("-app/main/subagents/agent-a.jsonl", `API_TOKEN=${secret}`, { isSidechain: true });
+  const paths = [
+    original,
+    write("-app/main/subagents/agent-b.jsonl", repeat, { isSidechain: true }),
+    write("-other/fork.jsonl", repeat, { sessionId: "fork", forkedFrom: { sessionId: "main" } }),
+  ];
+  for (const name of [...paths, "claude-code:fork"])
+    expect(loopscope(["export", name, "--json"], { home }).stdout).toContain("It is [masked].");
+});
+
+test("looking through the library for a missing original costs the index nothing", async () => {
+  const home = scratchDir();
+  const write = (id: string, fields = {}) =>
+    writeLog(
+      join(home, `.claude/projects/-app/${id}.jsonl`),
+      ...log(user(id)).map((line) => ({ ...line, sessionId: id, ...fields })),
+    );
+  const [other, fork] = [write("other"), write("fork", { forkedFrom: { sessionId: "gone" } })];
+  const service = await openService([fork], { home });
+  await service.readFamily(fork);
+  expect(service.catalog.sessions()).toMatchObject([{ path: fork }]);
+  expect(inIndex(service, (index) => index.units((id) => id === other))).toHaveLength(1);
+});

@@ -247,7 +247,9 @@ test("the handoff of a Codex fork has the loops that it inherits, and no later o
   const middle = thread(b, thread(a, undefined, "ONE", "TWO").base, "THREE");
   const { path } = thread(c, middle.base);
   const alone = await openService([path]);
-  expect(await alone.ask("handoff", { key: `codex:${c}` })).toContain(`It begins in: \`${middle.path}`);
+  expect(await alone.ask("handoff", { key: `codex:${c}` })).toContain(
+    "It begins in: a log that is not listed",
+  );
   const { ask } = await openService([dir]);
   for (const address of [{ key: `codex:${c}` }, { key: `codex:${b}`, loop: 0 }]) {
     const note = await ask("handoff", address);
@@ -270,7 +272,10 @@ test("a secret that only an inherited diff names is masked in a Codex fork's han
   );
   writeLog(join(dir, codex.rolloutName("", a)), ...lines);
   const history_base = { thread_id: a, end_byte_offset: jsonLines(...lines).length };
-  const own = codex.log(codex.meta({ id: b, history_base }), codex.turn("u", "Which?", `It is ${secret}.`));
+  const own = codex.log(
+    codex.meta({ id: b, forked_from_id: a, history_base }),
+    codex.turn("u", "Which?", `It is ${secret}.`),
+  );
   writeLog(join(dir, codex.rolloutName("", b)), ...own);
   const { ask } = await openService([dir]);
   expect(await ask("handoff", { key: `codex:${b}` })).toContain("It is [masked].");

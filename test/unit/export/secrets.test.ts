@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loopscope } from "../../support/cli.ts";
 import { answer, call, interrupt, log, result, user } from "../../support/logs/claude-code.ts";
-import { jsonLines, scratchDir } from "../../support/scratch.ts";
+import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
 import { sessionOf } from "../inspect/claude-session.ts";
 
 // Made up here, so that no scanner takes this file for a leak.
@@ -234,4 +235,44 @@ test.each([
   const ask = await sessionOf([user(prompt), answer("Done.")]);
   const { text, fileName } = await ask("export", { format: "md", mask: true });
   expect([fileName, text].join()).not.toMatch(/GreenTurtle/i);
+});
+
+test.each([
+  ["a cut output", `API_KEY=${filler(20)}Hn5Jc6Fd1G`, `node app ${filler(20)}Hn5\n...`, filler(20)],
+  ["a line of a private key", privateKey, `k.pem:3:${keyLines[2]}`, keyLines[2].slice(20, 40)],
+  [
+    "a shell's escapes",
+    "DB_PASSWORD='Zq8vK2m$p9Lw4Rt!7uB3'",
+    String.raw`./connect "Zq8vK2m\$p9Lw4Rt\!7uB3"`,
+    "p9Lw4Rt",
+  ],
+])("a secret is known again in %s", async (_, naming, repeat, piece) => {
+  const ask = await sessionOf([user(naming), call("t"), result("t", repeat), answer("Done.")]);
+  expect((await ask("export", { format: "json", mask: true })).text).not.toContain(piece);
+});
+
+test("a suggested title leaves out a word that only an output shows to be a secret", async () => {
+  const env = [call("t", "Bash", { command: "cat .env" }), result("t", `DB_PASSWORD=${filler(20)}`)];
+  const ask = await sessionOf([
+    user(`Replace the old value ${filler(20)} in the deploy script`),
+    env,
+    answer("Done."),
+  ]);
+  expect(await ask("suggestTitle")).not.toContain(filler(6));
+});
+
+test("an export waits for the older sessions that are still being read", async () => {
+  const dir = scratchDir();
+  const write = (id, text, fields = {}) =>
+    writeLog(
+      join(dir, `${id}.jsonl`),
+      ...log(user("Go"), answer(text)).map((line) => ({ ...line, sessionId: id, ...fields })),
+    );
+  const fork = write("fork", `It is ${filler(20)}.`, { forkedFrom: { sessionId: "original" } });
+  const { ask, catalog } = await openService([dir]);
+  write("original", `API_TOKEN=${filler(20)}\n${"and so on ".repeat(500_000)}`);
+  const reading = catalog.rescan();
+  const { text } = await ask("export", { key: catalog.at(fork)[0].key, format: "json", mask: true });
+  await reading;
+  expect(text).toContain("It is [masked].");
 });

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hostOf } from "../../../electron/files/host.ts";
 import { answer, apiError, call, result, user } from "../../support/logs/claude-code.ts";
+import * as codex from "../../support/logs/codex.ts";
 import { opencodeDatabase } from "../../support/logs/opencode.ts";
 import { openMcp, writeSession } from "./client.ts";
-import { scratchDir } from "../../support/scratch.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
 
 const APP = "/code/app";
 // Nothing else in an answer has two of these capitals together, so any piece of a secret shows.
@@ -180,4 +181,34 @@ test("a diff that a database holds is masked by what its prompt named", async ()
   }
   const { use } = await openMcp(scratchDir(), dir, { dirs: [dir], seesAll: true });
   expect(await use("changes", { key: "opencode:ses_a", file: "a.py" })).toContain('+values = ["[masked]"]');
+});
+
+test("a password in a command's list of words is masked, and so is what an unseen original names", async () => {
+  const home = scratchDir();
+  const [original, fork] = [1, 2].map((n) => codex.THREAD.slice(0, -1) + n);
+  const write = (id, fields, ...lines) =>
+    writeLog(
+      join(home, ".codex", codex.rolloutName("", id)),
+      ...codex.log(codex.meta({ id, ...fields }), ...lines),
+    );
+  const base = write(original, { cwd: "/code/private" }, codex.turn("t", `API_TOKEN=${BARE}`, "Noted."));
+  write(
+    fork,
+    {
+      cwd: APP,
+      forked_from_id: original,
+      history_base: { thread_id: original, end_byte_offset: readFileSync(base).length },
+    },
+    codex.start("u"),
+    codex.prompt(`Try ${BARE}`),
+    codex.call("c", "shell", { command: ["mysql", "-uroot", "-psunshine"] }),
+    codex.output("c", "ok"),
+    codex.complete("u"),
+  );
+  const { use } = await openMcp(home, APP);
+  const key = `codex:${fork}`;
+  const [shown, handoff] = [await use("show", { key, loop: 1 }), await use("handoff", { key })];
+  expect(shown).toContain("-p[masked]");
+  expect(handoff).toContain("Try [masked]");
+  expect(handoff).not.toContain(original);
 });
