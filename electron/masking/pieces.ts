@@ -22,8 +22,7 @@ export class Pieces {
     if (!looksRandom(value)) return;
     for (let start = 0; start + PIECE_CHARS <= value.length; start++) {
       const piece = value.slice(start, start + PIECE_CHARS);
-      // A word inside a secret is still a word elsewhere, and a dot may end a sentence.
-      if (looksRandom(piece, PIECE_CHARS) && !piece.endsWith(".")) this.#secretOf.set(piece, secret);
+      if (isTelling(piece)) this.#secretOf.set(piece, secret);
     }
     for (let chars = EDGE_CHARS; chars < PIECE_CHARS; chars++)
       for (const edge of [value.slice(0, chars), value.replace(/=+$/, "").slice(-chars)])
@@ -42,4 +41,10 @@ export class Pieces {
         if (secret) yield { start, end: start + PIECE_CHARS, secret };
       }
   }
+}
+
+/** Words, a path or a count inside a secret are harmless elsewhere, and a dot may end a sentence. */
+function isTelling(piece: string): boolean {
+  const isMixed = /^[A-Za-z\d]+$/.test(piece) || piece.split(UNLIKE_A_WORD).length > 2;
+  return isMixed && !/0123|6789|abcd|\.$/.test(piece) && looksRandom(piece, PIECE_CHARS);
 }

@@ -146,3 +146,9 @@ test.each(Object.keys(HOSTILE_TEXTS))("a secret is still found after %s", (name)
     "API_TOKEN=[masked]",
   );
 });
+
+test("a path or a count inside a secret is left alone elsewhere", () => {
+  const elsewhere = "See shopx/results/v1 and the digits 0123456789abcdef";
+  const text = `API_TOKEN=shopx/results/v1/0123456789abcdef${TOKEN}\n${elsewhere}`;
+  expect(maskText(text)).toBe(`API_TOKEN=[masked]\n${elsewhere}`);
+});
