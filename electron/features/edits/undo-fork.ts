@@ -53,7 +53,7 @@ async function reasonToKeep(
     .some((held) => own.entries().every(([text, count]) => count <= (held.get(text) ?? 0)));
   if (!isHeld) return "its original no longer has all of its loops";
   const isOfThis = ({ identity, fork: made }: SessionRecord): boolean =>
-    made?.originalId === summary.id && existsSync(identity.path);
+    identity.source === source.name && made?.originalId === summary.id && existsSync(identity.path);
   const hasForks =
     userData.records.all().some(isOfThis) ||
     catalog.sessions().some((other) => userData.originalOf(other, catalog)?.key === summary.key);

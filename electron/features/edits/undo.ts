@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { UndoOutcome } from "../../../shared/model/edits.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
@@ -104,7 +105,9 @@ async function undoCompaction(first: EditedSession, edit: Compaction): Promise<U
   }
   if (findPatch(edited.target.path, edit.patch) !== "alone") return refuseForGood(edited, edit);
   let place = await removeWrite(edited, edit, withUndone(edited.record, edit, summary));
-  if (edit.followedBy.length > 0) place = await writeTitlesAgain(await reopen(edited, place.key), titleBelow);
+  const fileName = titleBelow === first.target.header.title ? basename(first.target.path) : undefined;
+  if (edit.followedBy.length > 0)
+    place = await writeTitlesAgain(await reopen(edited, place.key), titleBelow, fileName);
   return { ...place, message: "The compaction is undone.", summary };
 }
 
@@ -128,10 +131,15 @@ function titleBelowRenames({ record, target }: EditedSession, { followedBy }: Co
 }
 
 /** Taking out what an undo wrote brings an undone title back, and the next undo would return to that one. */
-async function writeTitlesAgain(edited: EditedSession, titleBelow: string | null): Promise<Place> {
+async function writeTitlesAgain(
+  edited: EditedSession,
+  titleBelow: string | null,
+  fileName: string | undefined,
+): Promise<Place> {
   if (edited.target.header.title === titleBelow) return writePending(edited);
   const outcome = await writeTitle(edited, {
     title: titleBelow,
+    fileName,
     historyAfter: () => historyOf(edited.record),
   });
   return writePending("reason" in outcome ? edited : await reopen(edited, outcome.key));

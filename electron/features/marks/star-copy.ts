@@ -8,7 +8,7 @@ import { type Session, versionOf } from "../../catalog/session/session.ts";
 import { fileProblem } from "../../files/file-errors.ts";
 import type { Host } from "../../files/host.ts";
 import { parseJsonOrUndefined } from "../../files/json-value.ts";
-import { isCompressed } from "../../files/log-bytes.ts";
+import { isCompressed, uncompressedName } from "../../files/log-bytes.ts";
 import { privateDir } from "../../files/private-dir.ts";
 import { replaceFile } from "../../files/replace-file.ts";
 import { stampOf } from "../../files/stamp.ts";
@@ -255,7 +255,7 @@ export class StarCopy {
     const compresses =
       this.#record.star?.kept === "unstarred" && !isFolder && sizeBytes <= MAX_COMPRESSED_BYTES;
     const ending = isCompressed(path) ? extname(path) : compresses ? ".zst" : "";
-    return copy.replace(/\.(zst|gz)$/, "") + ending;
+    return uncompressedName(copy) + ending;
   }
 
   async #copySnapshot({ key, unit }: Session, kept: KeptSession, overwrites: boolean): Promise<boolean> {

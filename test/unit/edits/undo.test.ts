@@ -1,5 +1,15 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { zstdCompressSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { editing } from "../../../electron/sources/pi/editing.ts";
 import { ProblemError } from "../../../shared/problem.ts";
@@ -24,6 +34,33 @@ test.each(TITLED)("in %s a rename's undo leaves a later compaction alone", async
 
   await app.undo();
   expect([app.summary().title, await app.context()]).toEqual([title, context]);
+  expect(app.summary().path).toBe(place.path);
+});
+
+test.each([
+  ["crabtalk", "rename"],
+  ["phi-core", "compact"],
+  ["claude-code", "compact"],
+] as const)("a %s log that was compressed after a %s is left as it is", async (sample, edit) => {
+  const place = editingPlace(sample);
+  await using first = await place.launch();
+  const { path } = await first[edit]("Mine");
+  const packed = zstdCompressSync(readFileSync(path));
+  writeFileSync(`${path}.zst`, packed);
+  age(`${path}.zst`);
+  rmSync(path);
+  await using app = await place.launch();
+  await expect(app.undo()).rejects.toThrow("compressed");
+  expect(readFileSync(`${path}.zst`)).toEqual(packed);
+});
+
+test("an undo does not part a file from its other name", async () => {
+  const place = editingPlace();
+  await using app = await place.launch();
+  const { path } = await app.rename("Mine");
+  linkSync(path, join(place.home, "other-name"));
+  await expect(app.undo()).rejects.toThrow("hard link");
+  expect(statSync(path).nlink).toBe(2);
 });
 
 test.each(TITLED)("in %s a compaction is undone from under our own titles", async (sample) => {

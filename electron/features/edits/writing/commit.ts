@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { ProblemError } from "../../../../shared/problem.ts";
 import { lastingFileId } from "../../../catalog/identity.ts";
 import { appendWhole, linesToAppend, cutTail } from "../../../files/append-lines.ts";
 import { fileProblem } from "../../../files/file-errors.ts";
@@ -6,12 +7,12 @@ import { lock } from "../../../files/lock.ts";
 import { openLog } from "../../../files/log-bytes.ts";
 import { renameIfFree, rewriteFile } from "../../../files/rewrite-file.ts";
 import { stampOf } from "../../../files/stamp.ts";
-import { beingWrittenError } from "../../../files/writers.ts";
+import { beingWrittenError, hardLinkReason } from "../../../files/writers.ts";
 import type { Change } from "../../../sources/editing.ts";
 import { isSameMainFile } from "../../../stores/file-set.ts";
 import type { EditHistory, Intent, Parts, Patch, SessionRecord, Write } from "../../../user-data/records.ts";
 import { type EditedSession, historyOf, type Place, placeAfterWrite } from "../edited-session.ts";
-import { assertNoWriter } from "./guard.ts";
+import { assertNoWriter, unwritableReason } from "./guard.ts";
 import { fileOf, findPatch, patchOf, reverseOf } from "./patch.ts";
 import { setSideFile, sidePatchOf } from "./side-file.ts";
 
@@ -26,6 +27,7 @@ export async function writeChange(
   const { path } = edited.target;
   if (change.kind === "rewrite") {
     const file = fileOf(path, change);
+    refuseFor(hardLinkReason(file));
     const stamp = await stampOnceQuiet(edited, file);
     const patch = patchOfRewrite(file, change);
     const intent = { patch, removes: false, renameTo: change.renameTo, history: historyAfter(patch) };
@@ -50,6 +52,8 @@ export async function removeWrite(
   history: EditHistory,
 ): Promise<Place> {
   const file = fileOf(edited.target.path, patch);
+  // A patch is found in a log that has been compressed since, too, but at the offsets of its unpacked bytes.
+  refuseFor(unwritableReason(edited) ?? (patch.appended ? null : hardLinkReason(file)));
   const stamp = await stampOnceQuiet(edited, file);
   return commit(edited, { patch, removes: true, renameTo: formerName, history }, () => {
     const [first] = patch.regions;
@@ -97,6 +101,10 @@ async function stampOnceQuiet(edited: EditedSession, file: string): Promise<stri
   assertAsPlanned(edited);
   if (stampOf(file).version !== stamp) throw beingWrittenError(file);
   return stamp;
+}
+
+function refuseFor(reason: string | null): void {
+  if (reason) throw new ProblemError("refused", `Nothing was changed. ${reason}`);
 }
 
 function assertAsPlanned({ session, target }: EditedSession): void {
