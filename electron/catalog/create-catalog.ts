@@ -57,7 +57,8 @@ export function createCatalog({
     keyHolder: (key) => index.keyHolder(key),
   });
   /** Who holds these is written down once every contender has been read. */
-  const changedKeys = new Set<string>();
+  const newKeys = new Set<string>();
+  const goneKeys = new Set<string>();
 
   const refresher: Refresher = new Refresher({
     files,
@@ -73,7 +74,7 @@ export function createCatalog({
         await firstScreen;
     },
     onRead(records, isParsed) {
-      for (const key of table.update(records)) if (isParsed) changedKeys.add(key);
+      for (const key of table.update(records)) if (isParsed) newKeys.add(key);
       for (const record of follower ? records : []) {
         follower?.noteRead(record);
         indexWriter.filterLater(record);
@@ -83,7 +84,7 @@ export function createCatalog({
     onGone(units) {
       indexWriter.forget(units.filter(({ path }) => !isSetAside(path)).map(({ id }) => id));
       const goneIds = units.map(({ id }) => id);
-      for (const key of table.update([], goneIds)) changedKeys.add(key);
+      for (const key of table.update([], goneIds)) goneKeys.add(key);
     },
     onEnd() {
       if (refresher.unread.size === 0) saveKeyHolders();
@@ -121,10 +122,15 @@ export function createCatalog({
   }
 
   function saveKeyHolders(): void {
-    const holders = [...changedKeys].flatMap((key) => table.get(key) ?? []);
+    // A file that is read by itself has met no contender, and may be a backup.
+    const singleFiles = new Set([...scope.folders, ...scope.included]);
+    const holders = [...newKeys]
+      .flatMap((key) => table.get(key) ?? [])
+      .filter(({ path, unit }) => unit.sessionId !== undefined || !singleFiles.has(path));
     index.saveKeyHolders(holders.map((session) => [session.key, homeOf(session)]));
-    index.releaseKeys([...changedKeys].filter((key) => !table.get(key)));
-    changedKeys.clear();
+    index.releaseKeys([...goneKeys].filter((key) => !table.get(key)));
+    newKeys.clear();
+    goneKeys.clear();
   }
 
   /** Clears from the index what was deleted while Loopscope was closed. */

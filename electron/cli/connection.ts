@@ -58,11 +58,22 @@ export async function connect(
   };
 }
 
-/** The service, and the key of the session that a key, a key's start or a path names. */
-export async function connectTo(name: string, options: CommonOptions): Promise<Connection & { key: string }> {
+/**
+ * The service, and the key of the session that a key, a key's start or a path names. A path is read alone with its
+ * relatives, which is quick. An edit reads it in its library, so that the key it prints means the same file later.
+ */
+export async function connectTo(
+  name: string,
+  options: CommonOptions,
+  { isEdit = false } = {},
+): Promise<Connection & { key: string }> {
   const [path] = filesNamed([name], currentHost());
   await using resources = new AsyncDisposableStack();
-  const connection = resources.use(await connect(path ? { dir: [...(options.dir ?? []), path] } : options));
+  const connection = resources.use(
+    await (path && !isEdit
+      ? connect({ dir: [...(options.dir ?? []), path] })
+      : connect(options, path ? [path] : [])),
+  );
   if (path) await connection.readFamily(path);
   const key = path ? connection.keyAt(path) : await connection.ask("findKey", { name });
   const owned = resources.move();

@@ -7,6 +7,7 @@ import type { Editing, EditTarget } from "../editing.ts";
 import { daemonIsUp, sharedRunDir } from "./daemon.ts";
 import { shapeOf } from "./line-shapes.ts";
 import { isFolderSession, metaIfReadable } from "./meta.ts";
+import { hasForeignSuffix } from "./names.ts";
 import { summaryMessage } from "./reading/context.ts";
 import { markerLine, titleChange } from "./writing/changes.ts";
 
@@ -20,7 +21,10 @@ export const editing: Editing = {
     const obstacle = damageOf(target.path) ?? hardLinkReason(target.path);
     if (obstacle) return { kind: "keep", reason: obstacle };
     const reason = await busy(target);
-    return reason ? { kind: "wait", reason } : titleChange(target.path, title ?? "");
+    if (reason) return { kind: "wait", reason };
+    const change = titleChange(target.path, title ?? "");
+    // A conflict copy's name is all that tells it from the session.
+    return hasForeignSuffix(target.path, target.header.id) ? { ...change, renameTo: undefined } : change;
   },
 
   async compactRefusal(target) {

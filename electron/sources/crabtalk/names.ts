@@ -45,9 +45,16 @@ export function titledName(id: string, title: string): string {
 /** Whether crabtalk itself could have given a session this name. Each title adds its slug to the last. */
 export function isOwnName(path: string, id: string, title: string): boolean {
   const stem = basename(path, EXTENSION);
-  const slugs = stem.slice(id.length).split("_").slice(1);
-  const areSlugs = slugs.every((slug) => slug === slugOf(slug));
-  return stem === id || (stem.startsWith(`${id}_`) && areSlugs && slugs.at(-1) === slugOf(title));
+  return (
+    stem === id ||
+    (stem.startsWith(`${id}_`) && !hasForeignSuffix(path, id) && stem.endsWith(`_${slugOf(title)}`))
+  );
+}
+
+/** Something other than slugs follows the id, such as a sync client's "(conflicted copy)". */
+export function hasForeignSuffix(path: string, id: string): boolean {
+  const slugs = basename(path, EXTENSION).slice(id.length).split("_").slice(1);
+  return slugs.some((slug) => slug !== slugOf(slug));
 }
 
 /** The session that a file repeats, where something was put straight after its number, as in `_1 (copy)`. */

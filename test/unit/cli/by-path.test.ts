@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withSubAgents } from "../../../electron/catalog/session/family.ts";
 import { loopscope } from "../../support/cli.ts";
+import { age } from "../../support/editing.ts";
 import { inIndex } from "../../support/index.ts";
 import { billedLoop } from "../../support/logs/billed.ts";
 import { answer, log, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
+import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
 import { SAMPLES } from "../../support/samples.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
@@ -114,4 +116,25 @@ test("looking through the library for a missing original costs the index nothing
   await service.readFamily(fork);
   expect(service.catalog.sessions()).toMatchObject([{ path: fork }]);
   expect(inIndex(service, (index) => index.units((id) => id === other))).toHaveLength(1);
+});
+
+test("a backup that was looked at or renamed by its path does not get the session's key", () => {
+  const [home, dir] = [scratchDir(), scratchDir()];
+  const lines = log(user("One"), answer("Done."), user("Two"), answer("Done."));
+  const live = writeLog(join(dir, "session.jsonl"), ...lines);
+  const backup = writeLog(join(dir, "old/session.jsonl"), ...lines.slice(0, 2));
+  const run = (...args) => loopscope([...args, "--json"], { home }).json();
+  run("show", backup);
+  expect(run("rename", backup, "Old", "--dir", dir).key).toMatch(/^claude-code:session~/);
+  expect(run("show", "claude-code:session", "--dir", dir).path).toBe(live);
+});
+
+test("a crabtalk conflict copy keeps the name that marks it", () => {
+  const path = writeLog(
+    join(scratchDir(), "crab_user_1_plan (conflicted copy).jsonl"),
+    CRAB_META,
+    ...exchange("Hi"),
+  );
+  age(path);
+  expect(loopscope(["rename", path, "Old", "--json"]).json()).toMatchObject({ path, pending: false });
 });
