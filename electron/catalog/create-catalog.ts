@@ -58,7 +58,7 @@ export function createCatalog({
   });
   /** Who holds these is written down once every contender has been read. */
   const newKeys = new Set<string>();
-  const goneKeys = new Set<string>();
+  const [storedKeys, goneKeys] = [new Set<string>(), new Set<string>()];
 
   const refresher: Refresher = new Refresher({
     files,
@@ -74,7 +74,7 @@ export function createCatalog({
         await firstScreen;
     },
     onRead(records, isParsed) {
-      for (const key of table.update(records)) if (isParsed) newKeys.add(key);
+      for (const key of table.update(records)) (isParsed ? newKeys : storedKeys).add(key);
       for (const record of follower ? records : []) {
         follower?.noteRead(record);
         indexWriter.filterLater(record);
@@ -124,13 +124,20 @@ export function createCatalog({
   function saveKeyHolders(): void {
     // A file that is read by itself has met no contender, and may be a backup.
     const singleFiles = new Set([...scope.folders, ...scope.included]);
-    const holders = [...newKeys]
+    const unheld = storedKeys.difference(new Set(storedKeys.size > 0 ? index.heldKeys() : []));
+    const holders = [...newKeys.union(unheld)]
       .flatMap((key) => table.get(key) ?? [])
       .filter(({ path, unit }) => unit.sessionId !== undefined || !singleFiles.has(path));
     index.saveKeyHolders(holders.map((session) => [session.key, homeOf(session)]));
-    index.releaseKeys([...goneKeys].filter((key) => !table.get(key)));
-    newKeys.clear();
-    goneKeys.clear();
+    releaseKeys([...goneKeys]);
+    for (const keys of [newKeys, storedKeys, goneKeys]) keys.clear();
+  }
+
+  /** Only a run that sees a holder's folder can tell that it is gone, and not renamed. */
+  function releaseKeys(keys: string[]): void {
+    const isLost = (key: string): boolean =>
+      !table.get(key) && scope.contains(dirname(index.keyHolder(key) ?? ""));
+    index.releaseKeys(keys.filter(isLost));
   }
 
   /** Clears from the index what was deleted while Loopscope was closed. */
@@ -138,7 +145,7 @@ export function createCatalog({
     const unknown = index.units((id) => !refresher.records.has(id) && !refresher.unread.has(id));
     const gone = unknown.filter(({ path }) => files.byPath.has(path) || !existsSync(path));
     index.forget(gone.map(({ id }) => id));
-    if (gone.length > 0) index.releaseKeys(index.heldKeys().filter((key) => !table.get(key)));
+    if (gone.length > 0) releaseKeys(index.heldKeys());
   }
 
   function at(path: string): Session[] {

@@ -93,6 +93,28 @@ describe("among files that the agent would not tell apart", () => {
     expect(plainPathOf(await openService([dir]))).toBe(live);
   });
 
+  test("it stays with a file that was first read alone, and renamed while another was", async () => {
+    const [dir, home] = [scratchDir(), scratchDir()];
+    const plainPathAmong = async (path: string) => {
+      const service = await openService([path], { home });
+      await service.close();
+      return service.catalog.get("crabtalk:crab_user_1")?.path;
+    };
+    const live = scratchLog(lines, "a/crab_user_1.jsonl", dir);
+    for (const path of [live, dir]) await plainPathAmong(path);
+    scratchLog([...lines, ...exchange("more")], "b/crab_user_1.jsonl", dir);
+    expect(await plainPathAmong(dir)).toBe(live);
+
+    rmSync(live);
+    const renamed = scratchLog(
+      [{ ...CRAB_META, title: "Named" }, ...exchange("go")],
+      "a/crab_user_1_named.jsonl",
+      dir,
+    );
+    await plainPathAmong(scratchLog(lines, "crab_user_2.jsonl"));
+    expect(await plainPathAmong(dir)).toBe(renamed);
+  });
+
   test("it returns to a file that was away for a moment", async () => {
     const dir = scratchDir();
     const live = scratchLog(lines, "b/crab_user_1.jsonl", dir);
