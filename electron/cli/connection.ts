@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { type Ask, askThrough } from "../../shared/ipc/ask.ts";
 import type { ServiceMethod } from "../../shared/ipc/contract.ts";
 import type { AppEvent } from "../../shared/ipc/events.ts";
@@ -58,24 +59,36 @@ export async function connect(
   };
 }
 
-/**
- * The service, and the key of the session that a key, a key's start or a path names. A path is read alone with its
- * relatives, which is quick. An edit reads it in its library, so that the key it prints means the same file later.
- */
+/** How much is read around a session that is named by its file. Its sub-agents always are. */
+type Surroundings = {
+  /** The sessions that it descends from, which may name its secrets. */
+  withElders?: boolean;
+  /** Its library, so that the key which an edit prints means the same file later. */
+  withLibrary?: boolean;
+};
+
+/** The service, and the key of the session that a key, a key's start or a path names. */
 export async function connectTo(
   name: string,
   options: CommonOptions,
-  { isEdit = false } = {},
+  { withElders = false, withLibrary = false }: Surroundings = {},
 ): Promise<Connection & { key: string }> {
   const [path] = filesNamed([name], currentHost());
   await using resources = new AsyncDisposableStack();
   const connection = resources.use(
-    await (path && !isEdit
+    await (path && !withLibrary
       ? connect({ dir: [...(options.dir ?? []), path] })
       : connect(options, path ? [path] : [])),
   );
-  if (path) await connection.readFamily(path);
+  if (path) await connection.readFamily(path, withElders);
   const key = path ? connection.keyAt(path) : await connection.ask("findKey", { name });
+  // In its library, a newer storage of the same session may be listed in the file's place.
+  if (
+    path &&
+    withLibrary &&
+    realpathSync((await connection.ask("session", { key })).summary.path) !== realpathSync(path)
+  )
+    return await connectTo(name, {}, { withElders });
   const owned = resources.move();
   return { ...connection, key, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

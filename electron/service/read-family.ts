@@ -15,10 +15,14 @@ const START_BYTES = 64 * 1024;
 const MAX_DEPTH = 4;
 
 /**
- * Adds a file's relatives to a catalog that has not read the library around it: its sub-agents, which its totals
- * need, and the sessions that it descends from, which may name its secrets.
+ * Adds a file's relatives to a catalog that has not read the library around it: its sub-agents and, if it is
+ * given `usualFolders` to look in, the sessions that it descends from.
  */
-export async function readFamily(catalog: Catalog, path: string, usualFolders: string[]): Promise<void> {
+export async function readFamily(
+  catalog: Catalog,
+  path: string,
+  usualFolders: string[] | null,
+): Promise<void> {
   const [session] = catalog.at(path);
   if (!session) return;
   const chosen = catalog.folders();
@@ -32,11 +36,9 @@ export async function readFamily(catalog: Catalog, path: string, usualFolders: s
   const asked = new Set<string>();
   for (let latest = [session]; latest.length > 0;) {
     const before = tried.size;
-    for (const one of latest) {
-      asked.add(one.path);
-      for (const place of [...placesOf(one, catalog), ...elderPlacesOf(one, catalog, usualFolders)])
-        tried.add(place);
-    }
+    for (const one of latest) asked.add(one.path);
+    const elders = latest.flatMap((one) => (usualFolders ? elderPlacesOf(one, catalog, usualFolders) : []));
+    for (const place of [...subAgentPlacesOf(latest, catalog, asked), ...elders]) tried.add(place);
     if (tried.size > before) await readAlso(tried);
     if (tried.size === 0) return;
     latest = kin().filter((one) => !asked.has(one.path));
@@ -68,21 +70,27 @@ function elderPlacesOf(
   return usualFolders.filter((folder) => within([folder])(path));
 }
 
-function placesOf({ source, path, header, summary }: Session, { host }: Catalog): string[] {
-  const { paths = [], candidates = [] } = source.subAgents?.({ path, header, host }, summary.updatedAt) ?? {};
-  const isOther = (other: string): boolean => other !== path && !isSkipped(other);
+/** Sub-agents share their candidates, so each is looked into once for all of them. */
+function subAgentPlacesOf(sessions: Session[], { host }: Catalog, known: Set<string>): string[] {
+  const places = sessions.flatMap(
+    ({ source, path, header, summary }) =>
+      source.subAgents?.({ path, header, host }, summary.updatedAt) ?? [],
+  );
+  const ids = new RegExp(sessions.map(({ header }) => RegExp.escape(header.id)).join("|"));
+  const isOther = (path: string): boolean => !known.has(path) && !isSkipped(path);
+  const candidates = new Set(places.flatMap((place) => place.candidates ?? []));
   return [
-    ...paths.filter(isOther),
-    ...candidates.filter((one) => isOther(one) && startMentions(one, header.id)),
+    ...places.flatMap(({ paths = [] }) => paths.filter(isOther)),
+    ...candidates.values().filter((path) => isOther(path) && ids.test(startOf(path))),
   ];
 }
 
-function startMentions(path: string, id: string): boolean {
+function startOf(path: string): string {
   try {
     using log = openLog(path);
-    return log.read({ offsetBytes: 0, lengthBytes: START_BYTES }).includes(id);
+    return log.read({ offsetBytes: 0, lengthBytes: START_BYTES }).toString();
   } catch {
     // Nothing says whose it is, so its fault is not this session's.
-    return false;
+    return "";
   }
 }

@@ -42,7 +42,7 @@ export type Service = AsyncDisposable &
     /** Writes the pending titles that can now be written. A service that watches does so by itself. */
     finishEdits: () => Promise<void>;
     /** Reads the relatives of a file's first session too, wherever its tool puts them. */
-    readFamily: (path: string) => Promise<void>;
+    readFamily: (path: string, withElders: boolean) => Promise<void>;
     settings: () => Settings;
     /** The other machines that this run shows. */
     machines: () => Machine[];

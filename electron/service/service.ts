@@ -178,7 +178,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     ready,
     firstScreen: firstScreen?.drawn,
     finishEdits: () => finishEdits(),
-    readFamily: (path) => readFamily(catalog, path, folders.usual),
+    readFamily: (path, withElders) => readFamily(catalog, path, withElders ? folders.usual : null),
     settings: () => userData.settings(),
     machines: () => (options.dirs || folders.demo ? [] : userData.settings().machines),
     keptMachines: () => (userData.problems().length > 0 ? undefined : userData.settings().machines),

@@ -4,7 +4,7 @@ import { type CommonOptions, connectTo } from "../connection.ts";
 import { plain, printJson, printLines, warn } from "../output.ts";
 
 export async function rename(name: string, title: string, options: CommonOptions): Promise<number> {
-  await using service = await connectTo(name, options, { isEdit: true });
+  await using service = await connectTo(name, options, { withLibrary: true });
   await service.finishEdits();
   const outcome = await service.ask("rename", { key: service.key, title });
   if (outcome.note) warn(outcome.note);
@@ -17,7 +17,7 @@ export async function compact(
   name: string,
   options: CommonOptions & { summary?: string; size?: number; summariser?: string },
 ): Promise<number> {
-  await using service = await connectTo(name, options, { isEdit: true });
+  await using service = await connectTo(name, options, { withLibrary: true, withElders: true });
   await service.finishEdits();
   const { key, ask } = service;
   const draft =
@@ -45,7 +45,7 @@ export async function compact(
 }
 
 export async function undo(name: string, options: CommonOptions): Promise<number> {
-  await using service = await connectTo(name, options, { isEdit: true });
+  await using service = await connectTo(name, options, { withLibrary: true });
   await service.finishEdits();
   const outcome = await service.ask("undo", { key: service.key });
   const summary = outcome.summary === undefined ? [] : ["", inert(outcome.summary)];

@@ -9,7 +9,7 @@ const MAX_LISTED = 5;
 type ExportOptions = CommonOptions & { format?: Input<"export">["format"]; loop?: number; mask: boolean };
 
 export async function exportTo(name: string, options: ExportOptions): Promise<number> {
-  await using service = await connectTo(name, options);
+  await using service = await connectTo(name, options, { withElders: true });
   const format = options.format ?? (options.json ? "json" : "md");
   const loop = options.loop === undefined ? undefined : options.loop - 1;
   const { text, masked } = await service.ask("export", {

@@ -44,7 +44,7 @@ export async function handOver(
   name: string,
   options: CommonOptions & { to: string; loop?: number },
 ): Promise<number> {
-  await using service = await connectTo(name, options);
+  await using service = await connectTo(name, options, { withElders: true });
   const { key, ask } = service;
   const prompt = await ask("handoff", { key, loop: options.loop && options.loop - 1 });
   const launch = await ask("prepareLaunch", { key, tool: options.to, prompt });

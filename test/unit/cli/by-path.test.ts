@@ -9,13 +9,14 @@ import { billedLoop } from "../../support/logs/billed.ts";
 import { answer, log, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import { CRAB_META, exchange } from "../../support/logs/crabtalk.ts";
+import { busyDocument, busyLog } from "../../support/logs/vscode-chat.ts";
 import { SAMPLES } from "../../support/samples.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 
 async function readAlone(path: string) {
   const service = await openService([path]);
-  await service.readFamily(path);
+  await service.readFamily(path, false);
   return service.catalog;
 }
 
@@ -113,7 +114,7 @@ test("looking through the library for a missing original costs the index nothing
     );
   const [other, fork] = [write("other"), write("fork", { forkedFrom: { sessionId: "gone" } })];
   const service = await openService([fork], { home });
-  await service.readFamily(fork);
+  await service.readFamily(fork, true);
   expect(service.catalog.sessions()).toMatchObject([{ path: fork }]);
   expect(inIndex(service, (index) => index.units((id) => id === other))).toHaveLength(1);
 });
@@ -137,4 +138,13 @@ test("a crabtalk conflict copy keeps the name that marks it", () => {
   );
   age(path);
   expect(loopscope(["rename", path, "Old", "--json"]).json()).toMatchObject({ path, pending: false });
+});
+
+test("an edit goes to the file that was named, though a newer storage stands in for it in the library", () => {
+  const home = scratchDir();
+  writeLog(join(home, "storage/chatSessions/busy.jsonl"), ...busyLog);
+  const path = writeLog(join(home, "out/chat.json"), busyDocument);
+  const run = (...args) => loopscope([...args, "--dir", join(home, "storage"), "--json"], { home }).json();
+  expect(run("list")).toHaveLength(1);
+  expect(run("rename", path, "Mine").path).toBe(path);
 });
