@@ -67,6 +67,9 @@ async function filesChanged(catalog: Catalog, session: OpenSession, from: number
   const subAgents = subAgentsOf(catalog, session);
   let files = filesIn(session, (_, index) => index >= from);
   for (const subAgent of subAgents.all) {
+    const { digest, summary } = subAgent;
+    if (digest.loops.every((_, index) => subAgents.loopOf(subAgent, index, summary.updatedAt) < from))
+      continue;
     const isSince = ({ items }: OutlineLoop, index: number): boolean =>
       subAgents.loopOf(subAgent, index, items.find(({ tool }) => tool)?.at) >= from;
     files = files.concat(filesIn(await catalog.open(subAgent.key), isSince));

@@ -20,6 +20,8 @@ type Suggestion = {
   of: Pick<SessionSummary, "startedAt" | "firstPrompt">;
   /** How far the session had come. Null for a title that is good enough to stay as the session grows. */
   stage: string | null;
+  /** It may hold a secret. That does for a row, which would otherwise show the prompt, but not for saving. */
+  isInDoubt: boolean;
 };
 
 /** Suggests titles that differ from the real and suggested ones in the same repository. */
@@ -39,15 +41,21 @@ export class TitleSuggestions {
     const stage = `${loopCount} ${status} ${isUnread}`;
     const made = this.#made.get(key);
     const isSame = made?.of.startedAt === startedAt && made.of.firstPrompt === firstPrompt;
-    if (isSame && (isUnread || (made.stage ?? stage) === stage)) return made.title;
+    if (isSame && (inBackground || !made.isInDoubt) && (isUnread || (made.stage ?? stage) === stage))
+      return made.title;
 
     let clues = isUnread ? cluesInSummary(summary) : cluesOf(await this.#catalog.open(key));
-    if (!isUnread && mayHoldSecret(bestTitle(clues).title))
-      clues = await cluesToSend(await this.#catalog.open(key));
+    const isInDoubt = mayHoldSecret(bestTitle(clues).title);
+    if (isInDoubt && !inBackground) clues = await cluesToSend(await this.#catalog.open(key));
     const { title: best, isTelling, result } = bestTitle(clues);
     const title = this.#distinct(best, result, summary, clues);
     const of = { startedAt, firstPrompt };
-    this.#made.set(key, { title, of, stage: isTelling && !isUnread ? null : stage });
+    this.#made.set(key, {
+      title,
+      of,
+      isInDoubt: isInDoubt && inBackground,
+      stage: isTelling && !isUnread ? null : stage,
+    });
     return title;
   }
 
