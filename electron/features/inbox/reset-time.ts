@@ -1,20 +1,21 @@
+import { RETRY_LEAD } from "../../sources/transcript/error-detail.ts";
+
 const UNIT_MS: Record<string, number> = { ms: 1, milli: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 
-const LEAD = String.raw`(?:resets?|try again|retry|regain access)`;
 const UNIX_TIME = /limit reached\|(\d{10})\b/i;
 const DATED_TIME = new RegExp(
-  String.raw`${LEAD} (?:at |on |after )?(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:[\d:.]*\d) ?(Z|UTC|GMT|[+-]\d\d:\d\d)?`,
+  String.raw`${RETRY_LEAD} (?:at |on |after )?(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:[\d:.]*\d) ?(Z|UTC|GMT|[+-]\d\d:\d\d)?`,
   "i",
 );
 const SPAN = /([\d.]+) ?(ms|milli|s|m|h|d)(?:ec|in|r|our|ay|[a-z]*(?:nd|te))?s?(?![a-z])/gi;
 const AFTER_SPANS = new RegExp(
-  String.raw`${LEAD} (?:in|after) ~?((?:${SPAN.source}(?:,? (?:and )?)?)+)`,
+  String.raw`${RETRY_LEAD} (?:in|after) ~?((?:${SPAN.source}(?:,? (?:and )?)?)+)`,
   "i",
 );
 const CLOCK_TIME = new RegExp(
-  String.raw`${LEAD} (?:at |on )?(?:(?<weekday>${WEEKDAYS.join("|")})[a-z]*,? (?:at )?)?(?:(?<month>[a-z]{3})[a-z]* (?<day>\d\d?)(?:st|nd|rd|th)?,? (?:(?<year>\d{4}),? )?(?:at )?)?` +
+  String.raw`${RETRY_LEAD} (?:at |on )?(?:(?<weekday>${WEEKDAYS.join("|")})[a-z]*,? (?:at )?)?(?:(?<month>[a-z]{3})[a-z]* (?<day>\d\d?)(?:st|nd|rd|th)?,? (?:(?<year>\d{4}),? )?(?:at )?)?` +
     String.raw`(?<hour>\d\d?)(?=:\d\d| ?[ap]m)(?::(?<minute>\d\d))? ?(?<half>[ap]m)?(?: ?\(?(?<zone>(?<=\()[\w/+-]+|UTC|GMT))?`,
   "i",
 );

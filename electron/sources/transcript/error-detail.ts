@@ -2,8 +2,12 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import { asObject, asString, parseJsonOrUndefined } from "../../files/json-value.ts";
 
 const MAX_DETAIL_CHARS = 300;
-const RETRY_TIME =
-  /\b(?:(?:try again|retry) (?:at|in|on|after)|resets?) [\w ,~]{0,20}\d(?:[\w ,:/()+-]|\.\d){0,40}/gi;
+/** The words before the time at which a limit ends. */
+export const RETRY_LEAD = "(?:resets?|try again|retry|regain access)";
+const RETRY_TIME = new RegExp(
+  String.raw`\b${RETRY_LEAD}(?:(?<=resets?)| (?:at|in|on|after)) [\w ,~]{0,20}\d(?:[\w ,:/()+-]|\.\d){0,40}`,
+  "gi",
+);
 
 /** An error text for a verdict. Tools often quote the provider's whole JSON answer, of which one field is for people. */
 export function errorDetail(text: string): string {

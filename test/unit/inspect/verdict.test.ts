@@ -52,6 +52,7 @@ test.for([
   [8, "or try again at Jul 28th, 2026 5:00 PM.", "; try again at Jul 28th, 2026 5:00 PM"],
   [30, "now. Please retry in 23.5s.", "; retry in 23.5s"],
   [30, "since it resets 3pm (Europe/Berlin)", "; resets 3pm (Europe/Berlin)"],
+  [8, "You will regain access on 2026-08-01 at 00:00 UTC.", "; regain access on 2026-08-01 at 00:00 UTC"],
   [8, "or try again later.", ""],
 ])("a long error keeps its time to try again: %i, %s", ([offers, end, kept]) => {
   const detail = errorDetail(`That is the limit. Pay${", and pay some more".repeat(offers)} ${end}`);
