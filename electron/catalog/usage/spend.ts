@@ -35,6 +35,10 @@ export function wasBilled({ tokens, costUsd }: Turn): boolean {
   return Boolean(costUsd || (tokens && sentTokens(tokens) + tokens.output));
 }
 
+export function hasOnlyOutput({ tokens, costUsd }: Turn): boolean {
+  return !costUsd && tokens !== undefined && tokens.output > 0 && sentTokens(tokens) === 0;
+}
+
 /** 0 where the log states the cost, or the table cannot. */
 export function listUsdOf({
   model,

@@ -177,6 +177,12 @@ test("an old version's calls have no price until a shutdown states their input",
   expect(await costOf(user("a"), said)).toBeNull();
   // $2 and $8 for a million tokens.
   expect(await costOf(user("a"), said, shutdown)).toBeCloseTo(0.00216, 6);
+
+  const home = scratchDir();
+  writeSession(home, "s1", [user("a"), said, shutdown]);
+  const { catalog } = await openService([home]);
+  const session = await catalog.open("copilot-cli:s1");
+  expect([session.summary.lacksInput, session.loop(0).lacksInput]).toEqual([undefined, true]);
 });
 
 test("the start of a key means the session, and not the sub-agents that are named after it", async () => {
