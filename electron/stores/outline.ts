@@ -91,6 +91,7 @@ export type Header = {
   branch?: string | null;
   /** The latest that the session opened or was linked to. */
   pullRequest?: PullRequest;
+  earlierPullRequests?: PullRequest[];
   /** The repository's remote, as `host/owner/name`. */
   remote?: string;
   /** Unix milliseconds. The loops' times and then the file's stand in for missing ones. */
@@ -159,4 +160,14 @@ export function refTo(line: ByteRange, part = 0): LineRef {
 
 export function describeBadLine(line: BadLine): string {
   return `Line ${line.number} is unreadable: ${line.cause}.`;
+}
+
+export function notePullRequest(header: Header, latest: PullRequest | undefined): void {
+  const former = header.pullRequest;
+  if (!latest) return;
+  if (former && former.url !== latest.url)
+    header.earlierPullRequests = [...(header.earlierPullRequests ?? []), former].filter(
+      ({ url }) => url !== latest.url,
+    );
+  header.pullRequest = latest;
 }

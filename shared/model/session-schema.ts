@@ -49,6 +49,7 @@ export const SessionSummary = z.object({
   branch: z.string().nullable(),
   /** The latest that the session opened or was linked to. */
   pullRequest: PullRequest.nullable(),
+  earlierPullRequests: z.array(PullRequest).optional(),
   /** Unix milliseconds. */
   startedAt: z.number().nullable(),
   updatedAt: z.number(),

@@ -8,6 +8,11 @@ export function foldCase(text: string): string {
   return text.toLowerCase().toUpperCase().replaceAll("I\u0307", "I");
 }
 
+/** One spelling for a path however it is typed. macOS may store an accent apart from its letter. */
+export function foldPath(path: string): string {
+  return foldCase(path.normalize()).replaceAll("\\", "/");
+}
+
 let irregular: Map<string, string> | undefined;
 
 /** The letters, such as ß, ς and ﬁ, that are neither the upper nor the lower case of what they fold to. */

@@ -1,6 +1,7 @@
 import { LOCAL } from "../model/machine.ts";
 import type { SessionSummary } from "../model/session.ts";
 import { hasTag } from "../model/tags.ts";
+import { foldPath } from "./fold-case.ts";
 
 /** A session has to fit one value of each list that has any. */
 export type SessionFilter = {
@@ -12,7 +13,7 @@ export type SessionFilter = {
   projects?: string[];
   /** Its branch's whole name, or whole parts of it between slashes. */
   branches?: string[];
-  /** Its pull request's number, with or without `#`, or address. */
+  /** A pull request's number, with or without `#`, or address. */
   pullRequests?: string[];
   /** A machine's whole name, or `local`. */
   machines?: string[];
@@ -43,7 +44,7 @@ export function passes(
   }: SessionFilter,
   session: SessionSummary,
 ): boolean {
-  const { repository, branch, pullRequest } = session;
+  const { repository, branch, pullRequest, earlierPullRequests = [] } = session;
   const allows = (values: string[] | undefined, test: (value: string) => boolean): boolean =>
     !values?.length || values.some((value) => test(value.toLowerCase()));
   return (
@@ -52,20 +53,21 @@ export function passes(
     (session.startedAt ?? session.updatedAt) < before &&
     (archived === undefined || archived === Boolean(session.archived)) &&
     isAmong(machines, session.machine) &&
-    allows(tags, (value) => hasTag(session.tags, value)) &&
+    allows(tags, (value) => [value, value.replace(/^#/, "")].some((tag) => hasTag(session.tags, tag))) &&
     allows(statuses, (value) =>
       [...session.statuses, ...session.causes].some((name) => name.startsWith(value)),
     ) &&
     allows(sources, (value) => session.source.startsWith(value)) &&
     allows(projects, (value) =>
-      [session.project ?? session.agent, repository].some((name) => name?.toLowerCase().includes(value)),
+      [session.project ?? session.agent, repository].some(
+        (name) => name && foldPath(`${name}/`).includes(foldPath(value)),
+      ),
     ) &&
     allows(branches, (value) => branch !== null && `/${branch.toLowerCase()}/`.includes(`/${value}/`)) &&
-    allows(
-      pullRequests,
-      (value) =>
-        pullRequest !== null &&
-        [`${pullRequest.number}`, `#${pullRequest.number}`, pullRequest.url.toLowerCase()].includes(value),
+    allows(pullRequests, (value) =>
+      earlierPullRequests
+        .concat(pullRequest ?? [])
+        .some(({ number, url }) => [`${number}`, `#${number}`, url.toLowerCase()].includes(value)),
     )
   );
 }

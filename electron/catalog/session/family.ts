@@ -1,3 +1,4 @@
+import type { SessionSummary } from "../../../shared/model/session.ts";
 import type { Host } from "../../files/host.ts";
 import type { Catalog } from "../catalog.ts";
 import { continues } from "../identity.ts";
@@ -43,4 +44,16 @@ export function kinOf(
   }
   const kin = elders.values().flatMap((elder) => withSubAgents(elder, catalog));
   return [...new Map(kin.map((one) => [one.key, one])).values()];
+}
+
+/** For a filter that picks work: a sub-agent's goes with the tags and stars of the sessions above it. */
+export function withInheritedMarks(summary: SessionSummary, catalog: Pick<Catalog, "get">): SessionSummary {
+  const parent = summary.parentKey === undefined ? undefined : catalog.get(summary.parentKey);
+  if (!parent) return summary;
+  const all = [summary, ...lineageOf(parent, catalog).map((one) => one.summary)];
+  return {
+    ...summary,
+    tags: all.flatMap(({ tags = [] }) => tags),
+    starred: all.some(({ starred }) => starred),
+  };
 }

@@ -83,6 +83,7 @@ export function summarise(
     repository,
     branch: header.branch ?? null,
     pullRequest: header.pullRequest ?? null,
+    earlierPullRequests: header.earlierPullRequests,
     startedAt: header.startedAt ?? digest.loops.find((loop) => loop.startedAt)?.startedAt ?? null,
     updatedAt: lastLoggedAt(session) ?? header.startedAt ?? Math.floor(session.unit.stamp.modifiedMs),
     uptimeSecs: header.uptimeSecs ?? (workedMs === null ? null : Math.round(workedMs / 1000)),

@@ -1,15 +1,21 @@
 import type { SearchHit } from "../../../shared/model/search.ts";
 import { displayTitle } from "../../../shared/model/session.ts";
+import { FILTER_NAMES } from "../../../shared/search/query.ts";
 import { type CommonOptions, connect } from "../connection.ts";
 import { type FilterOptions, filterOf } from "../filter-options.ts";
 import { plain, printJson, printLines, styled, warn } from "../output.ts";
 import { reportFaults } from "../report-faults.ts";
 
+const SPACED_FILTER = new RegExp(`^((?:${FILTER_NAMES.join("|")}):)([^"]* [^"]*)$`, "i");
+
 export async function search(
   words: string[],
   options: CommonOptions & FilterOptions & { limit?: number },
 ): Promise<number> {
-  const query = words.join(" ");
+  // The shell has taken the quotes from `project:"my app"`.
+  const query = words
+    .map((word) => (words.length > 1 ? word.replace(SPACED_FILTER, '$1"$2"') : word))
+    .join(" ");
   await using service = await connect(options);
   const filter = await filterOf(options, service);
   const { hits, more } = await service.whileSearching(
@@ -36,6 +42,8 @@ export async function search(
     }
     if (hits.length === 0) warn("Nothing found.");
   }
+  const flag = hits.length === 0 && words.length > 1 && words.find((word) => word.startsWith("--"));
+  if (flag) warn(`${flag} is no option of search, so it was searched for.`);
   if (more) warn("There are more hits beyond the limit.");
   return reportFaults(service.faults);
 }

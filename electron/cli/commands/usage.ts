@@ -1,4 +1,5 @@
 import type { Dimension } from "../../../shared/model/usage.ts";
+import { calendarOf } from "../../../shared/text/calendar.ts";
 import { daysOf } from "../../../shared/text/local-day.ts";
 import { type CommonOptions, connect } from "../connection.ts";
 import { type FilterOptions, filterOf } from "../filter-options.ts";
@@ -12,7 +13,9 @@ const LOST_CACHE_LOOPS = 10;
 
 export async function usage({ by, tz, csv, ...options }: Options): Promise<number> {
   await using service = await connect(options);
-  const { since, before, ...filter } = await filterOf(options, service);
+  // "today" is the zone's, which may be another date than this machine's.
+  const now = tz === undefined ? Date.now() : Date.parse(`${calendarOf(tz)(Date.now()).day}T12:00`);
+  const { since, before, ...filter } = await filterOf(options, service, now);
   const scope = {
     ...filter,
     ...daysOf(since, before),

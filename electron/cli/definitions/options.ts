@@ -17,8 +17,8 @@ export function withFilters(command: Command): Command {
     .option("--project <text>", "only sessions whose folder or repository has this in its path", collect)
     .option("--branch <name>", "only sessions on this branch", collect)
     .option("--machine <name>", "only sessions of this machine; local is this one", collect)
-    .option("--since <date>", "only from this day on, such as 2026-03-14 or 7d", (date) => period(date).start)
-    .option("--until <date>", "only up to and including this day", (date) => period(date).end)
+    .option("--since <date>", "only from this day on, such as 2026-03-14 or 7d", date)
+    .option("--until <date>", "only up to and including this day", date)
     .option("--tag <tag>", "only sessions with this tag", collect)
     .option("--starred", "only starred sessions");
 }
@@ -33,13 +33,12 @@ function repeatable(option: Option): Option {
   return option.argParser((value, earlier?: string[]) => collect(check?.(value, value) ?? value, earlier));
 }
 
-function period(value: string): { start: number; end: number } {
-  const found = parsePeriod(value, Date.now());
-  if (!found)
+function date(value: string): string {
+  if (!parsePeriod(value, Date.now()))
     throw new InvalidArgumentError(
       "It has to be a date such as 2026-03-14, 2026-03, today, yesterday, 7d or 2w.",
     );
-  return found;
+  return value;
 }
 
 export function port(value: string): number {

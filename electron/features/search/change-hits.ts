@@ -1,4 +1,5 @@
 import type { SearchHit } from "../../../shared/model/search.ts";
+import { foldPath } from "../../../shared/search/fold-case.ts";
 import { formatCount } from "../../../shared/text/format-count.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath, isAbsolute, Places } from "../../catalog/changes/places.ts";
@@ -12,6 +13,8 @@ import {
 } from "../../catalog/changes/touched.ts";
 import type { SearchOptions } from "../../catalog/search/item-search.ts";
 import { isAmongTools } from "../../catalog/search/search-file.ts";
+import { withInheritedMarks } from "../../catalog/session/family.ts";
+import { expandHome } from "../../files/host.ts";
 import { admits, type FilteredQuery, itemQueryOf } from "./filters.ts";
 
 /** `text` is what the hit shows, and `mark` the part of it that was asked for. */
@@ -53,10 +56,12 @@ async function callsAskedFor(catalog: Catalog, query: FilteredQuery): Promise<Fo
   const { tools, after, before } = itemQueryOf(query);
   const sessions = catalog.sessions();
   const touched = (await ownTouches(catalog, sessions)).filter(({ session }) =>
-    admits(query, session.summary),
+    admits(query, withInheritedMarks(session.summary, catalog)),
   );
   const places = file.length > 0 ? new Places(sessions, catalog.host) : undefined;
-  const edits = places ? file.flatMap((path) => editsOf(touched, places, path)) : [];
+  const edits = places
+    ? file.flatMap((path) => editsOf(touched, places, expandHome(path, catalog.host.homeDir)))
+    : [];
   const commits = commit.flatMap((sha) =>
     commitsNamed(touched, sha).map((one) => ({ ...one, text: `${one.sha} ${one.subject}`, mark: one.sha })),
   );
@@ -88,21 +93,20 @@ function hitsOf(found: Found[]): SearchHit[] {
 /** Whole parts of a path or, if no file has those, any piece of one, so that a half-typed name finds something. */
 function editsOf(touched: TouchedSession[], places: Places, typed: string): Found[] {
   const given = fullPath(typed.replace(/:\d+$/, ""));
-  const piece = given.slice(given.lastIndexOf("/") + 1).toLowerCase();
+  const piece = given.slice(given.lastIndexOf("/") + 1);
+  const name = foldPath(piece);
+  const wanted = foldPath(isAbsolute(given) ? places.of(given).inMain : `/${given}`);
   const files = touched
-    .flatMap((one) => filesOf(one, (logged) => logged.toLowerCase().includes(piece) || !isAbsolute(logged)))
+    .flatMap((one) => filesOf(one, (logged) => foldPath(logged).includes(name) || !isAbsolute(logged)))
     .map((one) => ({ ...one, place: places.ofLogged(one.path) }));
-  const wanted = (isAbsolute(given) ? places.of(given).inMain : `/${given}`).toLowerCase();
   // The folders above a repository hold all its files, so they count only in an absolute path or up to a file's name.
   const whole = files.filter(
     ({ place }) =>
-      place.inMain.toLowerCase().endsWith(wanted) ||
-      `/${isAbsolute(given) ? place.inMain : place.path}`.toLowerCase().includes(`${wanted}/`),
+      foldPath(`/${place.inMain}`).endsWith(wanted) ||
+      foldPath(`/${isAbsolute(given) ? place.inMain : place.path}`).includes(`${wanted}/`),
   );
   const found =
-    whole.length > 0
-      ? whole
-      : files.filter(({ place }) => place.path.toLowerCase().includes(given.toLowerCase()));
+    whole.length > 0 ? whole : files.filter(({ place }) => foldPath(place.path).includes(foldPath(given)));
   return found.map((one) => ({ ...one, text: one.place.path, mark: isAbsolute(given) ? piece : given }));
 }
 

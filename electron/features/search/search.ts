@@ -9,6 +9,7 @@ import { matcherOf } from "../../../shared/search/matcher.ts";
 import { parseQuery } from "../../../shared/search/query.ts";
 import type { SessionFilter } from "../../../shared/search/session-filter.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
+import { withInheritedMarks } from "../../catalog/session/family.ts";
 import { changeHits } from "./change-hits.ts";
 import { admits, type FilteredQuery, itemQueryOf, picksSessions } from "./filters.ts";
 import type { FindOptions } from "../../catalog/search/find-in-session.ts";
@@ -79,7 +80,9 @@ async function itemHits(
 ): Promise<SearchHit[]> {
   const hits = await catalog.searchItems(itemQueryOf(query), {
     ...options,
-    admits: picksSessions(query) ? (session) => admits(query, session) : undefined,
+    admits: picksSessions(query)
+      ? (session) => admits(query, withInheritedMarks(session, catalog))
+      : undefined,
   });
   if (hits.length >= options.limit || options.signal?.aborted) return hits;
   // A verdict leads to its evidence, which may be a hit already.

@@ -2,7 +2,7 @@ import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
-import type { Outline } from "../../stores/outline.ts";
+import { notePullRequest, type Outline } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
 import { blocksOf } from "../transcript/blocks.ts";
 import { asPullRequest } from "../transcript/git-facts.ts";
@@ -109,7 +109,7 @@ export class ClaudeCodeReader implements LineReader {
         this.#main.costSoFar(header.costUsd ?? 0);
         break;
       case "pr-link":
-        header.pullRequest = asPullRequest(value.prUrl, value.prNumber) ?? header.pullRequest;
+        notePullRequest(header, asPullRequest(value.prUrl, value.prNumber));
         break;
       case "relocated":
         header.project = asString(value.relocatedCwd) || header.project;

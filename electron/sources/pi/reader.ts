@@ -147,6 +147,7 @@ export class PiReader implements LineReader {
     // Its first loop is now another, so only its id can tell that this is the session that was marked.
     Object.assign(this.#transcript.outline.header, outline.header, {
       pullRequest: undefined,
+      earlierPullRequests: undefined,
       isIdUnique: true,
     });
     this.#branches = new Branches(this.#transcript);

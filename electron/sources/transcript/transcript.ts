@@ -9,6 +9,7 @@ import {
   type Content,
   describeBadLine,
   isLineRef,
+  notePullRequest,
   type Outline,
   type OutlineItem,
   type OutlineLoop,
@@ -141,8 +142,7 @@ export class Transcript {
   notePrinted(callId: unknown, output: () => string): void {
     if (!this.#calls.has(callId) && this.#earlyOutputs.push({ callId, output }) > MAX_EARLY_OUTPUTS)
       this.#earlyOutputs.shift();
-    const pullRequest = this.#effects.notePrinted(callId, output);
-    if (pullRequest) this.outline.header.pullRequest = pullRequest;
+    notePullRequest(this.outline.header, this.#effects.notePrinted(callId, output));
   }
 
   /** A command went on in the background, and later calls read its output by this id. */

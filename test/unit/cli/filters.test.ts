@@ -1,8 +1,10 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loopscope } from "../../support/cli.ts";
 import { writeAgent } from "../../support/logs/agents.ts";
-import { answer, user } from "../../support/logs/claude-code.ts";
-import { scratchDir } from "../../support/scratch.ts";
+import { answer, call, log, result, user } from "../../support/logs/claude-code.ts";
+import { scratchDir, writeLog } from "../../support/scratch.ts";
 
 function library() {
   const home = scratchDir();
@@ -17,6 +19,7 @@ function library() {
     [
       ...loop("2026-03-14T00:00:00Z", "fix/maintenance"),
       ...loop("2026-03-14T23:59:59Z", "fix/maintenance", "Again"),
+      { type: "pr-link", prNumber: 11, prUrl: "https://example.com/acme/shop/pull/11" },
       { type: "pr-link", prNumber: 12, prUrl: "https://example.com/acme/shop/pull/12" },
       { type: "cost-state", totalCostUSD: 1.5 },
     ],
@@ -43,6 +46,9 @@ test.each([
   ["search total --since 2026-03-14 --until 2026-03-31", ["cart"]],
   ["search total branch:fix/maintenance pr:#12", ["cart"]],
   ["search pr:1", []],
+  ["search pr:11", ["cart"]],
+  ["list --project /gone/ledger/", ["ledger"]],
+  [String.raw`list --project Gone\ledger`, ["ledger"]],
 ])("%s", (line, expected) => {
   expect(library().ids(line)).toEqual(expected);
 });
@@ -68,4 +74,40 @@ test("show --loop gives only that loop", () => {
   expect(run("show claude-code:cart --loop 1 --json").json().loops).toMatchObject([{ index: 0 }]);
   expect(run("show claude-code:cart --loop 2 --json").json().loops).toMatchObject([{ prompt: "Again" }]);
   expect(run("show claude-code:cart --loop 3")).toMatchObject({ status: 1, stdout: "" });
+});
+
+test("a range that ends before it begins is wrong usage, and a mistyped option is pointed out", () => {
+  const { run } = library();
+  expect(run("list --since 2026-03-15 --until 2026-03-10").status).toBe(2);
+  expect(run("search total --limt 5").stderr).toContain("--limt is no option");
+});
+
+test("folders and files are found as people type them, and a tag takes in the sub-agents' work", () => {
+  const home = realpathSync(scratchDir());
+  const cwd = join(home, "my café".normalize("NFD"));
+  const edit = call("e", "Edit", {
+    file_path: join(cwd, "résumé.md".normalize("NFD")),
+    old_string: "a",
+    new_string: "b",
+  });
+  writeAgent(home, "main", [user("Go"), answer("Done.")], { cwd });
+  writeLog(
+    join(home, ".claude/projects/app/main/subagents/agent-a.jsonl"),
+    ...log(user("Find the kiwi"), edit, result("e")).map((line) => ({
+      ...line,
+      cwd,
+      sessionId: "main",
+      isSidechain: true,
+    })),
+  );
+  const run = (...args: string[]) => loopscope([...args, "--json"], { home }).json();
+  run("tag", "claude-code:main", "--add", "billing");
+  for (const args of [
+    ["kiwi", "project:my café"],
+    ["kiwi", "--project", "."],
+    ["kiwi", "--tag", "#billing"],
+    ["file:résumé.md", "tag:billing"],
+    ["--limit=9", 'file:"~/my café/résumé.md"'],
+  ])
+    expect(run("search", ...args), args.join(" ")).toMatchObject([{ key: "claude-code:agent-a" }]);
 });

@@ -70,3 +70,22 @@ test("a call without input asks for no price, since none would give its cost", (
   expect(stdout).toContain("The log counts no input for some calls");
   expect(stderr).toBe("");
 });
+
+test("today is the zone's today", () => {
+  const own = scratchDir();
+  writeLog(join(own, "a.jsonl"), ...log(billedLoop("a", 1, new Date().toISOString())));
+  // These are 25 hours apart, and so never on the same date.
+  const args = [
+    "usage",
+    "--dir",
+    own,
+    "--tz",
+    "Pacific/Kiritimati",
+    "--since",
+    "yesterday",
+    "--until",
+    "today",
+    "--json",
+  ];
+  expect(loopscope(args, { env: { TZ: "Pacific/Pago_Pago" } }).json().total.calls).toBe(1);
+});
