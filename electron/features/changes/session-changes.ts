@@ -62,7 +62,7 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
           })),
         };
       },
-    ).sort((a, b) => Number(isOutside(a)) - Number(isOutside(b))),
+    ).sort((a, b) => rankOf(a) - rankOf(b)),
     commits: calls.flatMap((one) => (one.call.commits ?? []).map((commit) => ({ ...commit, ...made(one) }))),
     pullRequests:
       linked && !pullRequests.some(({ url }) => url === linked.url)
@@ -74,7 +74,9 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
   };
 }
 
-/** Such as a plan or a scratch file, which an agent often writes first. */
-function isOutside(file: { path: string; relativePath: string }): boolean {
-  return file.relativePath === file.path;
+/** Files with diffs lead, and of those the project's own: an agent often begins with a plan or a scratch file. */
+function rankOf(file: SessionChanges["files"][number]): number {
+  return (
+    2 * Number(file.changes.every(({ how }) => how !== "edited")) + Number(file.relativePath === file.path)
+  );
 }
