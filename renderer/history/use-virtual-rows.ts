@@ -75,6 +75,12 @@ export function useVirtualRows(
     setFollowing(next === "end");
   };
 
+  const noteReadLine = (scroller: HTMLElement): void => {
+    const held = anchor.current === "end" ? undefined : rowElement(scroller, anchor.current.row);
+    const isInsideRow = held && gapOf(scroller, held) < 0;
+    if (isInsideRow && !isInPlace(scroller, readLine.current)) readLine.current = lineInView(scroller);
+  };
+
   const onScroll = (): void => {
     const scroller = scrollerRef.current;
     if (!scroller || Math.abs(scroller.scrollTop - settledTop.current) < 1) return;
@@ -91,6 +97,8 @@ export function useVirtualRows(
         gapPx: (far?.start ?? 0) - scroller.scrollTop,
       },
     );
+    // A scroll within a tall row draws nothing anew, and the width may change before anything does.
+    noteReadLine(scroller);
   };
 
   const anchoredTop = (scroller: HTMLElement): number => {
@@ -130,8 +138,7 @@ export function useVirtualRows(
     settledTop.current = scroller.scrollTop;
     const held = anchor.current === "end" ? undefined : rowElement(scroller, anchor.current.row);
     if (held) settledAnchor.current = { row: keyOf(held), gapPx: gapOf(scroller, held) };
-    const isInsideRow = held && gapOf(scroller, held) < 0;
-    if (isInsideRow && !isInPlace(scroller, readLine.current)) readLine.current = lineInView(scroller);
+    noteReadLine(scroller);
     if (virtualizer.scrollOffset === scroller.scrollTop) return;
     // The scroll event comes a frame later, and that frame would be drawn with the wrong rows.
     virtualizer.scrollOffset = scroller.scrollTop;
