@@ -1,4 +1,3 @@
-import { win32 } from "node:path";
 import type { RetryPreview } from "../../../shared/ipc/methods/resume.ts";
 import { filesTouched } from "../../../shared/model/item.ts";
 import type { Settings } from "../../../shared/model/settings.ts";
@@ -6,7 +5,7 @@ import { formatCount } from "../../../shared/text/format-count.ts";
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import { isRequest } from "../../account/requests.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
-import { fullPath } from "../../catalog/changes/places.ts";
+import { fullPath, isAbsolute } from "../../catalog/changes/places.ts";
 import { subAgentsOf } from "../../catalog/changes/sub-agents.ts";
 import { filesWrittenByCommand } from "../../catalog/facts/touches.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
@@ -40,7 +39,7 @@ export async function retryPreview(
     prompt: prompts.map(({ text }) => text).join("\n\n"),
     imageCount: prompts.flatMap(({ images }) => images ?? []).length,
     changedFiles: [...new Set(changed.map((path) => relativePath(project, path)))].sort(
-      (a, b) => Number(win32.isAbsolute(a)) - Number(win32.isAbsolute(b)) || a.localeCompare(b),
+      (a, b) => Number(isAbsolute(a)) - Number(isAbsolute(b)) || a.localeCompare(b),
     ),
     note: notes.filter(Boolean).join(" ") || null,
   };
