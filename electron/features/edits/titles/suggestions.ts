@@ -45,9 +45,13 @@ export class TitleSuggestions {
       return made.title;
 
     let clues = isUnread ? cluesInSummary(summary) : cluesOf(await this.#catalog.open(key));
-    const isInDoubt = mayHoldSecret(bestTitle(clues).title);
-    if (isInDoubt && !inBackground) clues = await cluesToSend(await this.#catalog.open(key));
-    const { title: best, isTelling, result } = bestTitle(clues);
+    let choice = bestTitle(clues);
+    const isInDoubt = mayHoldSecret(choice.title);
+    if (isInDoubt && !inBackground) {
+      clues = await cluesToSend(await this.#catalog.open(key));
+      choice = bestTitle(clues);
+    }
+    const { title: best, isTelling, result } = choice;
     const title = this.#distinct(best, result, summary, clues);
     const of = { startedAt, firstPrompt };
     this.#made.set(key, {
