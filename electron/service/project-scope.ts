@@ -56,8 +56,12 @@ export class ProjectScope {
   }
 
   /** The catalog's own grouping is partly a guess, which will not do for what goes to a model. */
-  #holds({ summary: { project }, header: { remote } }: Session): boolean {
-    if (project === null) return false;
+  #holds({ header: { project, isProjectGuessed, otherProjects = [], remote } }: Session): boolean {
+    if (project === null || isProjectGuessed) return false;
+    return [project, ...otherProjects].every((folder) => this.#holdsFolder(folder, remote));
+  }
+
+  #holdsFolder(project: string, remote: string | undefined): boolean {
     if (this.#repository === undefined) return fullPath(project) === fullPath(this.#folder);
     const { kind, folder } = this.#checkouts.of(project);
     if (kind !== "worktree") return fullPath(folder) === fullPath(this.#repository);

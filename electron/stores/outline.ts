@@ -87,6 +87,10 @@ export type Header = {
   agent: string | null;
   createdBy: string | null;
   project: string | null;
+  /** The log does not name it, and a folder on this disk merely fits what it does say. */
+  isProjectGuessed?: boolean;
+  /** Folders that it was moved from, or resumed in. */
+  otherProjects?: string[];
   /** The latest that the log names. Null on a detached head. */
   branch?: string | null;
   /** The latest that the session opened or was linked to. */
@@ -160,14 +164,4 @@ export function refTo(line: ByteRange, part = 0): LineRef {
 
 export function describeBadLine(line: BadLine): string {
   return `Line ${line.number} is unreadable: ${line.cause}.`;
-}
-
-export function notePullRequest(header: Header, latest: PullRequest | undefined): void {
-  const former = header.pullRequest;
-  if (!latest) return;
-  if (former && former.url !== latest.url)
-    header.earlierPullRequests = [...(header.earlierPullRequests ?? []), former].filter(
-      ({ url }) => url !== latest.url,
-    );
-  header.pullRequest = latest;
 }

@@ -2,7 +2,7 @@ import type { BadLine, JsonLine } from "../../files/json-lines.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
-import { notePullRequest, type Outline } from "../../stores/outline.ts";
+import type { Outline } from "../../stores/outline.ts";
 import type { LineReader } from "../../stores/store.ts";
 import { blocksOf } from "../transcript/blocks.ts";
 import { asPullRequest } from "../transcript/git-facts.ts";
@@ -90,7 +90,8 @@ export class ClaudeCodeReader implements LineReader {
 
   #otherLine(line: JsonLine): void {
     const { value } = line;
-    const { header } = this.#main.transcript.outline;
+    const { transcript } = this.#main;
+    const { header } = transcript.outline;
     if (value.type === "last-prompt" && value.rewound === true) this.#main.rewind(value.leafUuid);
     if (HIDDEN_TYPES.has(value.type)) return;
     switch (value.type) {
@@ -109,11 +110,14 @@ export class ClaudeCodeReader implements LineReader {
         this.#main.costSoFar(header.costUsd ?? 0);
         break;
       case "pr-link":
-        notePullRequest(header, asPullRequest(value.prUrl, value.prNumber));
+        transcript.notePullRequest(asPullRequest(value.prUrl, value.prNumber));
         break;
-      case "relocated":
-        header.project = asString(value.relocatedCwd) || header.project;
+      case "relocated": {
+        const former = header.project;
+        header.project = asString(value.relocatedCwd) || former;
+        transcript.noteOtherProject(former);
         break;
+      }
       case "queue-operation":
         // A report that comes while the agent works may be logged nowhere else.
         this.#main.calls.report(asString(value.content) ?? "", asTime(value.timestamp));
@@ -122,7 +126,7 @@ export class ClaudeCodeReader implements LineReader {
         this.#hasAgentName = true;
         break;
       default:
-        this.#main.transcript.addUnknown(asString(value.type) ?? "untyped", line, asTime(value.timestamp));
+        transcript.addUnknown(asString(value.type) ?? "untyped", line, asTime(value.timestamp));
     }
   }
 }

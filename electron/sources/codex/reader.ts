@@ -59,7 +59,7 @@ export class CodexReader implements LineReader {
       case "turn_context":
         this.#modelCalls.model = asString(payload.model) ?? this.#modelCalls.model;
         this.#transcript.folder = asString(payload.cwd) ?? this.#transcript.folder;
-        return;
+        return this.#transcript.noteOtherProject(this.#transcript.folder);
       case "response_item":
         return this.#item(line, payload, isBare, at);
       case "event_msg":

@@ -127,6 +127,7 @@ export class CopilotReader implements LineReader {
   #notePlace({ cwd, branch, repository, repositoryHost }: JsonObject): void {
     const { header } = this.#main.transcript.outline;
     header.project ??= asString(cwd) ?? null;
+    this.#main.transcript.noteOtherProject(asString(cwd));
     if (branch !== undefined) header.branch = asBranch(branch);
     if (typeof repository === "string" && typeof repositoryHost === "string")
       header.remote ??= asRemote(`https://${repositoryHost}/${repository}`);

@@ -82,15 +82,16 @@ function readWhole(path: string): Outline[] {
 function withSideFacts({ path, header, host }: SessionPlace): Header {
   if (isOfEditor(header)) return header;
   const slug = slugOfTranscript(path);
-  const project = (slug === header.project && folderOnDisk(slug, host)) || header.project;
-  const known = { ...withLastWrite(header, path), project };
-  const metaFile = cliMetaFile(path, project);
+  const guess = slug === header.project ? folderOnDisk(slug, host) : undefined;
+  const known = { ...withLastWrite(header, path), ...(guess && { project: guess, isProjectGuessed: true }) };
+  const metaFile = cliMetaFile(path, known.project);
   if (!metaFile) return known;
   const { title, cwd } = readSideObject(metaFile) ?? {};
+  const project = asString(cwd);
   return {
     ...known,
+    ...(project && { project, isProjectGuessed: false }),
     title: asString(title)?.trim() || null,
-    project: asString(cwd) || project,
     createdBy: "CLI",
     own: { ...header.own, isCli: true },
   };

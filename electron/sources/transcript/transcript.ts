@@ -1,6 +1,7 @@
 import { win32 } from "node:path";
 import { type Body, type ItemAddress, PREAMBLE, type ToolFacts } from "../../../shared/model/item.ts";
 import type { LoopFacts } from "../../../shared/model/loop.ts";
+import type { PullRequest } from "../../../shared/model/session.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { BadLine } from "../../files/json-lines.ts";
 import type { JsonObject } from "../../files/json-value.ts";
@@ -9,7 +10,6 @@ import {
   type Content,
   describeBadLine,
   isLineRef,
-  notePullRequest,
   type Outline,
   type OutlineItem,
   type OutlineLoop,
@@ -66,6 +66,7 @@ export class Transcript {
   readonly #calls = new Map<unknown, OutlineItem>();
   readonly #earlyResults = new Map<string, EarlyResult>();
   readonly #earlyOutputs: { callId: unknown; output: () => string }[] = [];
+  readonly #otherProjects = new Set<string>();
   readonly #effects: ShellEffects;
 
   constructor(id: string) {
@@ -142,7 +143,26 @@ export class Transcript {
   notePrinted(callId: unknown, output: () => string): void {
     if (!this.#calls.has(callId) && this.#earlyOutputs.push({ callId, output }) > MAX_EARLY_OUTPUTS)
       this.#earlyOutputs.shift();
-    notePullRequest(this.outline.header, this.#effects.notePrinted(callId, output));
+    this.notePullRequest(this.#effects.notePrinted(callId, output));
+  }
+
+  notePullRequest(latest: PullRequest | undefined): void {
+    const { header } = this.outline;
+    const former = header.pullRequest;
+    if (!latest) return;
+    if (former && former.url !== latest.url)
+      header.earlierPullRequests = [...(header.earlierPullRequests ?? []), former].filter(
+        ({ url }) => url !== latest.url,
+      );
+    header.pullRequest = latest;
+  }
+
+  /** A folder that the agent itself ran in, as against one that a command changed to. */
+  noteOtherProject(folder: string | null | undefined): void {
+    const { header } = this.outline;
+    if (!folder || folder === header.project || this.#otherProjects.has(folder)) return;
+    this.#otherProjects.add(folder);
+    (header.otherProjects ??= []).push(folder);
   }
 
   /** A command went on in the background, and later calls read its output by this id. */

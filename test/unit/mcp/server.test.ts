@@ -9,6 +9,8 @@ import { BIN } from "../../support/cli.ts";
 import { contentsOf, editingPlace } from "../../support/editing.ts";
 import { answer, apiError, assistant, call, result, text, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
+import * as copilot from "../../support/logs/copilot-cli.ts";
+import * as cursor from "../../support/logs/cursor.ts";
 import { openMcp, writeSession } from "./client.ts";
 import { scratchDir, scratchEnv, writeLog } from "../../support/scratch.ts";
 
@@ -104,6 +106,49 @@ test("a namesake's worktree and a clone of the project are not the project", asy
   writeSession(home, "b", join(home, "globex"), user("In client"));
   const { use } = await openMcp(home, join(home, "me/api"));
   expect((await use("list")).match(/(?<=In )\w+/g).sort()).toEqual(["deleted", "own"]);
+});
+
+test.each([
+  ["its own subfolder", "shop/src", ["claude", "codex", "copilot"]],
+  ["another project", "shop-old", []],
+])("a session that also ran in %s is served for %j: %j", async (_, other, served) => {
+  const { home, at } = library();
+  const [here, there] = [at("shop"), at(other)];
+  const moved = { type: "relocated", relocatedCwd: here };
+  writeSession(home, "moved", there, user("Ran twice by claude"), answer("Done"), moved);
+  const resumed = { type: "turn_context", payload: { cwd: there } };
+  writeLog(
+    join(home, ".codex/sessions", codex.rolloutName()),
+    ...codex.log(codex.meta({ cwd: here }), codex.turn("t", "Ran twice by codex", "Done"), resumed),
+  );
+  const [start, ...events] = copilot.log("c", copilot.user("Ran twice by copilot"), [
+    copilot.event("session.context_changed", { cwd: there }),
+  ]);
+  const startedHere = { ...start, data: { ...start.data, context: { cwd: here } } };
+  writeLog(join(home, ".copilot/session-state/c/events.jsonl"), startedHere, ...events);
+
+  const listedIn = async (folder: string, options = {}) =>
+    (await (await openMcp(home, folder, options)).use("list")).match(/(?<=Ran twice by )\w+/g)?.sort() ?? [];
+  expect(await listedIn(here)).toEqual(served);
+  expect(await listedIn(there)).toEqual(served);
+  expect(await listedIn(here, { seesAll: true })).toEqual(["claude", "codex", "copilot"]);
+});
+
+test("a Cursor transcript is served only where its own calls show the project", async () => {
+  const home = scratchDir();
+  const project = join(home, "myapp");
+  mkdirSync(project);
+  const write = (id: string, folder: string, ...calls) =>
+    cursor.writeTranscript(
+      join(home, ".cursor"),
+      id,
+      [cursor.user(`Chat of ${id}`), ...calls, cursor.says("Done")],
+      folder.slice(1).replaceAll(/\W/g, "-"),
+    );
+  write("deleted", join(home, "my-app"));
+  write("proven", project, cursor.uses("Read", { path: join(project, "a.ts") }));
+  const { use } = await openMcp(home, project);
+  expect((await use("list")).match(/(?<=Chat of )\w+/g)).toEqual(["proven"]);
 });
 
 test("an argument that is nearly right is understood, or refused with the right one", async () => {

@@ -21,7 +21,7 @@ export function outlineOfSteps(steps: Step[], path: string): Outline {
   const transcript = new Transcript(idOfTranscript(path));
   const { outline } = transcript;
   const slug = slugOfTranscript(path);
-  outline.header.project = (slug && folderInPaths(slug, pathsIn(steps))) || null;
+  outline.header.project = (slug && folderInPaths(slug, pathsOfCalls(steps))) || null;
   // Where Cursor keeps the markers of earlier loops, a stop would have left one.
   const firstEnd = steps.findIndex(({ kind }) => kind === "end");
   const keepsMarkers = firstEnd !== -1 && firstEnd < steps.findLastIndex(({ kind }) => kind === "prompt");
@@ -89,7 +89,7 @@ function endingOf({ status, body, content }: Step & { kind: "end" }, transcript:
   return { kind: SPENDING_LIMIT.test(body.text) ? "rate-limit" : errorKind(body.text), detail, item };
 }
 
-function* pathsIn(steps: Step[]): Iterable<string> {
+function* pathsOfCalls(steps: Step[]): Iterable<string> {
   for (const step of steps) {
     const input = asObject(step.kind === "call" && step.body.input);
     const named = asString(input.path ?? input.working_directory ?? input.target_directory);
