@@ -81,7 +81,7 @@ export const Loop = LoopFacts.extend(Outcome.shape).extend({
   /** Time at work. Null where the log gives no times. */
   uptimeSecs: z.number().nullable(),
   /** The rest of its time: waits for a person, and long silences. */
-  waitingSecs: z.number(),
+  waitingSecs: z.number().nullable(),
   toolCalls: z.number(),
   contextTokens: z.number().nullable(),
   ...Cost.shape,

@@ -56,7 +56,7 @@ export const SessionSummary = z.object({
   /** Time at work, up to `updatedAt`. */
   uptimeSecs: z.number().nullable(),
   /** The rest of its loops' time: waits for a person, and long silences. */
-  waitingSecs: z.number(),
+  waitingSecs: z.number().nullable(),
   /** The last loop's; null without a loop. */
   status: Status.nullable(),
   /** The status of every loop, each once. */

@@ -28,6 +28,6 @@ function carriedOn<T extends Time>(time: T, { waitingFor }: SessionSummary, quie
   return {
     ...time,
     uptimeSecs: Math.round(time.uptimeSecs) + (isWork ? quietSecs : 0),
-    waitingSecs: Math.round(time.waitingSecs) + (isWork ? 0 : quietSecs),
+    waitingSecs: Math.round(time.waitingSecs ?? 0) + (isWork ? 0 : quietSecs),
   };
 }

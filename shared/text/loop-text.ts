@@ -17,8 +17,8 @@ export function loopDuration({
   return parts.filter(Boolean).join(" · ") || null;
 }
 
-export function waitingText(waitingSecs: number): string | null {
-  return waitingSecs < 1 ? null : `${formatDuration(waitingSecs * 1000)} waiting`;
+export function waitingText(waitingSecs: number | null): string | null {
+  return waitingSecs === null || waitingSecs < 1 ? null : `${formatDuration(waitingSecs * 1000)} waiting`;
 }
 
 /** "retry of loop 2". */

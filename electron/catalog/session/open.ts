@@ -58,7 +58,7 @@ export function openSession(
         ...outcomeOf(digest, listed.writer),
         index,
         uptimeSecs: workedMs === null ? null : workedMs / 1000,
-        waitingSecs: waitedMs / 1000,
+        waitingSecs: workedMs === null ? null : waitedMs / 1000,
         toolCalls: items.reduce((count, item) => count + (item.tool ? 1 : 0), 0),
         contextTokens: turns.findLast((turn) => turn.contextTokens)?.contextTokens ?? null,
         // A log may state the input only for the whole session, which then has its cost and the loop does not.

@@ -87,7 +87,7 @@ export function summarise(
     startedAt: header.startedAt ?? digest.loops.find((loop) => loop.startedAt)?.startedAt ?? null,
     updatedAt: lastLoggedAt(session) ?? header.startedAt ?? Math.floor(session.unit.stamp.modifiedMs),
     uptimeSecs: header.uptimeSecs ?? (workedMs === null ? null : Math.round(workedMs / 1000)),
-    waitingSecs: Math.round(waitedMs / 1000),
+    waitingSecs: workedMs === null ? null : Math.round(waitedMs / 1000),
     status: statuses.at(-1) ?? null,
     statuses: [...new Set(statuses)],
     causes: [...new Set(outcomes.flatMap(({ cause }) => cause?.kind ?? []))],

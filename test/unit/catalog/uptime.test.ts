@@ -129,7 +129,7 @@ test("a log with no loop times is charted on its own date, not on the day it was
     message("assistant"),
   ]);
   expect(days.map(({ day }) => day)).toEqual([localDay(START_MS)]);
-  expect(summary).toMatchObject({ updatedAt: START_MS, uptimeSecs: null });
+  expect(summary).toMatchObject({ updatedAt: START_MS, uptimeSecs: null, waitingSecs: null });
 });
 
 test("crabtalk's own figure is charted whole", async () => {
