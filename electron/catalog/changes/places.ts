@@ -3,7 +3,7 @@ import type { Host } from "../../files/host.ts";
 import { Checkouts } from "../session/checkouts.ts";
 import type { Session } from "../session/session.ts";
 
-/** Where a file is, whichever worktree it was changed in. */
+/** Where a file is, whichever worktree it was changed in. Its paths have accents composed, as macOS takes either form. */
 export type Place = {
   repository: string | null;
   /** From the top of the checkout. Without a repository, the whole path. */
@@ -79,9 +79,11 @@ export class Places {
   of(path: string): Place {
     for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {
       const repository = this.#repositoryOfRoot.get(path.slice(0, end));
-      if (repository) return { repository, path: path.slice(end + 1), inMain: repository + path.slice(end) };
+      if (!repository) continue;
+      const inCheckout = path.slice(end + 1).normalize();
+      return { repository, path: inCheckout, inMain: `${repository}/${inCheckout}` };
     }
-    return { repository: null, path, inMain: path };
+    return { repository: null, path: path.normalize(), inMain: path.normalize() };
   }
 
   isOnDisk(repository: string): boolean {

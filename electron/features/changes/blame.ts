@@ -54,21 +54,23 @@ type FileTouches = { own: TouchedFile[]; unproven?: TouchedFile[]; moved?: () =>
 
 async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile">): Promise<FileTouches> {
   const sessions = catalog.sessions();
-  const given = fullPath(path);
-  const spellings = found?.paths.map((one) => fullPath(one)) ?? (isAbsolute(given) ? [given] : []);
+  const given = fullPath(path).normalize();
+  const onDisk = (found?.paths ?? (isAbsolute(given) ? [path] : [])).map((one) => fullPath(one));
+  const spellings = onDisk.map((one) => one.normalize());
   const names = [given, ...spellings].map((one) => posix.basename(one));
   const places = new Places(sessions, catalog.host);
+  const isNamesake = (logged: string): boolean => names.some((name) => logged.normalize().endsWith(name));
   const namesakes = (await ownTouches(catalog, sessions))
-    .flatMap((touched) => filesOf(touched, (logged) => names.some((name) => logged.endsWith(name))))
-    .map((touch) => ({ ...touch, place: places.ofLogged(touch.path) }));
+    .flatMap((touched) => filesOf(touched, isNamesake))
+    .map((touch) => ({ ...touch, path: touch.path.normalize(), place: places.ofLogged(touch.path) }));
 
-  const wanted = spellings.map((one) => places.of(one));
+  const wanted = onDisk.map((one) => places.of(one));
   const exact = namesakes.filter(
     (one) => spellings.includes(one.path) || wanted.some(({ inMain }) => inMain === one.place.inMain),
   );
   const home = wanted.find(({ repository }) => repository !== null)?.repository;
   if (found?.inCheckout !== undefined) {
-    const inCheckout = fullPath(found.inCheckout);
+    const inCheckout = fullPath(found.inCheckout).normalize();
     const gone = namesakes.filter(
       ({ path: logged, place: { repository, path: inOwn } }) =>
         !spellings.includes(logged) &&

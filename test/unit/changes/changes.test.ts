@@ -352,6 +352,21 @@ test("a file has the edits of a removed worktree, and none of another project's 
   expect(blame("plain")).toEqual([]);
 });
 
+test.each([
+  ["NFD", "NFC"],
+  ["NFC", "NFD"],
+  ["NFD", "NFD"],
+])("a path with accents that is logged in %s is found for a file that is named in %s", (logged, onDisk) => {
+  const [home, cwd, path] = [scratchDir(), join(scratchDir(), "shop"), "menü/café.go"];
+  for (const folder of [".git", "menü".normalize(onDisk)]) mkdirSync(join(cwd, folder), { recursive: true });
+  writeFileSync(join(cwd, path.normalize(onDisk)), FIRST);
+  writeAgent(home, "a", [user("Go"), ...write("w", join(cwd, path.normalize(logged)), null, FIRST)], { cwd });
+  for (const line of ["", ":2"])
+    expect(loopscope(["blame", path.normalize(onDisk) + line, "--json"], { home, cwd }).json()).toMatchObject(
+      [{ key: "claude-code:a" }],
+    );
+});
+
 const linesOf = (name, count) =>
   Array.from({ length: count }, (_, at) => `const ${name}Number${at} = compute(${at})\n`).join("");
 const [LICENCE, KEPT, DROPPED, FRESH] = [
