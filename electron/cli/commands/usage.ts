@@ -23,7 +23,7 @@ export async function usage({ by, tz, csv, ...options }: Options): Promise<numbe
   };
   const report = await service.ask("usage", { ...scope, by });
   const lost = await service.ask("lostCaches", { ...scope, limit: LOST_CACHE_LOOPS });
-  const quotas = await service.ask("quotas", {});
+  const quotas = await service.ask("quotas", { sources: filter.sources, machines: filter.machines });
 
   if (options.json)
     await printJson({

@@ -1,4 +1,5 @@
 import type { Handlers, Output } from "../../../shared/ipc/contract.ts";
+import { passes } from "../../../shared/search/session-filter.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { withSubAgents } from "../../catalog/session/family.ts";
 import { pricedLoss } from "../../catalog/usage/lost-cache.ts";
@@ -44,10 +45,11 @@ export function usageHandlers(
       return totalOf(relayed.concat(subAgents.flatMap(({ tallies }) => tallies)), prices());
     },
 
-    quotas: () =>
+    quotas: ({ sources }) =>
       latestQuotas(
         catalog
           .sessions()
+          .filter(({ header, summary }) => header.quotas && passes({ sources }, summary))
           .flatMap(
             ({ header, source }) => header.quotas?.map((quota) => ({ ...quota, source: source.name })) ?? [],
           ),

@@ -40,8 +40,8 @@ export const merged: Routes<Merged> = {
   },
   lostCaches: async (fleet, question, client) =>
     sumLostCaches(valuesOf(await gatherCalls(fleet, "lostCaches", question, client)), question.limit),
-  quotas: async (fleet, input, client) =>
-    latestQuotas(valuesOf(await fleet.gather("quotas", input, { client })).flat()),
+  quotas: async (fleet, { machines, ...input }, client) =>
+    latestQuotas(valuesOf(await fleet.gather("quotas", input, { client, machines })).flat()),
 
   async activity(fleet, { timeZone = thisZone() }, client) {
     const overlap = await fleet.overlap();

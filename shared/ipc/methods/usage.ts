@@ -41,7 +41,9 @@ export const usageMethods = {
     { key },
     (model) => model.UsageTotal.nullable(),
   ),
-  quotas: reads("Gives each source's quota windows, as its logs last stated them.", {}, (model) =>
-    z.array(model.Quota.extend({ source: z.string() })),
+  quotas: reads(
+    "Gives each source's quota windows, as its logs last stated them.",
+    { sources: sessions.sources, machines: sessions.machines },
+    (model) => z.array(model.Quota.extend({ source: z.string() })),
   ),
 };

@@ -260,7 +260,9 @@ test("a quota is the latest that any log states", async () => {
   };
   write("1", limits(50, { used_percent: 40, window_minutes: 300, resets_in_seconds: 10 }), limits(70, null));
   write("2", limits(20, { used_percent: 9, window_minutes: 10_080, resets_at: 1_781_813_731 }));
-  expect(await (await openService([dir])).ask("quotas")).toEqual([
+  const service = await openService([dir]);
+  expect(await service.ask("quotas", { sources: ["claude-code"] })).toEqual([]);
+  expect(await service.ask("quotas", { sources: ["codex"] })).toEqual([
     {
       source: "codex",
       name: "codex",
