@@ -3,6 +3,8 @@ import { runInNewContext } from "node:vm";
 
 const WORTH_COLLECTING_BYTES = 24_000_000;
 const IDLE_SHARE = 0.05;
+/** Collecting a large library's heap takes half a second, and a person who paused for less is about to go on. */
+const IDLE_MS = 5000;
 
 type Collect = (options: { type: "major"; execution: "sync"; flavor: "last-resort" }) => void;
 
@@ -14,12 +16,15 @@ export class IdleCollector {
   #collect: Collect | undefined;
   #keptBytes = footprintBytes();
   #since = performance.eventLoopUtilization();
+  #busyAt = performance.now();
 
-  /** Collects if the thread has been idle since the last call, and has grown since the last collection. */
+  /** Collects if the thread has been idle for a while, and has grown since the last collection. */
   check(): void {
     const { utilization } = performance.eventLoopUtilization(this.#since);
     this.#since = performance.eventLoopUtilization();
-    if (utilization > IDLE_SHARE || footprintBytes() - this.#keptBytes < WORTH_COLLECTING_BYTES) return;
+    if (utilization > IDLE_SHARE) this.#busyAt = performance.now();
+    if (performance.now() - this.#busyAt < IDLE_MS) return;
+    if (footprintBytes() - this.#keptBytes < WORTH_COLLECTING_BYTES) return;
     if (!this.#collect) setFlagsFromString("--expose-gc");
     this.#collect ??= runInNewContext("gc") as Collect;
     this.#collect({ type: "major", execution: "sync", flavor: "last-resort" });
