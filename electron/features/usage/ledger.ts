@@ -2,10 +2,9 @@ import { LAST_MS } from "../../../shared/limits.ts";
 import { type Elsewhere, elsewhereTest } from "../../../shared/model/machine.ts";
 import { calendarOf } from "../../../shared/text/calendar.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { Calls } from "../../catalog/facts/calls.ts";
 import { lineageOf } from "../../catalog/session/family.ts";
-import { versionOf } from "../../catalog/session/session.ts";
-import { ownWorkOf } from "../../catalog/usage/own-work.ts";
+import { LibraryWork } from "../../catalog/usage/library-work.ts";
+import type { OwnWork } from "../../catalog/usage/own-work.ts";
 import { type SessionSpend, sessionSpendOf } from "./session-spend.ts";
 
 /** Whose days, and which loops count on other machines instead. */
@@ -14,22 +13,25 @@ type Viewpoint = { timeZone?: string; elsewhere?: Elsewhere };
 /** Each model call, once. */
 export class Ledger {
   readonly #catalog: Catalog;
-  /** Of the sessions in which everything counts, which are most. */
-  readonly #whole = new WeakMap<Calls, { state: string; spend: SessionSpend }>();
-  #latest: { state: string; spends: Promise<SessionSpend[]> } | undefined;
+  readonly #work: LibraryWork;
+  readonly #known = new WeakMap<OwnWork, { timeZone?: string; spend: SessionSpend }>();
+  #latest: { work: OwnWork[]; viewpoint: string; spends: SessionSpend[] } | undefined;
 
   constructor(catalog: Catalog) {
     this.#catalog = catalog;
+    this.#work = new LibraryWork(catalog);
   }
 
   /** Of the whole library, so that a filter never makes a copy count in its original's place. */
-  all({ timeZone, elsewhere }: Viewpoint): Promise<SessionSpend[]> {
-    const state = JSON.stringify([this.#catalog.revision(), timeZone, elsewhere]);
-    if (this.#latest?.state !== state) this.#latest = { state, spends: this.#addUp({ timeZone, elsewhere }) };
+  async all({ timeZone, elsewhere }: Viewpoint): Promise<SessionSpend[]> {
+    const work = await this.#work.all();
+    const viewpoint = JSON.stringify([timeZone, elsewhere]);
+    if (this.#latest?.work !== work || this.#latest.viewpoint !== viewpoint)
+      this.#latest = { work, viewpoint, spends: this.#addUp(work, { timeZone, elsewhere }) };
     return this.#latest.spends;
   }
 
-  async #addUp({ timeZone, elsewhere = [] }: Viewpoint): Promise<SessionSpend[]> {
+  #addUp(all: OwnWork[], { timeZone, elsewhere = [] }: Viewpoint): SessionSpend[] {
     const calendar = calendarOf(timeZone);
     // Most work is on the same day as the work before it.
     let latest = { day: "", startMs: 0, endMs: 0 };
@@ -39,19 +41,16 @@ export class Ledger {
     };
     const isElsewhere = elsewhereTest(elsewhere);
     const partlyElsewhere = new Set(elsewhere.map(({ key }) => key));
+    const spendOf = (work: OwnWork, isHere?: (loop: number) => boolean): SessionSpend =>
+      sessionSpendOf(work, lineageOf(work.session, this.#catalog), dayOf, isHere);
 
-    return (await ownWorkOf(this.#catalog, this.#catalog.sessions())).map((work) => {
-      const { session, calls, counts } = work;
-      const lineage = lineageOf(session, this.#catalog);
-      if (partlyElsewhere.has(session.key))
-        return sessionSpendOf(work, lineage, dayOf, (loop) => !isElsewhere(session.key, loop));
-      if (!calls || counts) return sessionSpendOf(work, lineage, dayOf);
-      // A fate can change while the calls stay the same, as when the writer dies or the parent's loop fails.
-      const state = `${timeZone} ${lineage.map((one) => `${versionOf(one)} ${one.writer}`).join()}`;
-      const known = this.#whole.get(calls);
-      if (known?.state === state) return { ...known.spend, session };
-      const spend = sessionSpendOf(work, lineage, dayOf);
-      this.#whole.set(calls, { state, spend });
+    return all.map((work) => {
+      if (partlyElsewhere.size > 0 && partlyElsewhere.has(work.session.key))
+        return spendOf(work, (loop) => !isElsewhere(work.session.key, loop));
+      const known = this.#known.get(work);
+      if (known && known.timeZone === timeZone) return known.spend;
+      const spend = spendOf(work);
+      this.#known.set(work, { timeZone, spend });
       return spend;
     });
   }

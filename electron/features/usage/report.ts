@@ -100,17 +100,22 @@ function groupsOf(
   by: Dimension[],
   { valueOf }: Scope,
 ): { rows: UsageRow[]; rowFor: (session: Session, tally: Tally) => UsageRow } {
-  const levels = by.map((dimension) => valueOf[dimension]);
-  const root: Branch = {};
+  const isBySession = by.includes("session");
+  const levels = by.flatMap((dimension) => (dimension === "session" ? [] : valueOf[dimension]));
+  let root: Branch = {};
+  let latest: Session | undefined;
   const rows: UsageRow[] = [];
   function newRow(session: Session, tally: Tally): UsageRow {
     const row: UsageRow = noUsage();
     for (const dimension of by) row[dimension] = valueOf[dimension](session, tally);
-    if (by.includes("session")) row.title = displayTitle(session.summary);
+    if (isBySession) row.title = displayTitle(session.summary);
     rows.push(row);
     return row;
   }
   function rowFor(session: Session, tally: Tally): UsageRow {
+    // A session's tallies come together, so its rows are never looked for again.
+    if (isBySession && session !== latest) root = {};
+    latest = session;
     let branch = root;
     for (const level of levels) {
       const value = level(session, tally);
