@@ -7,9 +7,9 @@ import { createMaskingPool } from "./pool.ts";
 
 type Searched = { text: string; findings: Finding[] };
 
-/** Small, because a thread that has finished waits for its next texts until this one has searched a batch. */
+/** Small, because a thread is given its next texts only between this one's batches. */
 const BATCH_CHARS = 50_000;
-const BATCHES_FOR_A_THREAD = 30;
+const BATCHES_FOR_A_THREAD = 15;
 /** Fewer are searched in the time that a thread takes to start. */
 const BATCHES_BEFORE_THREADS = 40;
 
@@ -42,10 +42,16 @@ export async function holdingSecrets<One extends Searched>(all: Iterable<One>): 
     for (let left = maxBatches; left > 0 && (await searchNext(1, async (texts) => texts.map(find))); left--)
       await breathe();
   };
-  const inThread = async (): Promise<void> => {
-    while (await searchNext(BATCHES_FOR_A_THREAD, (texts) => pool.run((tasks) => tasks.findEach(texts))));
-  };
+  const inThread = (): Promise<unknown> =>
+    pool.run((tasks) => {
+      const feed = async (): Promise<void> => {
+        while (await searchNext(BATCHES_FOR_A_THREAD, (texts) => tasks.findEach(texts)));
+      };
+      // Texts are read from the log as they are taken, so the thread needs others to work on meanwhile.
+      return Promise.all([feed(), feed()]);
+    });
   await here(BATCHES_BEFORE_THREADS);
-  await Promise.all([here(Infinity), ...Array.from({ length: POOL_SIZE - 1 }, inThread)]);
+  if (holding.length === BATCHES_BEFORE_THREADS)
+    await Promise.all([here(Infinity), ...Array.from({ length: POOL_SIZE - 1 }, inThread)]);
   return holding.flat();
 }

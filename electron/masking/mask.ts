@@ -33,14 +33,18 @@ export function maskFields(value: object): MaskedSecrets[] {
   return maskFound(fields, fields);
 }
 
-/** The same on several threads, and also for a secret that is found in the `contexts`, which are only read. */
+/** The same for many values on several threads, and also for a secret that is found in the `contexts`, which are only read. */
 export async function maskInContext(
-  value: object,
+  values: Iterable<object>,
   ...contexts: Iterable<object>[]
 ): Promise<MaskedSecrets[]> {
-  const fields = fieldsOf(value);
+  const fields: Field[] = [];
   function* all(): Generator<Field> {
-    yield* fields;
+    for (const value of values)
+      for (const field of fieldsOf(value)) {
+        fields.push(field);
+        yield field;
+      }
     for (const context of contexts) for (const part of context) yield* fieldsOf(part);
   }
   return maskFound(fields, await holdingSecrets(all()));

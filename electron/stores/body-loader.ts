@@ -9,6 +9,9 @@ import type { Formats } from "./store.ts";
 
 const OVERLONG_PREVIEW_BYTES = 2000;
 
+// A line is decoded as soon as it is read, and a fresh buffer for each costs as much as the reading.
+const lineBuffer = Buffer.allocUnsafeSlow(256 * 1024);
+
 /** Reads items' contents from their file. */
 export class BodyLoader implements Disposable {
   readonly #path: string;
@@ -43,7 +46,7 @@ export class BodyLoader implements Disposable {
   lineText({ offsetBytes, lengthBytes }: ByteRange): string {
     this.#log ??= openLog(this.#path);
     const shownBytes = lengthBytes > MAX_LINE_BYTES ? OVERLONG_PREVIEW_BYTES : lengthBytes;
-    return this.#log.read({ offsetBytes, lengthBytes: shownBytes }).toString();
+    return this.#log.read({ offsetBytes, lengthBytes: shownBytes }, lineBuffer).toString();
   }
 
   [Symbol.dispose](): void {

@@ -9,7 +9,7 @@ import { loopDuration, loopOrigin } from "../../../shared/text/loop-text.ts";
 import { wholeItem } from "../../catalog/session/items.ts";
 import { itemsOf, noSuchLoop, type OpenSession } from "../../catalog/session/open-session.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
-import { contentsOf, isLineRef, type OutlineItem } from "../../stores/outline.ts";
+import { contentsOf, isLineRef, type Outline, type OutlineItem } from "../../stores/outline.ts";
 
 export type ExportLoop = Omit<Loop, "prompt"> & { items: Item[] };
 
@@ -19,19 +19,27 @@ export type ExportDocument = Pick<
   "key" | "source" | "id" | "agent" | "project" | "startedAt" | "uptimeSecs" | "status"
 > & { title: string; maskedCount: number; preamble: Item[]; loops: ExportLoop[] };
 
+/** A document whose text is still to be read, so that its first parts can be masked meanwhile. */
+export type UnreadDocument = {
+  document: ExportDocument;
+  items: OutlineItem[];
+  /** Reads each part into the document, and yields it. */
+  parts: Generator<object>;
+};
+
 export function documentOf(
   session: OpenSession,
   bodies: BodyLoader,
   onlyLoop: number | undefined,
-): ExportDocument {
+): UnreadDocument {
   const { outline, summary } = session;
   const indexes = onlyLoop === undefined ? [...outline.loops.keys()] : [onlyLoop];
   const preamble = onlyLoop === undefined ? outline.preamble : [];
-  assertFits(summary, [...preamble, ...indexes.flatMap((index) => itemsOf(outline, index))]);
+  const items = preamble.concat(indexes.flatMap((index) => itemsOf(outline, index)));
+  assertFits(summary, items);
 
-  const load = (item: OutlineItem): Item => wholeItem(session, bodies, item);
   const { key, source, id, agent, project, startedAt, uptimeSecs, status } = summary;
-  return copyOf<ExportDocument>({
+  const document: ExportDocument = {
     key,
     source,
     id,
@@ -42,14 +50,34 @@ export function documentOf(
     uptimeSecs,
     status,
     maskedCount: 0,
-    preamble: preamble.map(load),
-    loops: indexes.map((index) => {
-      const loop = session.loop(index);
-      if (!loop) throw noSuchLoop(session, index);
-      const { prompt: _excerpt, ...facts } = loop;
-      return { ...facts, items: itemsOf(outline, index).map(load) };
-    }),
-  });
+    preamble: [],
+    loops: [],
+  };
+  const load = (item: OutlineItem): Item => wholeItem(session, bodies, item);
+  function loadLoop(index: number): ExportLoop {
+    const loop = session.loop(index);
+    if (!loop) throw noSuchLoop(session, index);
+    const { prompt: _excerpt, ...facts } = loop;
+    return copyOf({ ...facts, items: itemsOf(outline, index).map(load) });
+  }
+  document.preamble = copyOf(preamble.map(load));
+  // An agent may go on writing meanwhile, and the document has to be of one moment.
+  const early = indexes.map((index) => (mayChange(outline, index) ? loadLoop(index) : undefined));
+  function* parts(): Generator<object> {
+    yield document;
+    for (const [position, index] of indexes.entries()) {
+      const loop = early[position] ?? loadLoop(index);
+      document.loops.push(loop);
+      yield loop;
+    }
+  }
+  return { document, items, parts: parts() };
+}
+
+function mayChange({ loops }: Outline, index: number): boolean {
+  const loop = loops[index];
+  if (!loop?.ending || loop === loops.at(-1)) return true;
+  return loop.items.some(({ tool }) => tool?.state === "pending" || tool?.state === "background");
 }
 
 /** Unlike `structuredClone`, this does not copy strings, which are nearly all of a session's bytes. */

@@ -8,7 +8,7 @@ import { namingTexts } from "../../masking/naming-text.ts";
 import { maskInContext } from "../../masking/mask.ts";
 import { maskingContext, stepsOf } from "../../masking/masking-context.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
-import { allItems } from "../../stores/outline.ts";
+import { allItems, type OutlineItem } from "../../stores/outline.ts";
 import { ThreadPool } from "../../threads/thread-pool.ts";
 import { workerFile } from "../../threads/worker-rpc.ts";
 import { documentOf, type ExportDocument } from "./document.ts";
@@ -28,12 +28,14 @@ export async function exportSession(
   { loop, format, mask }: ExportRequest,
 ): Promise<Output<"export">> {
   using bodies = new RememberedBodies(session.listed);
-  const document = documentOf(session, bodies, loop);
+  const { document, items, parts } = documentOf(session, bodies, loop);
   await using pool: RepliesPool = new ThreadPool(workerFile("replies-worker", import.meta.url));
-  const early = format === "json" ? undefined : formatEarly(document, format, pool);
+  const early = format === "json" ? undefined : formatEarly(items, bodies, format, pool);
   // Lets the thread be given its work.
   await breathe();
-  const masked = mask ? await maskDocument(document, session, bodies, loop) : [];
+  const masked = mask ? await maskParts(parts, session, bodies, loop) : [];
+  // Reads whatever masking has not.
+  Array.from(parts);
   document.maskedCount = countMasked(masked);
   return {
     fileName: `${baseName(document.title)}${loop === undefined ? "" : `-loop-${loop + 1}`}.${format}`,
@@ -45,11 +47,13 @@ export async function exportSession(
 
 /** Formatting takes as long as masking, which changes few replies, so a thread formats them meanwhile. */
 async function formatEarly(
-  document: ExportDocument,
+  items: OutlineItem[],
+  bodies: BodyLoader,
   format: ReplyFormat,
   pool: RepliesPool,
 ): Promise<Replies | undefined> {
-  const texts = replyTexts(document).filter((text) => format !== "md" || !isHarmlessMarkdown(text));
+  const replies = items.flatMap(({ kind, content }) => (kind === "reply" ? bodies.body(content).text : []));
+  const texts = [...new Set(replies)].filter((text) => format !== "md" || !isHarmlessMarkdown(text));
   if (texts.reduce((chars, text) => chars + text.length, 0) < WORTH_A_THREAD_CHARS) return undefined;
   // What the thread fails to do is done here afterwards.
   return pool.run((tasks) => tasks.formatReplies(texts, format)).catch(() => undefined);
@@ -81,19 +85,22 @@ export async function secretsToMask(
   loop: number | undefined,
 ): Promise<MaskedSecrets[]> {
   using bodies = new RememberedBodies(session.listed);
-  return await maskDocument(documentOf(session, bodies, loop), session, bodies, loop);
+  return await maskParts(documentOf(session, bodies, loop).parts, session, bodies, loop);
 }
 
-async function maskDocument(
-  document: ExportDocument,
+async function maskParts(
+  parts: Iterable<object>,
   session: OpenSession,
   bodies: BodyLoader,
   loop: number | undefined,
 ): Promise<MaskedSecrets[]> {
-  if (loop !== undefined) return maskInContext(document, await maskingContext(session));
+  if (loop !== undefined) return maskInContext(parts, await maskingContext(session));
   const { outline } = session;
-  const naming = allItems(outline).map(namingTexts(outline, bodies));
-  return maskInContext(document, [naming], stepsOf(await session.openFamily()));
+  const naming = allItems(outline)
+    .values()
+    .map(namingTexts(outline, bodies))
+    .map((text) => [text]);
+  return maskInContext(parts, naming, stepsOf(await session.openFamily()));
 }
 
 function baseName(title: string): string {

@@ -30,7 +30,7 @@ export async function handoff(
   const index = ownIndex === undefined ? undefined : ownIndex + (inherited?.loopCount ?? 0);
   const state = stateOf(session, index);
   const note = { title: summary.title, path: summary.path, inherited, state };
-  const maskedCount = countMasked(await maskInContext(note, await maskingContext(session)));
+  const maskedCount = countMasked(await maskInContext([note], await maskingContext(session)));
   const loop = session.loop(index ?? note.state.exchanges.at(-1)?.loop ?? summary.loopCount - 1);
   // A file may be named after its title, in a spelling that masking does not know.
   const log = note.title === summary.title ? note.path : summary.key;

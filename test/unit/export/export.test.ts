@@ -1,8 +1,11 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { visit } from "unist-util-visit";
 import { describe, expect, test } from "vitest";
+import { exportSession } from "../../../electron/features/export/export.ts";
 import { ACTIVE_CHARACTER, HOSTILE_TEXT, SVG_IMAGE } from "../../support/hostile-text.ts";
 import {
   answer,
@@ -10,10 +13,13 @@ import {
   call,
   image,
   interrupt,
+  log,
   result,
   text,
   user,
 } from "../../support/logs/claude-code.ts";
+import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
+import { openService } from "../../support/service.ts";
 import { sessionOf } from "../inspect/claude-session.ts";
 
 const FORMATS = ["md", "html", "json"];
@@ -40,6 +46,21 @@ test("Markdown reads like the history", async () => {
     "> **Stopped:** Cancelled while `Bash`",
   ])
     expect(text).toContain(part);
+});
+
+test("an export is of one moment, though its agent goes on meanwhile", async () => {
+  const lines = log(user("Go"), call("b", "Bash", { command: "make" }), result("b", "Built"), answer("Done"));
+  const path = writeLog(join(scratchDir(), "session.jsonl"), ...lines.slice(0, 2));
+  const { catalog } = await openService([path]);
+  const session = await catalog.open("claude-code:session");
+  const before = await exportSession(session, { format: "json", mask: true });
+  async function openFamily() {
+    appendFileSync(path, jsonLines(...lines.slice(2)));
+    await catalog.open("claude-code:session");
+    return [];
+  }
+  expect(await exportSession({ ...session, openFamily }, { format: "json", mask: true })).toEqual(before);
+  expect(session.outline.loops[0].ending).toMatchObject({ kind: "completed" });
 });
 
 test("HTML holds its styles and images", async () => {

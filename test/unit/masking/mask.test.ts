@@ -130,7 +130,7 @@ test("a document that is large enough for threads is masked as a small one is", 
     bare: `then ${madeUp(`t${299 - n}`, 24)}`,
   }));
   const [inThreads, here] = [structuredClone(parts), structuredClone(parts)];
-  const list = await maskInContext(inThreads);
+  const list = await maskInContext([inThreads]);
   expect(list).toEqual(maskFields(here));
   expect(inThreads.map(({ text, bare }) => text.slice(-8) + bare)).toEqual(
     parts.map(() => "[masked]then [masked]"),

@@ -42,7 +42,7 @@ export function cluesOf(session: OpenSession): Clues {
 /** For a reader other than the person, or a title in doubt. Every step is searched for secrets, which takes longer. */
 export async function cluesToSend(session: OpenSession): Promise<Clues> {
   const { clues } = unmaskedCluesOf(session);
-  await maskInContext(clues, await maskingContext(session));
+  await maskInContext([clues], await maskingContext(session));
   return clipped(clues, READ_CHARS);
 }
 
