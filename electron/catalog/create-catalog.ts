@@ -8,7 +8,8 @@ import { Scope, within } from "./discovery/scope.ts";
 import { FactCache } from "./facts/fact-cache.ts";
 import { IndexStore } from "./index/index-store.ts";
 import { IndexWriter } from "./index/index-writer.ts";
-import { homeOf, Origins } from "./origin.ts";
+import { KeyHolders } from "./index/key-holders.ts";
+import { Origins } from "./origin.ts";
 import { createPool } from "./pool/pool.ts";
 import { problemsOf } from "./problems.ts";
 import { Readers } from "./reading/readers.ts";
@@ -56,9 +57,8 @@ export function createCatalog({
     onChange,
     keyHolder: (key) => index.keyHolder(key),
   });
-  /** Who holds these is written down once every contender has been read. */
-  const newKeys = new Set<string>();
-  const [storedKeys, goneKeys] = [new Set<string>(), new Set<string>()];
+  const keyHolders = new KeyHolders(index, table, scope);
+  const isOwnData = within([host.dataDir]);
 
   const refresher: Refresher = new Refresher({
     files,
@@ -74,7 +74,7 @@ export function createCatalog({
         await firstScreen;
     },
     onRead(records, isParsed) {
-      for (const key of table.update(records)) (isParsed ? newKeys : storedKeys).add(key);
+      keyHolders.note(isParsed ? "parsed" : "stored", table.update(records));
       for (const record of follower ? records : []) {
         follower?.noteRead(record);
         indexWriter.filterLater(record);
@@ -84,10 +84,10 @@ export function createCatalog({
     onGone(units) {
       indexWriter.forget(units.filter(({ path }) => !isSetAside(path)).map(({ id }) => id));
       const goneIds = units.map(({ id }) => id);
-      for (const key of table.update([], goneIds)) goneKeys.add(key);
+      keyHolders.note("gone", table.update([], goneIds));
     },
     onEnd() {
-      if (refresher.unread.size === 0) saveKeyHolders();
+      if (refresher.unread.size === 0) keyHolders.save();
       onChange();
     },
   });
@@ -114,30 +114,11 @@ export function createCatalog({
 
   /** A file that only made way for the demo or for named ones comes back, and need not be read again. */
   function isSetAside(path: string): boolean {
-    return scope.isClosed && !origins.covers(path) && !within([host.dataDir])(path) && existsSync(path);
+    return scope.isClosed && !origins.covers(path) && !isOwnData(path) && existsSync(path);
   }
 
   function onSideFiles(paths: string[]): void {
     table.update(paths.flatMap((path) => refresher.records.get(path) ?? []));
-  }
-
-  function saveKeyHolders(): void {
-    // A file that is read by itself has met no contender, and may be a backup.
-    const singleFiles = new Set([...scope.folders, ...scope.included]);
-    const unheld = storedKeys.difference(new Set(storedKeys.size > 0 ? index.heldKeys() : []));
-    const holders = [...newKeys.union(unheld)]
-      .flatMap((key) => table.get(key) ?? [])
-      .filter(({ path, unit }) => unit.sessionId !== undefined || !singleFiles.has(path));
-    index.saveKeyHolders(holders.map((session) => [session.key, homeOf(session)]));
-    releaseKeys([...goneKeys]);
-    for (const keys of [newKeys, storedKeys, goneKeys]) keys.clear();
-  }
-
-  /** Only a run that sees a holder's folder can tell that it is gone, and not renamed. */
-  function releaseKeys(keys: string[]): void {
-    const isLost = (key: string): boolean =>
-      !table.get(key) && scope.contains(dirname(index.keyHolder(key) ?? ""));
-    index.releaseKeys(keys.filter(isLost));
   }
 
   /** Clears from the index what was deleted while Loopscope was closed. */
@@ -145,7 +126,7 @@ export function createCatalog({
     const unknown = index.units((id) => !refresher.records.has(id) && !refresher.unread.has(id));
     const gone = unknown.filter(({ path }) => files.byPath.has(path) || !existsSync(path));
     index.forget(gone.map(({ id }) => id));
-    if (gone.length > 0) releaseKeys(index.heldKeys());
+    if (gone.length > 0) keyHolders.release();
   }
 
   function at(path: string): Session[] {
