@@ -58,11 +58,12 @@ export function passes(
       [...session.statuses, ...session.causes].some((name) => name.startsWith(value)),
     ) &&
     allows(sources, (value) => session.source.startsWith(value)) &&
-    allows(projects, (value) =>
-      [session.project ?? session.agent, repository].some(
-        (name) => name && foldPath(`${name}/`).includes(foldPath(value)),
-      ),
-    ) &&
+    allows(projects, (value) => {
+      const part = foldPath(value);
+      return [session.project ?? session.agent, repository].some(
+        (name) => name && foldPath(`${name}/`).includes(part),
+      );
+    }) &&
     allows(branches, (value) => branch !== null && `/${branch.toLowerCase()}/`.includes(`/${value}/`)) &&
     allows(pullRequests, (value) =>
       earlierPullRequests

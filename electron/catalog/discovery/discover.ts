@@ -60,11 +60,12 @@ export async function discover(roots: string[], listedPaths: string[], ownDataDi
     const entries = readdirSync(folder, { withFileTypes: true });
     const names = entries.map((entry) => entry.name);
     if (SOURCES.some((source) => source.folder?.claims(names, folder))) return add(folder, stats, false);
-    const siblings = new Set(names);
+    let siblings: Set<string> | undefined;
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const entry of entries) {
       const path = prefix + entry.name;
-      const hasPlainTwin = entry.name.endsWith(".zst") && siblings.has(entry.name.slice(0, -".zst".length));
+      const hasPlainTwin =
+        entry.name.endsWith(".zst") && (siblings ??= new Set(names)).has(entry.name.slice(0, -".zst".length));
       const isCompanion = entry.isFile() && databaseOfCompanion(path) !== undefined;
       if (hasPlainTwin || isCompanion || path === ownDataDir || isSkipped(path)) continue;
       // Links come last, so that a file is known by its real name where it has one.

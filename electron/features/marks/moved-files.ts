@@ -49,7 +49,7 @@ export class MovedFiles {
       });
     this.#dueAt = records
       .all()
-      .flatMap(({ newCopies }) => newCopies.map(({ seenAt }) => seenAt + LONGEST_MOVE_MS))
+      .flatMap(({ newCopies }) => newCopies.map(backupFrom))
       .reduce((first, at) => (at > Date.now() ? Math.min(first, at) : first), Infinity);
   }
 
@@ -61,7 +61,7 @@ export class MovedFiles {
         : this.#userData.records.withId(session.source.name, session.header.id);
     if (ofId().length > 0) await this.follow();
     return ofId().some(({ newCopies }) =>
-      newCopies.some(({ path, seenAt }) => path === session.path && Date.now() < seenAt + LONGEST_MOVE_MS),
+      newCopies.some((copy) => copy.path === session.path && Date.now() < backupFrom(copy)),
     );
   }
 
@@ -188,6 +188,10 @@ function isCopyMisplaced(record: SessionRecord, original: Session): boolean {
   return isFollowed(record) && record.star?.sessions.length !== 0 && hasMoved(record, original);
 }
 
+function backupFrom({ seenAt }: Parts["newCopies"][number]): number {
+  return seenAt + LONGEST_MOVE_MS;
+}
+
 /** A copy is a backup once the session has gone on without it, or has stayed for longer than a move takes. */
 function newCopiesOf(record: SessionRecord, original: Session, copies: string[]): Parts["newCopies"] {
   const [now, progress] = [Date.now(), progressOf(original)];
@@ -195,9 +199,7 @@ function newCopiesOf(record: SessionRecord, original: Session, copies: string[])
     record.copies.includes(path)
       ? record.newCopies.filter(
           (copy) =>
-            copy.path === path &&
-            now < copy.seenAt + LONGEST_MOVE_MS &&
-            isDeepStrictEqual(copy.progress, progress),
+            copy.path === path && now < backupFrom(copy) && isDeepStrictEqual(copy.progress, progress),
         )
       : { path, seenAt: now, progress },
   );
