@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { ByteRange } from "../files/log-bytes.ts";
 import { historyBaseOf } from "../sources/codex/history-base.ts";
-import { BodyLoader } from "../stores/body-loader.ts";
+import type { BodyLoader } from "../stores/body-loader.ts";
 import { allItems, type Content, contentsOf, type InlineBody, isLineRef } from "../stores/outline.ts";
 
 /** `inherited` says how many of its first loops lie in other logs, and names the nearest. Only a listed one is read or named. */
@@ -62,27 +62,26 @@ export async function withInherited(
 }
 
 /** It only passes each content to the loader of its log, which may be one that masks. */
-class JoinedBodies extends BodyLoader {
+class JoinedBodies implements BodyLoader {
   readonly #own: BodyLoader;
   readonly #earlier: BodyLoader;
   readonly #inEarlier: Set<Content | ByteRange>;
 
   constructor(own: OpenSession, earlier: OpenSession, inEarlier: Set<Content | ByteRange>) {
-    super(own.place.path, own.source);
     this.#own = own.openBodies();
     this.#earlier = earlier.openBodies();
     this.#inEarlier = inEarlier;
   }
 
-  override body(content: Content): Body {
+  body(content: Content): Body {
     return this.#loaderOf(content).body(content);
   }
 
-  override raw(content: InlineBody): unknown {
+  raw(content: InlineBody): unknown {
     return this.#loaderOf(content).raw(content);
   }
 
-  override lineText(range: ByteRange): string {
+  lineText(range: ByteRange): string {
     return this.#loaderOf(range).lineText(range);
   }
 
@@ -90,7 +89,7 @@ class JoinedBodies extends BodyLoader {
     return this.#inEarlier.has(content) ? this.#earlier : this.#own;
   }
 
-  override [Symbol.dispose](): void {
+  [Symbol.dispose](): void {
     this.#own[Symbol.dispose]();
     this.#earlier[Symbol.dispose]();
   }

@@ -3,7 +3,7 @@ import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { Session } from "../catalog/session/session.ts";
 import { parseJsonOrUndefined } from "../files/json-value.ts";
 import type { ByteRange } from "../files/log-bytes.ts";
-import { BodyLoader } from "../stores/body-loader.ts";
+import type { BodyLoader } from "../stores/body-loader.ts";
 import { type Content, type InlineBody, isLineRef } from "../stores/outline.ts";
 import type { KnownSecrets } from "./known-secrets.ts";
 
@@ -71,31 +71,30 @@ export function maskedOpenSession(open: OpenSession, secrets: KnownSecrets, seen
   };
 }
 
-export class MaskedBodies extends BodyLoader {
+export class MaskedBodies implements BodyLoader {
   readonly #unmasked: BodyLoader;
   readonly #secrets: KnownSecrets;
 
   constructor(open: OpenSession, secrets: KnownSecrets) {
-    super(open.place.path, open.source);
     this.#unmasked = open.openBodies();
     this.#secrets = secrets;
   }
 
-  override body(content: Content): Body {
+  body(content: Content): Body {
     return this.#secrets.maskBody(this.#unmasked.body(content));
   }
 
-  override raw(content: InlineBody): unknown {
+  raw(content: InlineBody): unknown {
     return content.raw && this.#secrets.maskJson(content.raw);
   }
 
-  override lineText(range: ByteRange): string {
+  lineText(range: ByteRange): string {
     const line = this.#unmasked.lineText(range);
     const value = parseJsonOrUndefined(line);
     return value === undefined ? this.#secrets.maskText(line) : JSON.stringify(this.#secrets.maskJson(value));
   }
 
-  override [Symbol.dispose](): void {
+  [Symbol.dispose](): void {
     this.#unmasked[Symbol.dispose]();
   }
 }

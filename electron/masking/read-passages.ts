@@ -1,7 +1,7 @@
 import { ProblemError } from "../../shared/problem.ts";
 import { passagesOf } from "../catalog/search/passages.ts";
 import { SOURCES, sourceNamed } from "../sources/registry.ts";
-import { BodyLoader } from "../stores/body-loader.ts";
+import { type BodyLoader, LogBodies } from "../stores/body-loader.ts";
 import { readerOf } from "../stores/open-store.ts";
 import type { Outline } from "../stores/outline.ts";
 import type { Unit } from "../stores/store.ts";
@@ -36,7 +36,7 @@ export async function findPlaces(units: Unit[]): Promise<FoundPlaces[]> {
     try {
       const { outlines, sourceName, stamp } = await readerOf(unit, SOURCES).read();
       if (sourceName === null) continue;
-      using bodies = new BodyLoader(unit.path, sourceNamed(sourceName));
+      using bodies = new LogBodies(unit.path, sourceNamed(sourceName));
       for (const outline of outlines) {
         const positions = learnFromPassages(new KnownSecrets(), outline, bodies);
         found.push({ unitId: unit.id, version: stamp.version, sessionId: outline.header.id, positions });

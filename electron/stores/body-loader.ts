@@ -12,8 +12,16 @@ const OVERLONG_PREVIEW_BYTES = 2000;
 // A line is decoded as soon as it is read, and a fresh buffer for each costs as much as the reading.
 const lineBuffer = Buffer.allocUnsafeSlow(256 * 1024);
 
+/** A wrapper implements this and inherits nothing, so it cannot leave a way to the text unwrapped. */
+export type BodyLoader = Disposable & {
+  body(content: Content): Body;
+  /** The JSON behind a body that no line holds. */
+  raw(content: InlineBody): unknown;
+  lineText(range: ByteRange): string;
+};
+
 /** Reads items' contents from their file. */
-export class BodyLoader implements Disposable {
+export class LogBodies implements BodyLoader {
   readonly #path: string;
   readonly #source: Formats;
   #log: LogBytes | null = null;
@@ -38,7 +46,6 @@ export class BodyLoader implements Disposable {
     return this.#lastLine.bodies[content.part] ?? { text: "" };
   }
 
-  /** The JSON behind a body that no line holds. */
   raw(content: InlineBody): unknown {
     return content.raw;
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as fc from "fast-check";
-import { BodyLoader } from "../../electron/stores/body-loader.ts";
+import { LogBodies } from "../../electron/stores/body-loader.ts";
 import { FileReader } from "../../electron/stores/file-reader.ts";
 import { causeOf } from "../../electron/catalog/session/verdict.ts";
 import { hostOf } from "../../electron/files/host.ts";
@@ -89,7 +89,7 @@ export async function fuzzReader(sourceName: string, numRuns: number, seed: numb
     if (!reading?.sourceName) return;
     opened++;
     const source = sourceNamed(reading.sourceName);
-    using bodies = new BodyLoader(path, source);
+    using bodies = new LogBodies(path, source);
     for (const outline of reading.outlines) {
       checkOutline(outline, bodies);
       const place = { path, header: outline.header, host: hostOf(process.platform, {}, folder) };

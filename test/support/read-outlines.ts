@@ -1,4 +1,4 @@
-import { BodyLoader } from "../../electron/stores/body-loader.ts";
+import { LogBodies } from "../../electron/stores/body-loader.ts";
 import { FileReader } from "../../electron/stores/file-reader.ts";
 import { causeOf } from "../../electron/catalog/session/verdict.ts";
 import { sourceNamed, SOURCES } from "../../electron/sources/registry.ts";
@@ -7,7 +7,7 @@ import { sourceNamed, SOURCES } from "../../electron/sources/registry.ts";
 export async function readOutlines(path: string) {
   const { sourceName, outlines } = await new FileReader(path, SOURCES).read();
   if (!sourceName) return [];
-  using bodies = new BodyLoader(path, sourceNamed(sourceName));
+  using bodies = new LogBodies(path, sourceNamed(sourceName));
   const load = (item: (typeof outlines)[0]["preamble"][0]) => ({
     ...item,
     ...bodies.body(item.content),

@@ -4,7 +4,7 @@ import { openLog } from "../../files/log-bytes.ts";
 import { sourceNamed, SOURCES } from "../../sources/registry.ts";
 import type { LineFormat, Unit } from "../../stores/store.ts";
 import type { Source } from "../../sources/source.ts";
-import { BodyLoader } from "../../stores/body-loader.ts";
+import { LogBodies } from "../../stores/body-loader.ts";
 import { readerOf } from "../../stores/open-store.ts";
 import type { UnitRecord } from "../reading/unit-record.ts";
 import { prefixChecksum } from "../../files/prefix-checksum.ts";
@@ -84,7 +84,7 @@ async function chunksOfPassages(
   isWanted: (passage: Passage) => boolean,
 ): Promise<Buffer[]> {
   const { outlines } = await readerOf(unit, SOURCES).read();
-  using bodies = new BodyLoader(unit.path, source);
+  using bodies = new LogBodies(unit.path, source);
   const builder = new ChunkBuilder();
   const chunks: Buffer[] = [];
   for (const { item, content } of passagesOf(outlines).filter(isWanted)) {

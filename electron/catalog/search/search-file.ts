@@ -6,7 +6,7 @@ import { isShellTool } from "../../sources/transcript/tool-view.ts";
 import { isLineRef, type LineRef } from "../../stores/outline.ts";
 import { sourceNamed, SOURCES } from "../../sources/registry.ts";
 import { IndexStore } from "../index/index-store.ts";
-import { BodyLoader } from "../../stores/body-loader.ts";
+import { LogBodies } from "../../stores/body-loader.ts";
 import { readerOf } from "../../stores/open-store.ts";
 import type { Reading, Unit } from "../../stores/store.ts";
 import { storedReading } from "../reading/stored-reading.ts";
@@ -93,7 +93,7 @@ async function* hitsIn(
 
   const { outlines, sourceName, stamp } = await readingOf(job.unit);
   if (!sourceName) return;
-  using bodies = new BodyLoader(path, sourceNamed(sourceName));
+  using bodies = new LogBodies(path, sourceNamed(sourceName));
   let found: Passage["item"] | undefined;
   for (const { session, address, item, content } of passagesOf(outlines)) {
     const outline = outlines[session];
@@ -127,7 +127,7 @@ async function* hitsIn(
 /** They are read at each search, since they can change or go while their log stays the same. */
 function likelyOutputs({ unit: { path }, sourceName, outputs, words }: SearchJob): Set<LineRef["file"]> {
   if (!sourceName || outputs.length === 0) return new Set();
-  using bodies = new BodyLoader(path, sourceNamed(sourceName));
+  using bodies = new LogBodies(path, sourceNamed(sourceName));
   const holdsWords = testerOf(words);
   const likely = outputs.filter((output) => textsOfOutput(bodies.body(output).text).some(holdsWords));
   return new Set(likely.map((output) => output.file));

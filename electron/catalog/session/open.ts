@@ -3,7 +3,7 @@ import type { Host } from "../../files/host.ts";
 import { SOURCES } from "../../sources/registry.ts";
 import { storeOf } from "../../stores/open-store.ts";
 import type { Outline } from "../../stores/outline.ts";
-import { BodyLoader } from "../../stores/body-loader.ts";
+import { LogBodies } from "../../stores/body-loader.ts";
 import type { Catalog } from "../catalog.ts";
 import { pricedLoss } from "../usage/lost-cache.ts";
 import { costOf, hasOnlyOutput, type Prices, spendOf } from "../usage/spend.ts";
@@ -87,7 +87,7 @@ export function openSession(
         if (key !== listed.key) opened.push(...(await Promise.allSettled([open(key)])));
       return opened.flatMap((one) => (one.status === "fulfilled" ? one.value : []));
     },
-    openBodies: () => new BodyLoader(listed.path, listed.source),
+    openBodies: () => new LogBodies(listed.path, listed.source),
   };
   return session;
 }

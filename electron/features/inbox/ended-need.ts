@@ -7,7 +7,7 @@ import { outcomeOf } from "../../catalog/session/outcome.ts";
 import type { Session } from "../../catalog/session/session.ts";
 import { errorCode } from "../../files/file-errors.ts";
 import { ProblemError } from "../../../shared/problem.ts";
-import { BodyLoader } from "../../stores/body-loader.ts";
+import { LogBodies } from "../../stores/body-loader.ts";
 import { viewOfCall } from "../../sources/transcript/tool-view.ts";
 import type { Content } from "../../stores/outline.ts";
 import { questionOf } from "./question.ts";
@@ -53,7 +53,7 @@ function withCommand(session: Session, detail: string): string {
 }
 
 function bodyOf({ path, source }: Session, content: Content | undefined): Body {
-  using bodies = new BodyLoader(path, source);
+  using bodies = new LogBodies(path, source);
   try {
     return content ? bodies.body(content) : { text: "" };
   } catch (error) {

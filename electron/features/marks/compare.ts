@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ProblemError } from "../../../shared/problem.ts";
 import { openLog } from "../../files/log-bytes.ts";
 import { SOURCES, sourceNamed } from "../../sources/registry.ts";
-import { BodyLoader } from "../../stores/body-loader.ts";
+import { LogBodies } from "../../stores/body-loader.ts";
 import { readerOf } from "../../stores/open-store.ts";
 import { allItems, type Content, isLineRef, type Outline, type OutlineItem } from "../../stores/outline.ts";
 import type { Reading, Unit } from "../../stores/store.ts";
@@ -49,8 +49,8 @@ export async function holdsAllOf(
   const source = now?.sourceName && sourceNamed(now.sourceName);
   if (!now || !source) return false;
   if (!kept) return true;
-  using nowBodies = new BodyLoader(now.path, source);
-  using keptBodies = new BodyLoader(copy, source);
+  using nowBodies = new LogBodies(now.path, source);
+  using keptBodies = new LogBodies(copy, source);
 
   function holds(content: Content | undefined, keptContent: Content | undefined): boolean {
     if (!content || !keptContent) return !keptContent;
