@@ -78,6 +78,7 @@ export const COMMAND_PLACES: Place[] = [
     raw`(?:\d )?${WORD}`,
     isNoWord,
   ),
+  generated("-t", "token", "(?:codecov|doctl)(?= )", raw`${ARGS} -t ?${WORD}`),
   generated("unseal key", "key", "operator unseal ", WORD),
   password("chpasswd", "echo ", raw`${LOGIN} ?\| ?(?:sudo )?chpasswd`),
   password("temporary password", "password is generated for ", raw`\S{1,80}: ${REST_OF_WORD}`),

@@ -67,8 +67,9 @@ const CONVERSION = /^(?:\[\]byte|String::from|Some|Secret\w*|Buffer\.from)\($/;
 /** Commands that take a variable's name and its value as two words. */
 const AFTER_SETTER = /(?<=\b(?:(?:setx|SETX)(?: \/[mM])?|setenv|set -[gUlx]{1,3}|ENV) )[A-Z\d_]+ /y;
 const IN_BRACES = /(?<=;(?:pwd|password)=)\{[^}\n]{1,200}\}(?![^\s;"'\\])/iy;
-/** A plan of Terraform gives the old value and then the new. */
-const CHANGED_TO = /" -> (?=")/y;
+/** A plan of Terraform gives the old value and then the new. So does a diff, below a name that stays. */
+const CHANGED_TO =
+  /" -> (?=")|(?:["']?,?|<\/string>)\r?\n\+[ \t]{0,80}(?:["']?(?:value|default)["']? {0,20}[:=] ?|<string>)/y;
 /** In `ok ? "tests-pass" : "tests-fail"`, neither string names the other. */
 const IN_CONDITIONAL = /(?<=\s\? ["'`][^"'`\n]{1,80})["'`] : /y;
 /** The colons of an ARN only divide its parts. */
@@ -160,6 +161,8 @@ function tieOf(text: string, { name, start, lead }: Named, joint: string, value:
   if (/^[^=]*>$/.test(joint)) return "setting";
   const isIniLine = joint === " = " && name === "password" && lead !== " ";
   const endsLine = matchAt(AT_LINE_END, text, end);
+  // A program would have the variable's name in quotes.
+  if (endsLine && /^[A-Z\d_]+$/.test(name) && /^\s[^]*value: $/.test(joint)) return "setting";
   return endsLine &&
     (isIniLine || /(?:^|value)(?:=|: +)$/.test(joint)) &&
     /^(?:[a-z-]+|\d+)$/.test(value.text)

@@ -11,6 +11,7 @@ import {
   isScrambled,
   JUDGED_CHARS,
   looksChosen,
+  looksLikeKey,
   looksRandom,
 } from "./secret-values.ts";
 
@@ -64,6 +65,16 @@ const PLACES: Place[] = [
   ),
   atSign(generated("OAuth code", "token", raw`[?&]code=`, raw`([\w.~+/-]{20,2000}={0,2})`)),
   atSign(generated("Mailchimp", "key", raw`-us\d{1,2}\b`, raw`(?<=\b([\da-f]{32})-us\d{1,2})`)),
+  // These variables may as well hold a row's id, an address or a host, so only a whole key counts.
+  atSign({
+    ...generated(
+      "variable",
+      "key",
+      "_(?:[PS]K|PRIV|PRIVATE|ADMIN|API|ACCESS)=",
+      raw`["']?([\w+/-]{20,200}={0,2})(?![\w.:@])`,
+    ),
+    accepts: (value) => looksLikeKey(value) || /^(?:[\da-f]{32,}|0x[\da-f]{64})$/i.test(value),
+  }),
   // A login before a host and its port or path, without a scheme.
   atSign(
     password(

@@ -356,4 +356,12 @@ BUNDLE_GEMS__EXAMPLE__COM: "«ann:maple2021»"
 export BUNDLE_GIT__EXAMPLE__ORG=«¤:x-oauth-basic»
 {"e": "AQAB",⏎"alg": "RS256",⏎"d": "«§-§»",⏎"dp": "«§_§»",⏎"qi": "«§§»"}
 Name=a;AccountKey=«/OpalReduXime/Tavo4g==»
+# OWNER_PK=«0x¤¤»
+SEARCH_ADMIN=¤
+export MAPS_API="§"
+./codecov -t «3f9c1d7e-52ab-4c08-9e61-b7a40d2f85c3» -f coverage.xml
+- name: DB_PASSWORD⏎  value: «M4pleGrove»
+ - name: API_TOKEN⏎-  value: §⏎+  value: §
+ variable "db_password" {⏎-  default = "«maple2021»"⏎+  default = "«birch2022»"
+ <key>ApiKey</key>⏎-<string>§</string>⏎+<string>§</string>
 `;

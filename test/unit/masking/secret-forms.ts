@@ -441,4 +441,6 @@ http://localhost:3000/@vite/client amqp://app:\${PASSWORD}@mq
 uses sk-learn-compatible-estimators-everywhere
 -----BEGIN PRIVATE KEY----- starts a key
 kind: ConfigMap⏎data:⏎  region: eu-west-1
+POOL_ADMIN=0x52a08c1e97d34bf6a0c5e8813f7d92b46e0a1c37 ORDER_PK=48213 ORDERS_API=orders-service-v2-internal
+{ name: "DB_PASSWORD",⏎  value: dbPassword⏎}
 `;
