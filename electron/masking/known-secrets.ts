@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { MAX_NESTING } from "../../shared/limits.ts";
 import type { Body } from "../../shared/model/item.ts";
 import { searchableText } from "../catalog/search/passages.ts";
-import { asObject } from "../files/json-value.ts";
+import { commandLinesIn } from "./command-words.ts";
 import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { findSecrets } from "./find-secrets.ts";
 import { type Finding, findingAt, type Secret } from "./finding.ts";
@@ -124,13 +124,6 @@ function mapLeaves<T>(root: T, mapper: Mapper): T {
     );
   }
   return map(root, "", 0) as T;
-}
-
-/** A command may be logged as a list of words, and only the line shows which of them is a password. */
-function commandLinesIn(input: unknown): string[] {
-  return Object.values(asObject(input)).flatMap((words) =>
-    Array.isArray(words) && words.every((word) => typeof word === "string") ? words.join(" ") : [],
-  );
 }
 
 function jsonText(value: unknown): string {

@@ -1,6 +1,7 @@
 // Masks one text or document. `KnownSecrets` masks many sessions, for MCP and `push`.
 import type { MaskedSecrets } from "../../shared/model/masking.ts";
 import { SOURCES } from "../sources/registry.ts";
+import { findInCommandWords } from "./command-words.ts";
 import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { holdingSecrets } from "./find-in-threads.ts";
 import { type Find, type Finder, findSecrets, once } from "./find-secrets.ts";
@@ -73,14 +74,16 @@ function maskFound(fields: Field[], known: Field[]): MaskedSecrets[] {
   return masked.length > 0 ? listMasked(distinctSecrets(masked)) : [];
 }
 
-/** At first each has only what its name gives away. */
+/** At first each has only what its name or its structure gives away. */
 function fieldsOf(value: object, fields: Field[] = []): Field[] {
   const owner = value as Record<string, unknown>;
   for (const name of Object.keys(owner)) {
     const text = owner[name];
     if (typeof text === "object" && text !== null) fieldsOf(text, fields);
-    else if (typeof text === "string" && name !== "base64")
-      fields.push({ owner, name, text, findings: findByFieldName(name, text) });
+    else if (typeof text === "string" && name !== "base64") {
+      const findings = name === "text" && owner.tool ? findInCommandWords(text) : findByFieldName(name, text);
+      fields.push({ owner, name, text, findings });
+    }
   }
   return fields;
 }

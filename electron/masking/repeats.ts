@@ -1,6 +1,6 @@
 // Finds known secrets again where nothing marks them, in one pass however many there are.
 import type { Finding, Secret } from "./finding.ts";
-import { isDistinctive } from "./secret-values.ts";
+import { isDistinctive, isHarmless, looksChosen } from "./secret-values.ts";
 
 /** Each secret is looked up by a hash of this many of its characters. */
 const ANCHOR_CHARS = 4;
@@ -13,6 +13,7 @@ const UNMISTAKABLE_CHARS = 12;
 const MIN_CUT_CHARS = 6;
 const MIN_EXCERPT_CHARS = 3;
 const KEY_LINE = /^\S{16,}$/gm;
+const BASE64 = /^[A-Za-z\d+/]{8,400}={0,2}$/;
 
 type Anchored = { secret: Secret; offset: number };
 
@@ -20,10 +21,19 @@ type Anchored = { secret: Secret; offset: number };
 const roll = (hash: number, code: number): number => (hash << 8) | (code & 0x7f);
 const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 16;
 
-/** What of a secret can be nothing else wherever it comes again: itself, and each line of a private key. */
+/** What of a secret can be nothing else wherever it comes again: itself, each line of a key, and what it encodes. */
 export function distinctiveParts(secret: Secret): Secret[] {
   const lines = secret.value.includes("\n") ? (secret.value.match(KEY_LINE) ?? []) : [];
-  return [secret.value, ...lines].filter(isDistinctive).map((value) => ({ ...secret, value }));
+  return [secret.value, ...lines, ...passwordEncodedIn(secret.value)]
+    .filter(isDistinctive)
+    .map((value) => ({ ...secret, value }));
+}
+
+/** A Basic header and a Kubernetes Secret hold a password in Base64, the first after its user. */
+function passwordEncodedIn(value: string): string[] {
+  const decoded = BASE64.test(value) ? Buffer.from(value, "base64").toString() : "";
+  const password = decoded.trimEnd().replace(/^[^:]*:(?!\/\/)/, "");
+  return /^[!-~]+$/.test(password) && looksChosen(password) && !isHarmless(password) ? [password] : [];
 }
 
 export function repeatFinder(secrets: Iterable<Secret>): (text: string) => Finding[] {

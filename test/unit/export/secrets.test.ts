@@ -7,6 +7,7 @@ import { answer, call, interrupt, log, result, user } from "../../support/logs/c
 import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
 import { sessionOf } from "../inspect/claude-session.ts";
+import { COMMANDS_AS_WORDS } from "../masking/commands-as-words.ts";
 
 // Made up here, so that no scanner takes this file for a leak.
 const filler = (length) => "q7Zk2Xw9Lm4Rt6Vb8Nc3".repeat(10).slice(0, length);
@@ -275,4 +276,19 @@ test("an export waits for the older sessions that are still being read", async (
   const { text } = await ask("export", { key: catalog.at(fork)[0].key, format: "json", mask: true });
   await reading;
   expect(text).toContain("It is [masked].");
+});
+
+test.each(COMMANDS_AS_WORDS)("a password in a command's list of words is masked: %j", async (input) => {
+  const ask = await sessionOf(user("Go"), call("c", "mcp__box__run", input), result("c"));
+  const { text } = await ask("export", { format: "json", mask: true });
+  expect(text).toContain("[masked]");
+  expect(text).not.toContain("sunshine");
+});
+
+test.each([
+  `Authorization: Basic ${btoa("ann:maple2021")}`,
+  `kind: Secret\ndata:\n  db: ${btoa("maple2021")}`,
+])("a password is masked where it stands decoded, after %j", async (naming) => {
+  const ask = await sessionOf(user("Go"), call("c"), result("c", naming), answer("Tried maple2021 as ann."));
+  expect((await ask("export", { format: "md", mask: true })).text).toMatch(/Tried \\?\[masked] as ann/);
 });

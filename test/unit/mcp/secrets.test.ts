@@ -5,6 +5,7 @@ import { hostOf } from "../../../electron/files/host.ts";
 import { answer, apiError, call, result, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import { opencodeDatabase } from "../../support/logs/opencode.ts";
+import { COMMANDS_AS_WORDS } from "../masking/commands-as-words.ts";
 import { openMcp, writeSession } from "./client.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 
@@ -211,4 +212,12 @@ test("a password in a command's list of words is masked, and so is what an unsee
   expect(shown).toContain("-p[masked]");
   expect(handoff).toContain("Try [masked]");
   expect(handoff).not.toContain(original);
+});
+
+test.each(COMMANDS_AS_WORDS)("a step shows no password from a command's list of words: %j", async (input) => {
+  const home = scratchDir();
+  writeSession(home, "words", APP, user("Go"), call("c", "mcp__box__run", input), result("c"));
+  const shown = await (await openMcp(home, APP)).use("show", { key: "claude-code:words", loop: 1, step: 2 });
+  expect(shown).toContain("[masked]");
+  expect(shown).not.toContain("sunshine");
 });
