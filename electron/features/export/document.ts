@@ -61,8 +61,11 @@ export function documentOf(
     return copyOf({ ...facts, items: itemsOf(outline, index).map(load) });
   }
   document.preamble = copyOf(preamble.map(load));
-  // An agent may go on writing meanwhile, and the document has to be of one moment.
-  const early = indexes.map((index) => (mayChange(outline, index) ? loadLoop(index) : undefined));
+  // An agent may go on writing meanwhile, and the document has to be of one moment. Reading a loop now also
+  // opens the log, before an edit can replace it.
+  const early = indexes.map((index) =>
+    index === onlyLoop || mayChange(outline, index) ? loadLoop(index) : undefined,
+  );
   function* parts(): Generator<object> {
     yield document;
     for (const [position, index] of indexes.entries()) {

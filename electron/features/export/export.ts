@@ -34,8 +34,8 @@ export async function exportSession(
   // Lets the thread be given its work.
   await breathe();
   const masked = mask ? await maskParts(parts, session, bodies, loop) : [];
-  // Reads whatever masking has not.
-  Array.from(parts);
+  // Otherwise masking has read them, and a part that it did not see must not be written.
+  if (!mask) Array.from(parts);
   document.maskedCount = countMasked(masked);
   return {
     fileName: `${baseName(document.title)}${loop === undefined ? "" : `-loop-${loop + 1}`}.${format}`,

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
@@ -170,4 +170,19 @@ describe("session text stays text", () => {
     const slow = `${"*a ".repeat(100_000)}${"a_ ".repeat(100_000)}${"[a](".repeat(50_000)}`;
     expect((await exported([user("hi"), answer(slow)], "md")).text).toContain("```\n*a *a ");
   });
+});
+
+test("an export of one loop is of the log as it was, though that is replaced meanwhile", async () => {
+  const dir = scratchDir();
+  const lines = log(user("First"), answer("One."), user("Second"), answer("Two."));
+  const path = writeLog(join(dir, "session.jsonl"), ...lines);
+  const shorter = writeLog(join(scratchDir(), "next.jsonl"), ...lines.slice(2));
+  const { catalog } = await openService([dir]);
+  const session = await catalog.open(catalog.at(path)[0].key);
+  const exporting = exportSession(session, { format: "json", mask: true, loop: 0 });
+  renameSync(shorter, path);
+  expect(JSON.parse((await exporting).text).loops[0].items).toMatchObject([
+    { text: "First" },
+    { text: "One." },
+  ]);
 });
