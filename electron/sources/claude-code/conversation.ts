@@ -47,6 +47,7 @@ export class Conversation {
   /** The line that says a schedule fired. Older versions mark its prompt in no other way. */
   #firedId: string | undefined;
   #caveatId: string | undefined;
+  #folder: string | undefined;
 
   constructor(id: string, outputsFolder: string) {
     this.transcript = new Transcript(id);
@@ -91,6 +92,10 @@ export class Conversation {
 
     const before = this.#loops.tip;
     const isWork = this.#read(line, at);
+    // During work, it is a command's `cd` that changes the folder. Before a prompt, the session was resumed there.
+    const folder = asString(value.cwd) ?? this.#folder;
+    if (!isWork && folder !== this.#folder) this.transcript.noteOtherProject(folder);
+    this.#folder = folder;
     if (typeof value.uuid !== "string") return;
     // Parallel calls and progress lines fork the chain without leaving their loop.
     const followsTip = isWork || this.#loops.tip !== before;

@@ -54,6 +54,7 @@ export class QwenReader implements LineReader {
     const [id, at] = [asString(record.uuid), asTime(record.timestamp)];
     if (id === undefined) return this.#transcript.addUnknown(asString(record.type) ?? "untyped", line, at);
     if (!this.#first) this.#begin(record, at);
+    this.#transcript.noteOtherProject(asString(record.cwd));
     this.#takeStops();
     // Lines with one id are pieces of a record, unless the same line was written twice.
     const known = this.#nodes.get(id);

@@ -7,10 +7,20 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN } from "../../support/cli.ts";
 import { contentsOf, editingPlace } from "../../support/editing.ts";
-import { answer, apiError, assistant, call, result, text, user } from "../../support/logs/claude-code.ts";
+import {
+  answer,
+  apiError,
+  assistant,
+  call,
+  log,
+  result,
+  text,
+  user,
+} from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
 import * as copilot from "../../support/logs/copilot-cli.ts";
 import * as cursor from "../../support/logs/cursor.ts";
+import * as qwen from "../../support/logs/qwen-code.ts";
 import { openMcp, writeSession } from "./client.ts";
 import { scratchDir, scratchEnv, writeLog } from "../../support/scratch.ts";
 
@@ -132,6 +142,26 @@ test.each([
   expect(await listedIn(here)).toEqual(served);
   expect(await listedIn(there)).toEqual(served);
   expect(await listedIn(here, { seesAll: true })).toEqual(["claude", "codex", "copilot"]);
+});
+
+test("a session that was resumed in another project is not served, and one whose shell went there is", async () => {
+  const { home, at } = library();
+  const [here, there] = [{ cwd: at("shop") }, { cwd: at("shop-old") }];
+  const write = (sessionId: string, ...lines) =>
+    writeLog(
+      join(home, ".claude/projects/app", `${sessionId}.jsonl`),
+      ...log(user(`Left by ${sessionId}`, here), ...lines).map((line) => ({ ...line, sessionId })),
+    );
+  write("resuming", answer("Done", here), user("More", there), answer("Done", there));
+  write("cd", call("c", "Bash", {}, {}, here), result("c", "", {}, there), user("More", there));
+  writeLog(
+    join(home, ".qwen/projects/app/chats/qwen-session.jsonl"),
+    ...qwen.log(qwen.user("Left by qwen", here), qwen.user("More", there)),
+  );
+  const listed = async (options = {}) =>
+    (await (await openMcp(home, here.cwd, options)).use("list")).match(/(?<=Left by )\w+/g).sort();
+  expect(await listed()).toEqual(["cd"]);
+  expect(await listed({ seesAll: true })).toEqual(["cd", "qwen", "resuming"]);
 });
 
 test("a Cursor transcript is served only where its own calls show the project", async () => {
