@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { actionOf, failedActions, locationOf, MAY_CHANGE_FILES, pathsChangedBy } from "./powershell-files.ts";
 import type { Step } from "./shell-steps.ts";
 
 /** A literal path with an extension. Any other word may be a folder, a pattern or a variable. */
-const FILE = /^(?!-)[^$`*?{}~\n]*[^$`*?{}~\n/.]\.[A-Za-z]\w{0,9}$/;
+const FILE = /^(?!-)[^$`*?{}~\n]*[^$`*?{}~\n/\\.]\.[A-Za-z]\w{0,9}$/;
 const ABSOLUTE = /^([\\/]|[A-Za-z]:)/;
 const SCRATCH = /^(\/(dev|(private\/)?(tmp|var\/folders))|[A-Za-z]:\/Users\/[^/]+\/AppData\/Local\/Temp)\//;
 const ON_A_DRIVE = /^[A-Za-z]:/;
@@ -34,7 +35,11 @@ export type NamedFiles = {
 
 /** A quick test of the unparsed line, which passes all that `filesNamedBy` would find a written file in. */
 export function mayWriteFiles(command: string): boolean {
-  return WRITES.test(command) || (STREAM_EDITOR.test(command) && IN_PLACE_IN_LINE.test(command));
+  return (
+    WRITES.test(command) ||
+    MAY_CHANGE_FILES.test(command) ||
+    (STREAM_EDITOR.test(command) && IN_PLACE_IN_LINE.test(command))
+  );
 }
 
 /** The files that a command line names as ones that it changes, but for those that its output complains of. */
@@ -49,9 +54,13 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
       folder,
       isOnWindows ? word.replace(GIT_BASH_DRIVE, (_, drive: string) => `${drive.toUpperCase()}:`) : word,
     );
+  const failed = failedActions(steps.some(({ powerShell }) => powerShell) ? output : "");
   let isConditional = false;
   for (const step of steps) {
-    const [program = "", ...rest] = step.words;
+    const [name = "", ...rest] = step.words;
+    const action = step.powerShell && actionOf(name);
+    const program = action ?? name;
+    const isInDoubt = step.powerShell?.isInBlock === true || failed.has(action);
     const folder = step.folder === undefined ? named.endFolder : placeOf(named.endFolder, step.folder);
     const files = (words: string[]): string[] =>
       words
@@ -59,10 +68,16 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
         .filter((word) => !(word.includes(" ") ? complaints.includes(word) : missed.has(word)))
         .flatMap((word) => placeOf(folder, word) ?? []);
     isConditional = TEST.test(program) || (isConditional && step.isChained);
-    if (!isConditional) named.written.push(...files([...step.redirects, ...targetsOf(step.words)]));
+    if (!isConditional && !isInDoubt)
+      named.written.push(
+        ...files([...step.redirects, ...(action ? pathsChangedBy(step) : targetsOf(step.words))]),
+      );
     if (program === "pushd") pushed.push(named.endFolder);
     if (program === "popd") named.endFolder = pushed.pop();
-    if (program === "cd" || program === "pushd") named.endFolder = placeOf(named.endFolder, folderIn(rest));
+    if (program === "cd" || program === "pushd") {
+      const place = action ? locationOf(step) : folderIn(rest);
+      named.endFolder = place && !isInDoubt ? placeOf(named.endFolder, place) : undefined;
+    }
     if (program !== "git") continue;
     if (rest[0] === "add") named.staged.push(...files(rest));
     if (/^(commit|merge|cherry-pick|revert|rebase)$/.test(rest[0] ?? "")) named.gitFolder = folder;

@@ -1,3 +1,5 @@
+import { HERE_STRING, isPowerShell, LIST_SEPARATOR, quotedAsPosix } from "./powershell-syntax.ts";
+
 /** One simple command of a command line. */
 export type Step = {
   /** The program's name and its arguments, without their quotes. Git's options before its verb are left out. */
@@ -12,14 +14,14 @@ export type Step = {
   patterns?: string[];
   /** The folder that `git -C` names. */
   folder?: string;
+  /** For a step of PowerShell: whether it is in braces, where it may never run. */
+  powerShell?: { isInBlock: boolean };
 };
 
 export const MAX_COMMAND_CHARS = 100_000;
 const MAX_NESTED_SHELLS = 3;
 const HERE_DOCUMENT =
   /(?<!<)<<-?[ \t]*\\?(['"]?)((?<=['"])[^'"\n]{1,40}|[A-Za-z_][\w.-]{0,40})\1(.*)[^]*?(?:\n[ \t]*\2(?![^\s)"])|$)/;
-/** PowerShell's form of it. */
-const HERE_STRING = /\s@(?<quote>['"])\r?\n[^]*?(?:\n\k<quote>@|$)/;
 const MAY_HAVE_HERE_TEXT = /<<|@['"]/;
 /** What opens or closes a level, and the escapes, strings, comments and sums in which nothing does. */
 const MARK_IN_CODE = new RegExp(
@@ -49,11 +51,31 @@ const STRING_LITERAL = /(["'`])((?:\\(?:[^]|$)|(?!\1)[^\\])*)(?:\1|$)/g;
 
 /** Enough of a shell's grammar to tell what a command line runs from what it only quotes. */
 export function stepsOf(command: string, depth = 0): Step[] {
-  const text = withoutHereTexts(command.slice(0, MAX_COMMAND_CHARS)).replaceAll("\\\n", " ");
+  const text = withoutHereTexts(command.slice(0, MAX_COMMAND_CHARS));
+  const asPosix = split(text.replaceAll("\\\n", " "), false);
+  const steps = asPosix.some(({ words }) => isPowerShell(words)) ? split(quotedAsPosix(text), true) : asPosix;
+  return steps.flatMap((one) => {
+    const script = scriptOf(one.words);
+    if (script !== undefined && depth < MAX_NESTED_SHELLS) {
+      const inner = stepsOf(script, depth + 1);
+      const last = inner.findLast(({ words }) => words.length > 0);
+      if (last) last.joiner += one.joiner;
+      return inner;
+    }
+    return one.words[0] === "git" ? gitStep(one) : one;
+  });
+}
+
+function split(text: string, hasBlocks: boolean): Step[] {
   let step: Step = { words: [], redirects: [], isChained: false, joiner: "" };
   const steps = [step];
   let operator = "";
+  let openBlocks = 0;
   for (const [token] of text.matchAll(TOKEN)) {
+    if (hasBlocks && !SEPARATOR.test(token)) {
+      openBlocks += Number(token === "{") - Number(token === "}");
+      step.powerShell = { isInBlock: openBlocks > 0 || step.powerShell?.isInBlock === true };
+    }
     if (token.includes("[") && token.replace(QUOTED, "").includes("["))
       (step.patterns ??= []).push(unquoted(token));
     if (SEPARATOR.test(token)) {
@@ -68,16 +90,7 @@ export function stepsOf(command: string, depth = 0): Step[] {
     } else if (!token.startsWith("#") && (step.words.length > 0 || !LEAD_IN.test(token)))
       step.words.push(step.words.length > 0 ? unquoted(token) : programOf(unquoted(token)));
   }
-  return steps.flatMap((one) => {
-    const script = scriptOf(one.words);
-    if (script !== undefined && depth < MAX_NESTED_SHELLS) {
-      const inner = stepsOf(script, depth + 1);
-      const last = inner.findLast(({ words }) => words.length > 0);
-      if (last) last.joiner += one.joiner;
-      return inner;
-    }
-    return one.words[0] === "git" ? gitStep(one) : one;
-  });
+  return steps;
 }
 
 /** The command line that these words hand to another shell, if they do. */
@@ -136,7 +149,7 @@ function unquoted(token: string): string {
 }
 
 function gitStep(step: Step): Step {
-  const { words } = step;
+  const words = step.words.flatMap((word) => word.split(LIST_SEPARATOR));
   let [at, folder] = [1, step.folder];
   for (; words[at]?.startsWith("-"); at++) {
     if (words[at] === "-C") folder = words[at + 1];
