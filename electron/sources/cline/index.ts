@@ -18,6 +18,7 @@ import {
 } from "./layout.ts";
 import { claimsDocument, load, loadWhole } from "./saved.ts";
 import { contextOfSession, outlineOfSession } from "./sessions/outline.ts";
+import { diffsOfMessage } from "./tasks/diffs.ts";
 import { outlineOfTask } from "./tasks/outline.ts";
 
 export const cline: Source = {
@@ -41,6 +42,7 @@ export const cline: Source = {
     read: (path) => [readOutline(path) ?? []].flat(),
   },
   subAgents: subAgentPlaces,
+  diffs: diffsOfMessage,
   liveness: livenessOf,
   context: async (place) => contextOf(place),
   resume: ({ path, header }) =>
@@ -59,7 +61,6 @@ export const clineRelatives = [ROO, KILO].map((label) =>
   readOnlyRelative(cline, {
     label,
     wrote: ({ header }) => header.own?.fork === label,
-    isUntried: label === KILO,
   }),
 );
 

@@ -10,7 +10,7 @@ export const TASK_CONTEXT_FILE = "api_conversation_history.json";
 export const MESSAGES = ".messages.json";
 export const ROO = "Roo Code";
 export const KILO = "Kilo Code";
-export const SECRETS = /^(secrets|globalState|providers|(cline_)?mcp_settings)\.json/;
+export const SECRETS = /^(secrets|globalState|global-state|providers|(cline_)?mcp_settings)\.json/;
 
 /** Each extension's name, where it is not Cline's own. */
 const EXTENSIONS = new Map([
@@ -25,6 +25,8 @@ const IN_SESSION = /[\\/]([^\\/]+)[\\/]\1(\.compaction)?\.json$/;
 const IN_TASK = /[\\/]tasks[\\/][^\\/]+[\\/][^\\/]+$/;
 /** Keys, databases, and whole copies of projects. */
 const IN_ROOT = /[\\/](settings|state|db|logs|locks|cache|checkpoints|puppeteer|workspaces)([\\/][^\\/]+)?$/;
+/** Kilo's first CLI and its Agent Manager run the extension outside the editor. */
+const KILO_ROOT = /[\\/]\.kilocode[\\/]cli[\\/]global$/;
 const WORKTREES = /[\\/]\.cline[\\/]worktrees$/;
 
 export function storageFolders(host: Host): string[] {
@@ -32,6 +34,7 @@ export function storageFolders(host: Host): string[] {
   return [
     sessionsFolder(host),
     paths.join(dataFolder(host), "tasks"),
+    paths.join(host.homeDir, ".kilocode", "cli", "global", "tasks"),
     ...userFolders(host, EDITORS).flatMap((user) =>
       [...EXTENSIONS.keys()].map((id) => paths.join(user, "globalStorage", id, "tasks")),
     ),
@@ -65,7 +68,7 @@ export function isOtherData(path: string): boolean {
 }
 
 function isRoot(folder: string): boolean {
-  if (EXTENSIONS.has(basename(folder).toLowerCase())) return true;
+  if (EXTENSIONS.has(basename(folder).toLowerCase()) || KILO_ROOT.test(folder)) return true;
   const names = namesIn(folder) ?? [];
   const hasKeys =
     names.includes("globalState.json") || namesIn(join(folder, "settings"))?.includes("providers.json");
@@ -73,7 +76,8 @@ function isRoot(folder: string): boolean {
 }
 
 export function extensionOf(taskFile: string): string | undefined {
-  return EXTENSIONS.get(basename(join(taskFile, "../../..")).toLowerCase());
+  const root = join(taskFile, "../../..");
+  return KILO_ROOT.test(root) ? KILO : EXTENSIONS.get(basename(root).toLowerCase());
 }
 
 /** A sub-agent has no manifest, and lies beside its parent's. */

@@ -43,7 +43,7 @@ export type SavedTask = {
   /** Its entry in the tool's list of tasks. */
   entry: JsonObject;
   messages: JsonObject[];
-  /** The model's view. It is large, so only `loadWhole` reads it. */
+  /** The model's view. It is large, so `load` reads it only where the messages lack the requests. */
   context?: unknown[];
 };
 
@@ -79,7 +79,17 @@ export function load(path: string): SavedSession | SavedTask | undefined {
 export function loadWhole(path: string): SavedSession | SavedTask | undefined {
   const saved = load(path);
   if (saved?.cline !== "task" || saved.context) return saved;
-  return { ...saved, context: asArray(readBeside(join(dirname(path), TASK_CONTEXT_FILE))) };
+  return { ...saved, context: contextBeside(path) };
+}
+
+export function lacksRequests(messages: JsonObject[]): boolean {
+  return messages.some(
+    ({ say, text }) => say === "api_req_started" && !asString(text)?.includes('"request":'),
+  );
+}
+
+function contextBeside(path: string): unknown[] {
+  return asArray(readBeside(join(dirname(path), TASK_CONTEXT_FILE)));
 }
 
 function sessionOf(path: string, document: JsonObject, messages: JsonObject[]): SavedSession | undefined {
@@ -131,7 +141,8 @@ function taskOf(path: string, messages: JsonObject[]): SavedTask | undefined {
     mode,
   } = asObject(listed);
   const entry = { workspace, parentTaskId, childIds, mode };
-  return { cline: "task", id, extension: extensionOf(path), entry, messages };
+  const context = lacksRequests(messages) ? contextBeside(path) : undefined;
+  return { cline: "task", id, extension: extensionOf(path), entry, messages, context };
 }
 
 function fromSnapshot(saved: JsonObject, messages: JsonObject[]): SavedSession | SavedTask | undefined {

@@ -56,7 +56,9 @@ export function filesWritten(view: ToolView): string[] | undefined {
 export function workdirOf(name: string, input: unknown): string | undefined {
   if (!isShellTool(name)) return undefined;
   const fields = asObject(input);
-  return asString(fields.workdir ?? fields.working_directory ?? fields.dir_path ?? fields.directory);
+  return asString(
+    fields.workdir ?? fields.working_directory ?? fields.dir_path ?? fields.directory ?? fields.cwd,
+  );
 }
 
 function shellView(command: unknown): ToolView {

@@ -40,7 +40,7 @@ test("each tool has its label, a session stands in for its task, and kept copies
   writeJson(join(kilo, "../api_conversation_history.json"), [{ role: "user" }]);
   const { ask, catalog } = await openService(null, { home });
   const expected = [
-    { id: "k1", relative: "Kilo Code", statusNote: "inferred", project: "/code/kilo", costUsd: 0.25 },
+    { id: "k1", relative: "Kilo Code", statusNote: undefined, project: "/code/kilo", costUsd: 0.25 },
     { id: "s1", relative: undefined, title: "Count", status: "completed" },
   ];
   const listed = () =>

@@ -17,10 +17,11 @@ import { promptHeading } from "../../transcript/prompt-heading.ts";
 import { tokensApart, totalOf } from "../../transcript/tokens-apart.ts";
 import { touch, type Transcript } from "../../transcript/transcript.ts";
 import { Calls } from "./calls.ts";
+import { modelIn, type Reply } from "./replies.ts";
 
 type Message = { kind: string; text: string; at?: number; raw: JsonObject };
 
-const CALL = /^(tool|command|use_mcp_server|browser_action(_launch)?|use_subagents)$/;
+const CALL = /^(tool|command|use_mcp_server|browser_action(_launch)?|use_subagents|condense|report_bug)$/;
 const ANSWER = /^(completion_result|followup|plan_mode_respond)$/;
 const OUTPUT = /^(command_output|mcp_server_response|subtask_result|codebase_search_result)$/;
 const CALL_ERROR = /^(diff_error|(cline|roo|kilocode)ignore_error)$/;
@@ -36,6 +37,8 @@ const SUMS = new Map([
   ["api_req_deleted", "Checkpoint restored"],
   ["subagent_usage", null],
 ]);
+/** Kilo notes these refusals without the provider's words. */
+const SIGN_IN = { message: "Kilo Code asked you to sign in." };
 const NOTICES = new Map([
   ["user_feedback_diff", "Your edit"],
   ["shell_integration_warning", "Warning"],
@@ -50,6 +53,7 @@ export class Loops {
   readonly #transcript: Transcript;
   readonly #calls: Calls;
   readonly #isRoo: boolean;
+  readonly #replies: Map<JsonObject, Reply>;
   /** The failure of the latest model call, which stands unless a retry works. */
   #failure: Ending | undefined;
   /** The same for a call that is being retried, until the model says anything. */
@@ -57,10 +61,11 @@ export class Loops {
   /** The latest model call was cancelled or broke off, which is noted above what it cut short. */
   #wasCut = false;
 
-  constructor(transcript: Transcript, isRoo: boolean) {
+  constructor(transcript: Transcript, isRoo: boolean, replies: Map<JsonObject, Reply>) {
     this.#transcript = transcript;
     this.#calls = new Calls(transcript);
     this.#isRoo = isRoo;
+    this.#replies = replies;
   }
 
   add(raw: JsonObject): void {
@@ -92,8 +97,10 @@ export class Loops {
       this.#calls.addPage(text, at);
       return loop.ending === null;
     }
-    if (kind === "error" && ERROR_OF_CALL.test(text))
-      if (this.#calls.addOutput(text, at, { hasFailed: true, isLast: true })) return true;
+    const isErrorOfCall = kind === "error" && ERROR_OF_CALL.test(text);
+    // It may be that of a call that was not shown, and would count against the one before.
+    if ((isErrorOfCall || CALL_ERROR.test(kind)) && this.#calls.hasAllResults) return true;
+    if (isErrorOfCall) if (this.#calls.addOutput(text, at, { hasFailed: true, isLast: true })) return true;
     if (OUTPUT.test(kind) || CALL_ERROR.test(kind)) {
       const facts = { hasFailed: CALL_ERROR.test(kind), isLast: kind !== "command_output" };
       if (!this.#calls.addOutput(text, at, facts) && text)
@@ -103,14 +110,17 @@ export class Loops {
     if (CALL.test(kind)) {
       this.#recover(loop);
       this.#calls.add(kind, raw, at);
+      if (text.includes('"fastApplyResult"'))
+        this.#addPaidCall(message, asObject(asObject(parseJsonOrUndefined(text)).fastApplyResult));
       return true;
     }
     if (ANSWER.test(kind)) {
       const isCut = partial ?? (this.#wasCut || undefined);
       if (!this.#wasCut) this.#failure = this.#retried = undefined;
-      if (text) this.#add(message, { kind: "reply", partial: isCut }, answerOf(message));
+      const answer = answerOf(message);
+      if (answer) this.#add(message, { kind: "reply", partial: isCut }, answer);
       if (!isCut) loop.ending = { kind: "completed" };
-      return text !== "";
+      return answer !== "";
     }
     switch (kind) {
       case "api_req_started":
@@ -128,6 +138,11 @@ export class Loops {
       case "api_req_failed":
       case "payment_required_prompt":
         this.#fail(message, loop, text);
+        return true;
+      case "invalid_model":
+      case "unauthorized_prompt":
+      case "promotion_model_sign_up_required_prompt":
+        this.#fail(message, loop, JSON.stringify(asObject(parseJsonOrUndefined(text)).error ?? SIGN_IN));
         return true;
       case "api_req_retry_delayed":
         this.#countdown(message, loop);
@@ -192,7 +207,7 @@ export class Loops {
     const item = this.#add(message, { kind: "notice", label: "Retry" });
     if (error) this.#retried = { kind: errorKind(error), detail: errorDetail(error), item };
     // A resume deletes the model call that was being retried, and with it the results of the calls before.
-    if (!this.#wasCut) this.#calls.finish("");
+    if (!this.#wasCut && this.#calls.areOpen) this.#calls.finish("");
     if (loop.ending === this.#failure) loop.ending = null;
   }
 
@@ -200,12 +215,14 @@ export class Loops {
     const { at, raw } = message;
     const info = asObject(parseJsonOrUndefined(message.text));
     const request = asString(info.request) ?? "";
+    const reply = this.#replies.get(raw);
     this.#calls.finish(request, at);
+    this.#calls.begin(reply);
     const call = this.#modelCall(message, info);
     loop.turns.push({
       ...call,
       item: loop.items.length,
-      model: call.model ?? /^<model>([^<\n]+)<\/model>$/m.exec(request)?.[1],
+      model: call.model ?? modelIn(request) ?? reply?.model,
       contextTokens: totalOf(call.tokens),
     });
     this.#failure = this.#retried = undefined;
@@ -223,7 +240,12 @@ export class Loops {
   #sum(message: Message): void {
     const label = SUMS.get(message.kind);
     if (label) this.#add(message, { kind: "notice", label }, "");
-    const call = this.#modelCall(message, asObject(parseJsonOrUndefined(message.text)));
+    this.#addPaidCall(message, asObject(parseJsonOrUndefined(message.text)));
+  }
+
+  /** One that belongs to no loop. */
+  #addPaidCall(message: Message, info: JsonObject): void {
+    const call = this.#modelCall(message, info);
     if (call.tokens ?? call.costUsd) this.#transcript.outline.otherTurns.push({ ...call, item: 0 });
   }
 
@@ -288,7 +310,9 @@ function tokensOf(
 }
 
 /** A question or a plan is JSON, with the answers that it offers. */
-function answerOf({ kind, text }: Message): string {
+function answerOf({ kind, text, raw }: Message): string {
+  // After the answer, Kilo offers a review of the work.
+  if (raw.ask === "completion_result" && text.startsWith('{"suggest":')) return "";
   const { question, response, options, suggest } = asObject(
     kind === "completion_result" || parseJsonOrUndefined(text),
   );

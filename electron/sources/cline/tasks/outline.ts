@@ -6,24 +6,31 @@ import {
   parseJsonOrUndefined,
 } from "../../../files/json-value.ts";
 import type { Outline } from "../../../stores/outline.ts";
+import { blocksOf, textsOf } from "../../transcript/blocks.ts";
 import { Transcript } from "../../transcript/transcript.ts";
 import { ROO } from "../layout.ts";
-import type { SavedTask } from "../saved.ts";
+import { lacksRequests, type SavedTask } from "../saved.ts";
 import { isCallOrAnswer, Loops } from "./loops.ts";
+import { repliesTo } from "./replies.ts";
 
 const ONLY_IN_ROO = /"apiProtocol":|# Current Mode\\n<slug>/;
 const WORKSPACE = /^# Current Work(?:ing|space) Directory \((.+)\) Files$/m;
 
-export function outlineOfTask({ id, extension, entry, messages }: SavedTask): Outline {
+export function outlineOfTask({ id, extension, entry, messages, context = [] }: SavedTask): Outline {
   // Away from its extension's folder, a task of Roo or Kilo shows by what only they write.
   const isLikeRoo = messages.some(
     ({ say, text }) =>
       say === "checkpoint_saved" || (say === "api_req_started" && ONLY_IN_ROO.test(asString(text) ?? "")),
   );
   const fork = extension ?? (isLikeRoo ? ROO : null);
+  const requests = messages.filter(({ say }) => say === "api_req_started");
   const transcript = new Transcript(id);
-  transcript.outline.header.project = asString(entry.workspace) || projectIn(messages);
-  const loops = new Loops(transcript, fork !== null);
+  transcript.outline.header.project = asString(entry.workspace) || projectIn(requests[0], context[0]);
+  const loops = new Loops(
+    transcript,
+    fork !== null,
+    repliesTo(requests, lacksRequests(messages) ? context : []),
+  );
   for (const message of withoutDrafts(messages)) loops.add(message);
   loops.end();
 
@@ -57,18 +64,19 @@ function withoutDrafts(messages: JsonObject[]): JsonObject[] {
   });
 }
 
-/** The first request names it, where that was kept. */
-function projectIn(messages: JsonObject[]): string | null {
-  const first = asString(messages.find(({ say }) => say === "api_req_started")?.text) ?? "";
-  const request = asString(asObject(parseJsonOrUndefined(first)).request) ?? "";
+/** The first request names it, in either file. */
+function projectIn(first: JsonObject | undefined, inContext: unknown): string | null {
+  const request =
+    asString(asObject(parseJsonOrUndefined(asString(first?.text) ?? "")).request) ??
+    textsOf(blocksOf(asObject(inContext).content)).join("\n");
   return WORKSPACE.exec(request.slice(request.lastIndexOf("<environment_details>")))?.[1] ?? null;
 }
 
-/** Only their order links calls to sub-tasks, so none is linked if a call started nothing. */
+/** Until a result names its sub-task only their order links them, so none is linked if the counts differ. */
 function linkSubTasks({ loops }: Outline, childIds: unknown[]): void {
   const calls = loops.flatMap(({ items }) =>
-    items.flatMap(({ label, tool }) => (label === "newTask" && tool) || []),
+    items.flatMap(({ label, tool }) => (label === "newTask" && tool?.state !== "refused" && tool) || []),
   );
   if (calls.length !== childIds.length) return;
-  for (const [index, tool] of calls.entries()) tool.childId = asString(childIds[index]);
+  for (const [index, tool] of calls.entries()) tool.childId ??= asString(childIds[index]);
 }
