@@ -101,3 +101,10 @@ test("a task by itself takes its tool and project from its first request", async
   const { header } = await openLogAt(writeTask(scratchDir(), "t1", messages));
   expect(header).toMatchObject({ project: "/code/figs", own: { fork: "Roo Code" } });
 });
+
+test("a request that was sent again after a change of model is the later model's", async () => {
+  const { loops } = await openTask(
+    request({ request: "<model>model-a</model>\nGo on\n<model>model-b</model>" }),
+  );
+  expect(loops[0].turns[0].model).toBe("model-b");
+});

@@ -58,6 +58,7 @@ export function repliesTo(requests: JsonObject[], context: unknown[]): Map<JsonO
   return new Map(requests.map((request, at) => [request, replies[at] ?? { uses: [], answers: [] }]));
 }
 
+/** A request that is sent again keeps its first notes, and gets new ones after them. */
 export function modelIn(request: string): string | undefined {
-  return /^<model>([^<\n]+)<\/model>$/m.exec(request)?.[1];
+  return [...request.matchAll(/^<model>([^<\n]+)<\/model>$/gm)].at(-1)?.[1];
 }
