@@ -1,3 +1,4 @@
+import { win32 } from "node:path";
 import { LIST_SEPARATOR } from "./powershell-syntax.ts";
 import type { Step } from "./shell-steps.ts";
 
@@ -75,10 +76,7 @@ export function pathsChangedBy({ words, redirects }: Step): string[] {
       case "move":
         return [...paths, target];
       case "rename":
-        return paths.flatMap((path) => [
-          path,
-          /[\\/]/.test(target) ? "" : path.replace(/[^\\/]*$/, "") + target,
-        ]);
+        return paths.flatMap((path) => [path, /[\\/]|^$/.test(target) ? "" : win32.join(path, "..", target)]);
       case "create": {
         const name = valueOf("name");
         if (!/^f/i.test(valueOf("itemtype", "type") ?? "file")) return [];
