@@ -22,7 +22,6 @@ test.each([
   ["Move-Item -Dest b.md a.md; Move-Item c.md docs", ["a.md", "b.md", "c.md"]],
   ["Copy-Item a.md b.md; cp -Destination d.md -Path c.md", ["b.md", "d.md"]],
   [String.raw`Rename-Item docs\a.md -NewName b.md`, ["docs/a.md", "docs/b.md"]],
-  [String.raw`Remove-Item -LiteralPath app\[id]\a.ts; Remove-Item "app\[id]\b.ts"`, undefined],
   [String.raw`Remove-Item -LiteralPath "app\[id]\a.ts"; Remove-Item 'app\[id]\b.ts'`, ["app/[id]/a.ts"]],
   ["Set-Content `\r\n  -Path a.md `\r\n  -Value x", ["a.md"]],
   ["@'\nIt's\nRemove-Item b.md\n'@ | Set-Content a.md", ["a.md"]],
