@@ -1,7 +1,7 @@
 import "./sidebar.css";
 import { FileWarning, Unplug } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { formatCount } from "../../shared/text/format-count.ts";
+import { formatCount, formatNumber } from "../../shared/text/format-count.ts";
 import { InboxView } from "../inbox/InboxView.tsx";
 import { useInboxCount } from "../inbox/inbox-store.ts";
 import { refreshCatalog, useAllSessions, useCatalog } from "../store/catalog.ts";
@@ -48,7 +48,7 @@ function ViewSwitch(): ReactNode {
       <Button variant="quiet" command="show-sessions" aria-pressed={view !== "inbox"}>
         Sessions{" "}
         {(isComplete || sessionCount > 0) && (
-          <span className="view-switch-count">{sessionCount.toLocaleString("en")}</span>
+          <span className="view-switch-count">{formatNumber(sessionCount)}</span>
         )}
       </Button>
       <Button variant="quiet" command="show-inbox" aria-pressed={view === "inbox"}>

@@ -1,7 +1,7 @@
 import "./masked-list.css";
 import type { ReactNode } from "react";
 import { countMasked } from "../../shared/model/masking.ts";
-import { formatCount } from "../../shared/text/format-count.ts";
+import { formatCount, formatNumber } from "../../shared/text/format-count.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 
 const MAX_ROWS = 200;
@@ -33,13 +33,13 @@ export function MaskedList({ sessionKey, loop }: Props): ReactNode {
                 <tr key={`${kind} ${name}`}>
                   <td title={name}>{name}</td>
                   <td>{kind}</td>
-                  <td>{count.toLocaleString("en")}</td>
+                  <td>{formatNumber(count)}</td>
                 </tr>
               ))}
               {unlisted > 0 && (
                 <tr>
                   <td colSpan={2}>Under other names</td>
-                  <td>{unlisted.toLocaleString("en")}</td>
+                  <td>{formatNumber(unlisted)}</td>
                 </tr>
               )}
             </tbody>

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { MAX_QUERY_CHARS } from "../../shared/limits.ts";
+import { formatNumber } from "../../shared/text/format-count.ts";
 import { IconButton } from "../ui/Button.tsx";
 import type { FindBarState } from "./use-find-bar.ts";
 import type { Find } from "./use-find.ts";
@@ -52,5 +53,5 @@ export function FindBar({ within, bar, find, onClose }: Props): ReactNode {
 }
 
 function countText({ at, total }: NonNullable<Find["position"]>): string {
-  return total === 0 ? "No matches" : `${(at + 1).toLocaleString("en")} of ${total.toLocaleString("en")}`;
+  return total === 0 ? "No matches" : `${formatNumber(at + 1)} of ${formatNumber(total)}`;
 }

@@ -1,6 +1,7 @@
 import "./inbox-view.css";
 import { BellOff, BellRing, CheckCheck, ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { formatNumber } from "../../shared/text/format-count.ts";
 import { ResumeButton } from "../resume/ResumeButton.tsx";
 import { openSessionMenu } from "../session/session-menu.ts";
 import { CARD_HEIGHT_PX, SessionCard } from "../session/SessionCard.tsx";
@@ -146,7 +147,7 @@ function drawRow({ group, member, isShort }: SizedRow): ReactNode {
   return (
     <span className="tree-heading">
       <span className="truncate">{group.heading}</span>
-      <span className="tree-count">{group.members.length.toLocaleString("en")}</span>
+      <span className="tree-count">{formatNumber(group.members.length)}</span>
     </span>
   );
 }

@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import type { DayActivity } from "../../shared/model/day-activity.ts";
 import { STATUSES } from "../../shared/model/status.ts";
-import { formatCount } from "../../shared/text/format-count.ts";
+import { formatCount, formatNumber } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { formatDay } from "../../shared/text/local-day.ts";
 import { useActivity, useFollowActivity } from "../store/activity.ts";
@@ -65,7 +65,7 @@ export const ActivityChart = memo(function ActivityChart(): ReactNode {
       <div className="chart" role="toolbar" aria-label="Activity by day" onKeyDown={onKeyDown}>
         <div className="chart-scales" aria-hidden>
           <Scale title="Active time" top={most.secs} format={(secs) => formatDuration(secs * 1000)} />
-          <Scale title="Loops" top={most.loops} format={(count) => count.toLocaleString("en")} />
+          <Scale title="Loops" top={most.loops} format={formatNumber} />
         </div>
         {days.map((day, index) => (
           <Day
@@ -104,14 +104,14 @@ function Totals({ days }: { days: DayActivity[] }): ReactNode {
         <b>{activeSecs > 0 ? formatDuration(activeSecs * 1000) : "–"}</b> active
       </p>
       <p>
-        <b>{days.length > 0 ? loopCount.toLocaleString("en") : "–"}</b> {loopCount === 1 ? "loop" : "loops"}
+        <b>{days.length > 0 ? formatNumber(loopCount) : "–"}</b> {loopCount === 1 ? "loop" : "loops"}
       </p>
       {STATUSES.map((status) => {
         const count = sum(days.map((day) => day.outcomes[status] ?? 0));
         return (
           count > 0 && (
             <p key={status}>
-              <StatusIcon status={status} /> <b>{count.toLocaleString("en")}</b> {status}
+              <StatusIcon status={status} /> <b>{formatNumber(count)}</b> {status}
             </p>
           )
         );

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { ModelUsage } from "../../shared/model/session.ts";
 import { TOKEN_KINDS } from "../../shared/model/usage.ts";
+import { formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
 
@@ -21,7 +22,7 @@ export function UsageTable({ usage }: { usage: ModelUsage[] }): ReactNode {
             <tr key={model}>
               <td>{model === null ? "Unknown model" : inert(model)}</td>
               {TOKEN_KINDS.map(([kind]) => (
-                <td key={kind}>{tokenCell(tokens, kind, (count) => count.toLocaleString("en"))}</td>
+                <td key={kind}>{tokenCell(tokens, kind, formatNumber)}</td>
               ))}
             </tr>
           ))}

@@ -14,7 +14,7 @@ import { type KeyboardEvent, type ReactNode, useMemo } from "react";
 import { machineLabel } from "../../shared/model/machine.ts";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { type CauseKind, STATUS_OF_CAUSE, STATUSES, type Status } from "../../shared/model/status.ts";
-import { formatCount } from "../../shared/text/format-count.ts";
+import { formatCount, formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { focusPane } from "../app/pane-focus.ts";
 import { useAllSessions, useSourceLabel } from "../store/catalog.ts";
@@ -83,14 +83,13 @@ export function FilterBar(): ReactNode {
             onClick={() => setFilters({ statuses: toggled(statuses, status) })}
           >
             <StatusIcon status={status} />
-            {STATUS_WORDS[status]} <span className="chip-count">{countOf(status).toLocaleString("en")}</span>
+            {STATUS_WORDS[status]} <span className="chip-count">{formatNumber(countOf(status))}</span>
           </Chip>
         ))}
         {CAUSES.filter((cause) => statuses.includes(cause)).map((cause) => (
           <Chip key={cause} pressed data-status={STATUS_OF_CAUSE[cause]} onClick={() => toggleCause(cause)}>
             <StatusIcon status={STATUS_OF_CAUSE[cause]} />
-            {CAUSE_WORDS[cause]} <span className="chip-count">{countOf(cause).toLocaleString("en")}</span>{" "}
-            <X />
+            {CAUSE_WORDS[cause]} <span className="chip-count">{formatNumber(countOf(cause))}</span> <X />
           </Chip>
         ))}
         {causes.length > 0 && (
@@ -100,7 +99,7 @@ export function FilterBar(): ReactNode {
         )}
         {(totalOf("starred") > 0 || starred) && (
           <Chip pressed={starred} onClick={() => setFilters({ starred: !starred })}>
-            <Star /> Starred <span className="chip-count">{countOf("starred").toLocaleString("en")}</span>
+            <Star /> Starred <span className="chip-count">{formatNumber(countOf("starred"))}</span>
           </Chip>
         )}
         {totalOf("tagged") > 0 && (
@@ -115,8 +114,7 @@ export function FilterBar(): ReactNode {
         ))}
         {(totalOf("archived") > 0 || archived) && (
           <Chip pressed={archived} onClick={() => setFilters({ archived: !archived })}>
-            <Archive /> Archived{" "}
-            <span className="chip-count">{totalOf("archived").toLocaleString("en")}</span>
+            <Archive /> Archived <span className="chip-count">{formatNumber(totalOf("archived"))}</span>
           </Chip>
         )}
         {sources.map((source) => (

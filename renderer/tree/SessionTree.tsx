@@ -1,5 +1,6 @@
 import { Archive, ListFilter } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { openRetitleDialog } from "../edits/retitle.ts";
 import { openSessionMenu } from "../session/session-menu.ts";
@@ -130,7 +131,7 @@ function GroupHeading({ group }: { group: Group }): ReactNode {
   return (
     <span className="tree-heading" title={inert(group.id)}>
       <span className="truncate">{inert(source === group.id ? group.label : source)}</span>
-      <span className="tree-count">{group.sessions.length.toLocaleString("en")}</span>
+      <span className="tree-count">{formatNumber(group.sessions.length)}</span>
     </span>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { Cost } from "../../shared/model/loop.ts";
-import { addCost } from "../../shared/model/sum-costs.ts";
+import { sumCosts } from "../../shared/model/sum-costs.ts";
 import { sentTokens } from "../../shared/model/sum-tokens.ts";
 import { isPeriod, type UsageRow } from "../../shared/model/usage.ts";
 import { addDays, mondayOf } from "../../shared/text/calendar.ts";
@@ -52,8 +51,8 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
   const rowsByName = Map.groupBy(rows, ({ day }) => PERIOD_OF[period](day ?? last));
   const { of, format } = MEASURES[measure];
   const sumOf = (some: UsageRow[] = []): number => some.reduce((sum, row) => sum + of(row), 0);
-  const totalText = (some?: UsageRow[]): string =>
-    measure === "cost" ? costTextOf(some) : format(sumOf(some));
+  const totalText = (some: UsageRow[] = []): string =>
+    measure === "cost" ? (costText(sumCosts(some)) ?? "cost unknown") : format(sumOf(some));
   const top = countScaleFor(Math.max(1, ...names.map((name) => sumOf(rowsByName.get(name)))));
   const withCalls = names.filter((name) => rowsByName.has(name));
   const { current, setCurrent, onKeyDown } = useRovingFocus(withCalls.length);
@@ -128,12 +127,6 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
       </div>
     </>
   );
-}
-
-function costTextOf(rows: UsageRow[] = []): string {
-  const sum: Cost = { costUsd: null };
-  for (const row of rows) addCost(sum, row);
-  return costText(sum) ?? "cost unknown";
 }
 
 /** The periods between two days, the idle ones too. Where those asked for would be too many, longer ones. */

@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { TOKEN_KINDS, type Usage, type UsageRow, type UsageTotal } from "../../shared/model/usage.ts";
+import { formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
 import { placeOf } from "../session/describe.ts";
@@ -69,7 +70,7 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
               Total
               {rowCount > rows.length && (
                 <Button variant="quiet" onClick={onMore}>
-                  Show more ({(rowCount - rows.length).toLocaleString("en")} left)
+                  Show more ({formatNumber(rowCount - rows.length)} left)
                 </Button>
               )}
             </th>
@@ -97,12 +98,9 @@ function SessionName({ row }: { row: UsageRow }): ReactNode {
 function Figures({ usage }: { usage: UsageTotal }): ReactNode {
   return (
     <>
-      <td>{usage.calls.toLocaleString("en")}</td>
+      <td>{formatNumber(usage.calls)}</td>
       {TOKEN_KINDS.map(([kind]) => (
-        <td
-          key={kind}
-          title={tokenCell(usage.tokens, kind, (count) => count.toLocaleString("en"), "Not logged")}
-        >
+        <td key={kind} title={tokenCell(usage.tokens, kind, formatNumber, "Not logged")}>
           {tokenCell(usage.tokens, kind)}
         </td>
       ))}

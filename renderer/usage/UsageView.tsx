@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { sentTokens } from "../../shared/model/sum-tokens.ts";
 import type { Usage } from "../../shared/model/usage.ts";
 import { costNote } from "../../shared/text/cost-text.ts";
-import { formatTokens } from "../../shared/text/format-count.ts";
+import { formatNumber, formatTokens } from "../../shared/text/format-count.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { HomePage } from "../overview/HomePage.tsx";
 import { useCatalog } from "../store/catalog.ts";
@@ -115,7 +115,7 @@ function Totals({ usage: { total } }: { usage: Usage }): ReactNode {
         </b>
       </p>
       <p>
-        <b>{total.calls.toLocaleString("en")}</b> {total.calls === 1 ? "call" : "calls"}
+        <b>{formatNumber(total.calls)}</b> {total.calls === 1 ? "call" : "calls"}
       </p>
       {sent > 0 && (
         <p>

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { Cost } from "../../shared/model/loop.ts";
-import { addCost } from "../../shared/model/sum-costs.ts";
+import { sumCosts } from "../../shared/model/sum-costs.ts";
 import type { LostCaches as Losses, Usage } from "../../shared/model/usage.ts";
 import { costText, formatDollars, lostCacheText } from "../../shared/text/cost-text.ts";
 import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
@@ -17,8 +16,7 @@ import { useLastAnswer } from "../ipc/use-last-answer.ts";
 const LOST_CACHE_LOOPS = 6;
 
 export function ThrownAway({ usage: { thrownAway, total } }: { usage: Usage }): ReactNode {
-  const sum: Cost = { costUsd: null };
-  for (const row of thrownAway) addCost(sum, row);
+  const sum = sumCosts(thrownAway);
   const usd = sum.costUsd ?? 0;
   const share = total.costUsd
     ? `${costText(sum)}, ${((100 * usd) / total.costUsd).toFixed(1)}% of the cost`

@@ -8,3 +8,9 @@ export function addCost(sum: Cost, more: Cost): void {
   for (const model of more.unpricedModels ?? [])
     if (!sum.unpricedModels?.includes(model)) (sum.unpricedModels ??= []).push(model);
 }
+
+export function sumCosts(costs: Cost[]): Cost {
+  const sum: Cost = { costUsd: null };
+  for (const cost of costs) addCost(sum, cost);
+  return sum;
+}

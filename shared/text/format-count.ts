@@ -1,6 +1,11 @@
+/** "2,400". */
+export function formatNumber(count: number): string {
+  return count.toLocaleString("en");
+}
+
 /** "1 loop", "2,400 loops". */
 export function formatCount(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+  return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** "950", "12.4k", "1.2M". */

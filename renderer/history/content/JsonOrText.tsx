@@ -1,6 +1,6 @@
 import { type ReactNode, use, useMemo } from "react";
 import { testerOf } from "../../../shared/search/matcher.ts";
-import { formatCount } from "../../../shared/text/format-count.ts";
+import { formatCount, formatNumber } from "../../../shared/text/format-count.ts";
 import { inert } from "../../../shared/text/inert.ts";
 import { isBranch, parseTree, treeText } from "../../../shared/text/json-tree.ts";
 import { plainText } from "../../../shared/text/terminal-text.ts";
@@ -40,7 +40,7 @@ function Entries({ value, depth, part }: { value: object; depth: number; part: s
       ))}
       {entries.length > shown && (
         <button type="button" className="output-more" onClick={() => setShown(shown + ENTRIES_AT_A_TIME)}>
-          Show more ({(entries.length - shown).toLocaleString("en")} left)
+          Show more ({formatNumber(entries.length - shown)} left)
         </button>
       )}
     </>
