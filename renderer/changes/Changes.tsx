@@ -5,19 +5,18 @@ import { type ReactNode, useState } from "react";
 import type { SessionChanges } from "../../shared/model/changes.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { useAnswer } from "../ipc/use-answer.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { problemText } from "../ui/problem-text.ts";
 import { ChangeList } from "./ChangeList.tsx";
-import { useSessionChanges } from "./use-session-changes.ts";
-import { useWholeChanges } from "./WholeChanges.tsx";
+import { useChangesRevision } from "./use-changes-revision.ts";
 
 type Props = { sessionKey: string; loop: number | undefined; onLoop: (loop: number | undefined) => void };
 
 export function Changes({ sessionKey, loop, onLoop }: Props): ReactNode {
-  const whole = useWholeChanges();
-  const ofLoop = useSessionChanges(loop === undefined ? null : { key: sessionKey, loop });
-  const { value, problem } = loop === undefined ? whole : ofLoop;
+  const revision = useChangesRevision(sessionKey);
+  const { value, problem } = useAnswer("sessionChanges", { key: sessionKey, loop }, revision);
   // The picker keeps its options while another loop is on its way.
   const [loops, setLoops] = useState<SessionChanges["loops"]>([]);
   if (value && value.loops !== loops) setLoops(value.loops);

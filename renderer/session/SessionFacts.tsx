@@ -6,9 +6,10 @@ import { formatCount } from "../../shared/text/format-count.ts";
 import { tokenFigures } from "../../shared/text/token-figures.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { waitingText } from "../../shared/text/loop-text.ts";
-import { useWholeChanges } from "../changes/WholeChanges.tsx";
+import { useChangesRevision } from "../changes/use-changes-revision.ts";
 import { runCommand } from "../commands/registry.ts";
 import { openLink } from "../ipc/host.ts";
+import { useAnswer } from "../ipc/use-answer.ts";
 import { MachineName } from "../machines/MachineName.tsx";
 import { TagList } from "../marks/TagList.tsx";
 import { useSession } from "../store/catalog.ts";
@@ -63,7 +64,8 @@ export function SessionFacts({ session, detail }: Props): ReactNode {
         </span>
       )}
       <SessionCost session={session} className="session-cost" />
-      <ChangedFiles />
+      {/* The history is read first. */}
+      {detail && <ChangedFiles sessionKey={session.key} />}
       {session.archived && <span>Archived</span>}
       <TagList tags={session.tags} />
       <Relative words="Sub-agent of" sessionKey={session.parentKey} />
@@ -72,8 +74,8 @@ export function SessionFacts({ session, detail }: Props): ReactNode {
   );
 }
 
-function ChangedFiles(): ReactNode {
-  const count = useWholeChanges().value?.files.length;
+function ChangedFiles({ sessionKey }: { sessionKey: string }): ReactNode {
+  const count = useAnswer("changedFileCount", { key: sessionKey }, useChangesRevision(sessionKey)).value;
   if (!count) return null;
   return (
     <button type="button" title="Show the changes" onClick={() => runCommand("show-changes")}>

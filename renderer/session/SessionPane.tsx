@@ -2,7 +2,6 @@ import { FileQuestionMark, FileWarning } from "lucide-react";
 import type { ReactNode } from "react";
 import { History } from "../app/reading-panes.tsx";
 import { useChangesView } from "../changes/use-changes-view.tsx";
-import { WholeChanges } from "../changes/WholeChanges.tsx";
 import { useCatalog, useSession } from "../store/catalog.ts";
 import { refreshDetail, useDetails } from "../store/details.ts";
 import { Button } from "../ui/Button.tsx";
@@ -32,7 +31,7 @@ export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
     );
   }
   return (
-    <WholeChanges sessionKey={sessionKey}>
+    <>
       <SessionHeader key={sessionKey} session={session} />
       <div className="pane-fill">
         {problem ? (
@@ -47,6 +46,6 @@ export function SessionPane({ sessionKey }: { sessionKey: string }): ReactNode {
           (changes ?? <History />)
         )}
       </div>
-    </WholeChanges>
+    </>
   );
 }

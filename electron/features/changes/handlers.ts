@@ -3,14 +3,15 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { blameCommit, blameFile } from "./blame.ts";
 import { DiffReader } from "./diff-reader.ts";
 import { recentFiles } from "./recent-files.ts";
-import { sessionChanges } from "./session-changes.ts";
+import { changedFileCount, sessionChanges } from "./session-changes.ts";
 import { unifiedDiff } from "./unified-diff.ts";
 
 export function changesHandlers(
   catalog: Catalog,
-): Handlers<"sessionChanges" | "diffs" | "blameFile" | "blameCommit" | "recentFiles"> {
+): Handlers<"sessionChanges" | "changedFileCount" | "diffs" | "blameFile" | "blameCommit" | "recentFiles"> {
   return {
     sessionChanges: ({ key, loop }) => sessionChanges(catalog, key, loop),
+    changedFileCount: ({ key }) => changedFileCount(catalog, key),
     async diffs({ edits }) {
       using reader = new DiffReader(catalog);
       const diffs = [];

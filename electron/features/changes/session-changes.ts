@@ -8,10 +8,11 @@ import {
   filesOf,
   ownTouches,
   type TouchedCall,
+  type TouchedSession,
   withoutRepeats,
 } from "../../catalog/changes/touched.ts";
 import { touchesOf } from "../../catalog/facts/touches.ts";
-import { noSuchLoop } from "../../catalog/session/open-session.ts";
+import { noSuchLoop, type OpenSession } from "../../catalog/session/open-session.ts";
 import type { Session } from "../../catalog/session/session.ts";
 
 export function addressOf({ session, loop, call, at }: TouchedCall): ChangeCall {
@@ -22,11 +23,7 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
   const open = await catalog.open(key);
   const { listed, outline, summary } = open;
   if (only !== undefined && only >= outline.loops.length) throw noSuchLoop(open, only);
-  const subAgents = subAgentsOf(catalog, open);
-  // The parent is among them, so that what a sub-agent replays of it is left out.
-  const ofFamily = subAgents.all.length > 0 ? await ownTouches(catalog, [listed, ...subAgents.all]) : [];
-  const ofSubAgents = ofFamily.filter(({ session }) => session !== listed);
-  const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
+  const { subAgents, all } = await familyTouches(catalog, open);
 
   const loopOf = (session: Session, { loop, calls }: TouchedCall["loop"]): number =>
     session === listed ? loop : subAgents.loopOf(session, loop, calls[0]?.at);
@@ -72,6 +69,25 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
       .sort((a, b) => a - b)
       .map((loop) => ({ loop, prompt: outline.loops[loop]?.prompt ?? "" })),
   };
+}
+
+export async function changedFileCount(catalog: Catalog, key: string): Promise<number> {
+  const { all } = await familyTouches(catalog, await catalog.open(key));
+  return new Set(all.flatMap((one) => filesOf(one).map(({ path }) => path))).size;
+}
+
+/** What a session touched, and then what each of its sub-agents did. */
+async function familyTouches(
+  catalog: Catalog,
+  open: OpenSession,
+): Promise<{ subAgents: ReturnType<typeof subAgentsOf>; all: TouchedSession[] }> {
+  const { listed, outline } = open;
+  const subAgents = subAgentsOf(catalog, open);
+  // The parent is among them, so that what a sub-agent replays of it is left out.
+  const ofFamily = subAgents.all.length > 0 ? await ownTouches(catalog, [listed, ...subAgents.all]) : [];
+  const ofSubAgents = ofFamily.filter(({ session }) => session !== listed);
+  const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
+  return { subAgents, all };
 }
 
 /** Files with diffs lead, and of those the project's own: an agent often begins with a plan or a scratch file. */

@@ -49,6 +49,7 @@ const ROUTES: { [M in ServiceMethod]: Treatment<M> } = {
   inspect: "by key",
   handoff: "by key",
   sessionChanges: "by key",
+  changedFileCount: "by key",
   subAgentCost: "by key",
   secretsToMask: "by key",
   traceSpans: "by key",

@@ -17,6 +17,9 @@ export const changesMethods = {
     { key, loop: loop.optional() },
     (model) => model.SessionChanges,
   ),
+  changedFileCount: reads("Counts the files that `sessionChanges` lists for a whole session.", { key }, () =>
+    z.int().min(0),
+  ),
   diffs: reads(
     "Gives the diffs of edits that `sessionChanges` listed, and null where the log has none.",
     {
