@@ -1,7 +1,7 @@
 /** Of two reading panes, `centre` is the one that commands act on. */
 type Pane = "sidebar" | "centre" | "other" | "inspector";
 
-const KEYBOARD_TARGETS = "[data-pane-focus], [role=log]";
+export const KEYBOARD_TARGETS = "[data-pane-focus], [role=log]";
 
 function focusIn(pane: HTMLElement | null | undefined): void {
   (pane?.querySelector<HTMLElement>(KEYBOARD_TARGETS) ?? pane)?.focus();

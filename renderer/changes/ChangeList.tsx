@@ -6,7 +6,15 @@ import { reclaimFocus } from "../app/pane-focus.ts";
 import { useCommand } from "../commands/registry.ts";
 import { ItemContext, NO_WORDS, type PartMemory } from "../history/content/item-context.ts";
 import { FindBar } from "../history/FindBar.tsx";
-import { destinationOf, isInView, keyOf, rowElements, START } from "../history/scroll-anchor.ts";
+import { handFocusBack } from "../history/hand-focus-back.ts";
+import {
+  destinationOf,
+  isInView,
+  jumpOnHomeOrEnd,
+  keyOf,
+  rowElements,
+  START,
+} from "../history/scroll-anchor.ts";
 import { useFindBar } from "../history/use-find-bar.ts";
 import { useMatches } from "../history/use-highlights.ts";
 import { useVirtualRows } from "../history/use-virtual-rows.ts";
@@ -32,7 +40,8 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
   const folded = useStore(place, (state) => state.folded);
   const only = useStore(place, (state) => state.only);
   const diffs = useStore(place, (state) => state.diffs);
-  const rows = useMemo(() => rowsOf(changes, folded, only), [changes, folded, only]);
+  const groups = useStore(place, (state) => state.groups);
+  const rows = useMemo(() => rowsOf(changes, groups, folded, only), [changes, groups, folded, only]);
   const keys = useMemo(() => rows.map(({ key }) => key), [rows]);
   const [destination, setDestination] = useState(() => destinationOf(place.getState().anchor));
   const scroller = useRef<HTMLDivElement>(null);
@@ -40,6 +49,8 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
     destination,
     estimatedRowPx: ESTIMATED_ROW_PX,
     overscanRows: OVERSCAN_ROWS,
+    // New changes come in anywhere, so there is no live end.
+    followsEnd: false,
     onAnchor: (anchor) => place.setState({ anchor }),
   });
   useCommand("fold-all", () => place.setState({ folded: new Set(changes.files.map(({ path }) => path)) }));
@@ -51,8 +62,8 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
   const findBar = useFindBar();
   const isFinding = findBar.request > 0;
   const allRows = useMemo(
-    () => (isFinding ? rowsOf(changes, new Set(), only) : []),
-    [isFinding, changes, only],
+    () => (isFinding ? rowsOf(changes, groups, new Set(), only) : []),
+    [isFinding, changes, groups, only],
   );
   const find = useFindInChanges(allRows, findBar.query, {
     place(current) {
@@ -104,6 +115,7 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
         tabIndex={0}
         data-pane-focus
         onScrollCapture={view.onScroll}
+        onKeyDown={(event) => jumpOnHomeOrEnd(event, setDestination)}
         {...takeOver}
         onClickCapture={({ target }) => view.holdClicked(target as Element)}
       >
@@ -129,7 +141,7 @@ export function ChangeList({ sessionKey, loop, changes }: Props): ReactNode {
               set: (part, state) => diffs.set(`${row.id}:${part}`, state),
             };
             return (
-              <div key={row.id} data-index={index} data-row={row.key}>
+              <div key={row.id} ref={handFocusBack} data-index={index} data-row={row.key}>
                 <ItemContext value={{ words: current?.row === row.key ? current.words : NO_WORDS, memory }}>
                   <ChangeRow row={row} sessionKey={sessionKey} onFold={toggle} />
                 </ItemContext>

@@ -6,6 +6,7 @@ import { isBySubAgent, NO_DIFF, NO_HASH } from "../../shared/text/change-text.ts
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { Output } from "../history/content/Output.tsx";
+import { handFocusBack } from "../history/hand-focus-back.ts";
 import { copyText, openLink } from "../ipc/host.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { titleOf } from "../session/describe.ts";
@@ -28,6 +29,7 @@ export function ChangeRow({ row, sessionKey, onFold }: Props): ReactNode {
       const { path, relativePath, changes } = row.file;
       return (
         <button
+          ref={handFocusBack}
           type="button"
           className="changes-file"
           aria-expanded={row.isOpen}

@@ -1,8 +1,10 @@
 import type { FileChange, SessionChanges } from "../../shared/model/changes.ts";
+import { fileRank } from "../../shared/model/file-rank.ts";
 import type { RowKey } from "../history/layout/row-key.ts";
 
 /** A group is a heading and its rows. Keys sort in the order shown, and stay as the session adds changes. */
 const KEYS_PER_GROUP = 2 ** 24;
+const GROUPS_PER_RANK = 2 ** 22;
 const COMMITS_GROUP = 2 ** 24;
 
 export type Part = "files" | "commits" | "pullRequests";
@@ -18,8 +20,16 @@ type Content = { id: string } & (
 
 export type Row = Content & { key: RowKey };
 
+/** A file keeps the group that it is given here, so one that is listed above it later does not take its keys. */
+function groupOf(file: SessionChanges["files"][number], groups: Map<string, number>): number {
+  const group = groups.get(file.path) ?? fileRank(file) * GROUPS_PER_RANK + groups.size;
+  groups.set(file.path, group);
+  return group;
+}
+
 export function rowsOf(
   { files, commits, pullRequests, loops }: SessionChanges,
+  groups: Map<string, number>,
   folded: ReadonlySet<string>,
   only: Part | undefined,
 ): Row[] {
@@ -28,8 +38,11 @@ export function rowsOf(
     rows.map((row, at) => ({ ...row, key: number * KEYS_PER_GROUP + at }));
   const section = (number: number, title: string, rows: Content[]): Row[] =>
     rows.length > 0 ? group(number, [{ id: title, kind: "heading", title }, ...rows]) : [];
+  const numbered = files
+    .map((file) => ({ file, number: groupOf(file, groups) }))
+    .sort((a, b) => a.number - b.number);
   const parts: Record<Part, Row[]> = {
-    files: files.flatMap((file, number) => {
+    files: numbered.flatMap(({ file, number }) => {
       const isOpen = !folded.has(file.path);
       const changes = (isOpen ? file.changes : []).map((change, at, all): Content => ({
         id: `${change.call.loop} ${change.call.item} ${change.call.relayed} ${change.how} ${change.file} ${change.call.key}`,

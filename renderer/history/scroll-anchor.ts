@@ -1,3 +1,4 @@
+import type { KeyboardEvent } from "react";
 import type { RowKey } from "./layout/row-key.ts";
 
 /** Closer to the end than this counts as being there. */
@@ -14,6 +15,14 @@ export type Destination = { row: RowKey | "end"; align: "top" | "middle" | "near
 
 export function destinationOf(anchor: Anchor): Destination {
   return anchor === "end" ? { row: "end", align: "top" } : { row: anchor.row, align: anchor.gapPx };
+}
+
+/** The browser would glide there, and stop at the first row whose height was guessed wrong. */
+export function jumpOnHomeOrEnd(event: KeyboardEvent, goTo: (destination: Destination) => void): void {
+  // A scroller inside this one has taken the key.
+  if (event.defaultPrevented || (event.key !== "Home" && event.key !== "End")) return;
+  event.preventDefault();
+  goTo(destinationOf(event.key === "End" ? "end" : START));
 }
 
 /** A scroller's own rows, and not those of a scroller inside one of them. */
@@ -38,13 +47,22 @@ export function isAtEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement):
   return scrollHeight - scrollTop - clientHeight < END_MARGIN_PX;
 }
 
+/** Whether this row is drawn, and all that are drawn have their content. */
+export function isLoadedUpTo(scroller: HTMLElement, row: RowKey): boolean {
+  return rowElement(scroller, row) !== undefined && !scroller.querySelector(PLACEHOLDERS);
+}
+
 export function isInView(scroller: HTMLElement, element: Element): boolean {
   const gap = gapOf(scroller, element);
   return gap < scroller.clientHeight && gap + element.clientHeight > 0;
 }
 
 /** What the reader is looking at: the first row that was in view before this scroll, and has its content. */
-export function anchorInView(scroller: HTMLElement, scrolledPx: number, former: Anchor): Anchor | undefined {
+export function anchorInView(
+  scroller: HTMLElement,
+  scrolledPx: number,
+  former: Anchor,
+): Exclude<Anchor, "end"> | undefined {
   const inView = rowElements(scroller).filter((element) => isInView(scroller, element));
   const wasRead = (row: HTMLElement): boolean =>
     gapOf(scroller, row) + row.offsetHeight + scrolledPx > 0 && !row.querySelector(PLACEHOLDERS);

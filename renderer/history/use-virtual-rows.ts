@@ -8,6 +8,7 @@ import {
   type Destination,
   gapOf,
   isAtEnd,
+  isLoadedUpTo,
   keyOf,
   rowElement,
   rowElements,
@@ -19,6 +20,8 @@ type Options = {
   destination: Destination;
   estimatedRowPx: number;
   overscanRows: number;
+  /** Whether a reader at the end stays there as rows are added. Otherwise what they see there holds still. */
+  followsEnd?: boolean;
   /** Hears where the reader is, whenever that changes. */
   onAnchor: (anchor: Anchor) => void;
 };
@@ -44,7 +47,7 @@ export type VirtualRows = {
 export function useVirtualRows(
   scrollerRef: RefObject<HTMLElement | null>,
   rows: RowKey[],
-  { destination, estimatedRowPx, overscanRows, onAnchor }: Options,
+  { destination, estimatedRowPx, overscanRows, followsEnd = true, onAnchor }: Options,
 ): VirtualRows {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const [isFollowing, setFollowing] = useState(true);
@@ -136,6 +139,11 @@ export function useVirtualRows(
     const top = anchoredTop(scroller);
     if (Math.abs(top - scroller.scrollTop) >= 1) scroller.scrollTop = top;
     settledTop.current = scroller.scrollTop;
+    if (!followsEnd && anchor.current === "end" && isLoadedUpTo(scroller, rows.at(-1) ?? 0)) {
+      const inView = anchorInView(scroller, 0, "end");
+      // Until the rows fill the view, the heights above them are guesses.
+      if (inView && inView.gapPx <= 0) setAnchor(inView);
+    }
     const held = anchor.current === "end" ? undefined : rowElement(scroller, anchor.current.row);
     if (held) settledAnchor.current = { row: keyOf(held), gapPx: gapOf(scroller, held) };
     noteReadLine(scroller);

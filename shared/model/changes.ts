@@ -22,7 +22,7 @@ export const FileChange = Made.extend({ how: How, file: z.number() });
 export type FileChange = z.infer<typeof FileChange>;
 
 export const SessionChanges = z.object({
-  /** In the order of their first change, and each file's changes oldest first. */
+  /** By `fileRank`, then in the order of their first change, and each file's changes oldest first. */
   files: z.array(z.object({ path: z.string(), relativePath: z.string(), changes: z.array(FileChange) })),
   /** Without `sha` where the log proves a commit and does not have its hash. */
   commits: z.array(Made.extend({ sha: z.string().optional(), subject: z.string() })),

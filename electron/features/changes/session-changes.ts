@@ -1,4 +1,5 @@
 import type { ChangeCall, SessionChanges } from "../../../shared/model/changes.ts";
+import { fileRank } from "../../../shared/model/file-rank.ts";
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath } from "../../catalog/changes/places.ts";
@@ -59,7 +60,7 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
           })),
         };
       },
-    ).sort((a, b) => rankOf(a) - rankOf(b)),
+    ).sort((a, b) => fileRank(a) - fileRank(b)),
     commits: calls.flatMap((one) => (one.call.commits ?? []).map((commit) => ({ ...commit, ...made(one) }))),
     pullRequests:
       linked && !pullRequests.some(({ url }) => url === linked.url)
@@ -88,11 +89,4 @@ async function familyTouches(
   const ofSubAgents = ofFamily.filter(({ session }) => session !== listed);
   const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
   return { subAgents, all };
-}
-
-/** Files with diffs lead, and of those the project's own: an agent often begins with a plan or a scratch file. */
-function rankOf(file: SessionChanges["files"][number]): number {
-  return (
-    2 * Number(file.changes.every(({ how }) => how !== "edited")) + Number(file.relativePath === file.path)
-  );
 }

@@ -1,5 +1,5 @@
-import { type KeyboardEvent, type ReactNode, use, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { type Anchor, destinationOf, START } from "../scroll-anchor.ts";
+import { type ReactNode, use, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type Anchor, destinationOf, jumpOnHomeOrEnd, START } from "../scroll-anchor.ts";
 import { useVirtualRows } from "../use-virtual-rows.ts";
 import { Chunk, shownText } from "./Chunk.tsx";
 import { ItemContext } from "./item-context.ts";
@@ -37,13 +37,6 @@ export function ScrolledChunks({ text, language, starts, part }: Props): ReactNo
     });
   }, [text, language, starts]);
 
-  // The browser would glide there, and stop at the first piece whose height was guessed wrong.
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== "Home" && event.key !== "End") return;
-    event.preventDefault();
-    setDestination(destinationOf(event.key === "End" ? "end" : START));
-  };
-
   return (
     <div
       ref={scroller}
@@ -52,7 +45,7 @@ export function ScrolledChunks({ text, language, starts, part }: Props): ReactNo
       aria-label="Long text"
       tabIndex={0}
       onScrollCapture={view.onScroll}
-      onKeyDown={onKeyDown}
+      onKeyDown={(event) => jumpOnHomeOrEnd(event, setDestination)}
     >
       <div style={{ paddingTop: view.paddingTop, paddingBottom: view.paddingBottom }}>
         {view.items.map(({ index }) => (

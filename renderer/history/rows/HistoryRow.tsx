@@ -1,6 +1,7 @@
 import "./rows.css";
 import { memo, type ReactNode } from "react";
 import { useLoop } from "../../store/page.ts";
+import { handFocusBack } from "../hand-focus-back.ts";
 import { rowOf } from "../layout/row-key.ts";
 import { useReadingState } from "../reading.ts";
 import { ItemRow } from "./ItemRow.tsx";
@@ -40,11 +41,3 @@ export const HistoryRow = memo(function HistoryRow({ index, ...facts }: Props): 
     </div>
   );
 });
-
-/** Scrolling the focused row away must not drop the keyboard out of the log. */
-function handFocusBack(row: HTMLElement | null): () => void {
-  return () => {
-    if (row?.contains(document.activeElement))
-      row.closest<HTMLElement>("[role=log]")?.focus({ preventScroll: true });
-  };
-}

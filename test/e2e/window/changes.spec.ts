@@ -76,22 +76,45 @@ test("a recent file leads to its edit, and a long session's changes are drawn as
   await expect(page.getByRole("log")).toContainText("[main 1234abc] Round");
 });
 
-test("the Changes view shows the answer that the header has, without asking again", async ({ launch }) => {
+test("the header asks only for a count, and the list holds still while the session changes more", async ({
+  launch,
+}) => {
   const home = scratchDir();
-  writeAgent(home, "one", [user("Fix rounding"), ...edit("a", "cart.ts"), answer("Done.")]);
+  const shell = (at) => [call(`s${at}`, "Bash", { command: `echo 1 > out${at}.txt` }), result(`s${at}`)];
+  const lines = [
+    user("Fix rounding"),
+    ...edit("a", "cart.ts"),
+    ...Array.from({ length: 30 }, (_, at) => shell(at)).flat(),
+  ];
+  writeAgent(home, "one", lines);
   const elsewhere = call("b", "Write", { file_path: "/home/old/shop/vat.ts", content: "vat" });
   writeAgent(home, "two", [user("Add VAT"), elsewhere, result("b")], { cwd: "/home/old/shop", secsAgo: 60 });
   const { app, page } = await launch([], { home });
   // As the tree names them.
   await expect(page.locator(".recent-files h3")).toHaveText(["code/shop", "old/shop"]);
+  const whole = await holdCalls(app, "sessionChanges");
   await page
     .getByRole("treeitem", { name: /Fix rounding/ })
     .first()
     .click();
-  await expect(button(page, "1 file changed")).toBeVisible();
-  await holdCalls(app, "sessionChanges");
-  await button(page, "1 file changed").click();
-  await expect(page.getByRole("region", { name: "Changes" })).toContainText(/cart\.ts.*\+new a/s);
+  await expect(button(page, "31 files changed")).toBeVisible();
+  expect(await whole.count()).toBe(0);
+  await whole.release();
+  await button(page, "31 files changed").click();
+  const list = page.getByRole("region", { name: "Changes" });
+  await expect(list).toContainText(/cart\.ts.*\+new a/s);
+
+  await list.getByRole("button", { name: "Loop 1" }).first().focus();
+  await page.keyboard.press("End");
+  const last = list.getByRole("button", { name: /^out29/ });
+  await expect(list.locator(".change").last()).toBeInViewport({ ratio: 0.9 });
+  await expect(last).toBeInViewport();
+  await expect(list).toBeFocused();
+  const box = await last.boundingBox();
+  // An edited file is listed above those of commands.
+  writeAgent(home, "one", [...lines, ...edit("c", "tax.ts"), ...edit("d", "sum.ts"), ...shell(30)]);
+  await expect(list).toContainText("out30");
+  expect(await last.boundingBox()).toEqual(box);
 });
 
 test("find reaches paths, commits, and diffs that are folded, long or not drawn", async ({ launch }) => {
