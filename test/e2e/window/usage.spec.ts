@@ -78,6 +78,10 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
     expect(leftAtPx).toBeGreaterThan(0);
     await page.keyboard.press("Enter");
     await expect(names).toHaveText([/Task c/, /Help/]);
+    // As by its keys, which leave the focus in the page.
+    await button(page, "Back").dispatchEvent("click");
+    await expect(names.getByRole("button", { name: "ledger" })).toBeFocused();
+    await page.keyboard.press("Enter");
     await button(page, "Now").click();
     await expect(heading(page)).toHaveText("Now");
     await button(page, "Back").click();
