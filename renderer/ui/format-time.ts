@@ -3,17 +3,25 @@ import { formatDay, localTime } from "../../shared/text/local-day.ts";
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
-/** A date this recent needs no year. */
 const YEARLESS_MS = 300 * DAY_MS;
 
 /** "now", "12m ago", "3h ago", "5d ago", then the date. */
 export function formatAgo(at: number, now: number): string {
   const age = now - at;
-  if (age < -DAY_MS || age >= 7 * DAY_MS)
-    return age > 0 && age < YEARLESS_MS ? formatDay(at) : formatDate(at);
+  if (age < -DAY_MS || age >= 7 * DAY_MS) return needsYear(at, now) ? formatDate(at) : formatDay(at);
   if (age < MINUTE_MS) return "now";
   if (age < HOUR_MS) return `${Math.floor(age / MINUTE_MS)}m ago`;
   return age < DAY_MS ? `${Math.floor(age / HOUR_MS)}h ago` : `${Math.floor(age / DAY_MS)}d ago`;
+}
+
+/** A date of the last months needs none. */
+export function needsYear(at: number, now: number): boolean {
+  return at > now || now - at >= YEARLESS_MS;
+}
+
+/** "Mar 2026", of a YYYY-MM. */
+export function formatMonth(month: string): string {
+  return formatDate(noonOf(`${month}-01`)).slice("1 ".length);
 }
 
 /** "4 Mar 2026". */

@@ -2,25 +2,19 @@ import type { ReactNode } from "react";
 import { sumCosts } from "../../shared/model/sum-costs.ts";
 import { sentTokens } from "../../shared/model/sum-tokens.ts";
 import { isPeriod, type UsageRow } from "../../shared/model/usage.ts";
-import { addDays, mondayOf } from "../../shared/text/calendar.ts";
 import { costText, formatDollars } from "../../shared/text/cost-text.ts";
 import { formatTokens } from "../../shared/text/format-count.ts";
-import { formatDay, localDay } from "../../shared/text/local-day.ts";
+import { localDay } from "../../shared/text/local-day.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { countScaleFor } from "../overview/chart-scale.ts";
 import { Choice } from "../ui/form.tsx";
-import { noonOf } from "../ui/format-time.ts";
 import { useNow } from "../ui/use-now.ts";
 import { useRovingFocus } from "../ui/use-roving-focus.ts";
+import { axisLabels, barsFor, PERIOD_OF } from "./bars.ts";
 import { nameOf } from "./names.ts";
 import { useLastAnswer } from "../ipc/use-last-answer.ts";
 import { pick, type UsageScope, useUsage } from "./usage-state.ts";
 
-type Period = "day" | "week" | "month";
-
-const MAX_BARS = 92;
-const MIN_BARS = 7;
-const LABELS = 6;
 const CENTS = 100;
 
 const MEASURES = {
@@ -29,12 +23,6 @@ const MEASURES = {
     format: (cents: number) => formatDollars(cents / CENTS),
   },
   tokens: { of: ({ tokens }: UsageRow) => sentTokens(tokens) + tokens.output, format: formatTokens },
-};
-
-const PERIOD_OF: Record<Period, (day: string) => string> = {
-  day: (day) => day,
-  week: mondayOf,
-  month: (day) => day.slice(0, "YYYY-MM".length),
 };
 
 /** Cost or tokens over time, with the part that went into stopped loops in their status's colour. */
@@ -47,7 +35,13 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
   // A day that has not come was logged by a wrong clock, and the chart would end on it.
   const days = rows.flatMap(({ day }) => (day && day <= today ? day : []));
   const last = firstDay === undefined ? (days.at(-1) ?? today) : today;
-  const { period, names } = barsFor(firstDay ?? days[0] ?? last, last, isPeriod(by) ? by : "day");
+  const { period, names } = barsFor(
+    firstDay ?? days[0] ?? last,
+    last,
+    isPeriod(by) ? by : "day",
+    firstDay !== undefined,
+  );
+  const labels = axisLabels(period, names, today);
   const rowsByName = Map.groupBy(rows, ({ day }) => PERIOD_OF[period](day ?? last));
   const { of, format } = MEASURES[measure];
   const sumOf = (some: UsageRow[] = []): number => some.reduce((sum, row) => sum + of(row), 0);
@@ -57,11 +51,9 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
   const withCalls = names.filter((name) => rowsByName.has(name));
   const { current, setCurrent, onKeyDown } = useRovingFocus(withCalls.length);
 
-  function bar(name: string, index: number): ReactNode {
+  function bar(name: string): ReactNode {
     const own = rowsByName.get(name);
-    const isLabelled = (names.length - 1 - index) % Math.ceil(names.length / LABELS) === 0;
-    const date = period === "month" ? nameOf(period, name) : formatDay(noonOf(name));
-    const label = isLabelled && <span className="chart-date" data-date={date} />;
+    const label = labels.has(name) && <span className="chart-date" data-date={labels.get(name)} />;
     if (!own)
       return (
         <div key={name} className="chart-day">
@@ -127,18 +119,4 @@ export function UsageChart({ scope, revision }: { scope: UsageScope; revision: n
       </div>
     </>
   );
-}
-
-/** The periods between two days, the idle ones too. Where those asked for would be too many, longer ones. */
-function barsFor(first: string, last: string, wanted: Period): { period: Period; names: string[] } {
-  const longer = { day: "week", week: "month", month: undefined } as const;
-  const names = new Set<string>();
-  for (
-    let day = last;
-    names.size <= MAX_BARS && (day >= first || names.size < MIN_BARS);
-    day = addDays(day, -1)
-  )
-    names.add(PERIOD_OF[wanted](day));
-  const next = names.size > MAX_BARS && longer[wanted];
-  return next ? barsFor(first, last, next) : { period: wanted, names: [...names].reverse() };
 }

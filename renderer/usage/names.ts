@@ -4,7 +4,7 @@ import { inert } from "../../shared/text/inert.ts";
 import { pathEnd } from "../../shared/text/path-end.ts";
 import { sourceLabel } from "../store/catalog.ts";
 import { CAUSE_WORDS } from "../tree/cause-menu.ts";
-import { formatDate, noonOf } from "../ui/format-time.ts";
+import { formatDate, formatMonth, noonOf } from "../ui/format-time.ts";
 
 const THROWN_AWAY: Record<string, string> = { ...CAUSE_WORDS, abandoned: "Rewound or reverted" };
 
@@ -18,7 +18,7 @@ export function nameOf(dimension: Dimension, value: string | null | undefined): 
     case "week":
       return `Week of ${formatDate(noonOf(value))}`;
     case "month":
-      return formatDate(noonOf(`${value}-01`)).slice("1 ".length);
+      return formatMonth(value);
     case "project":
       return inert(pathEnd(value, 2));
     case "source":
