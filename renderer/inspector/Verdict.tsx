@@ -49,19 +49,24 @@ export function Verdict({ inspection, address }: SectionProps): ReactNode {
           </button>
         )}
       </div>
-      <p className="inspector-facts">{facts.filter(Boolean).join(" · ")}</p>
+      <p className="inspector-facts">{withUnitsAttached(facts.filter(Boolean).join(" · "))}</p>
       <p className="inspector-facts truncate">
         <CostFigure cost={loop} />
         {model && `${costText(loop) ? " · " : ""}${inert(model)}`}
       </p>
       {loop.lostCache && (
         <p className="inspector-facts">
-          Lost its cache: {lostCacheText(loop.lostCache)}
+          Lost its cache: {withUnitsAttached(lostCacheText(loop.lostCache))}
           {loop.lostCache.extraUsd !== null && `, ~${formatDollars(loop.lostCache.extraUsd)} extra`}
         </p>
       )}
     </section>
   );
+}
+
+/** The pane is narrow, and a line must not end between a number and what it counts. */
+function withUnitsAttached(text: string): string {
+  return text.replace(/(?<=\d) (?=[a-z])/g, "\u00a0");
 }
 
 function Quiet({ since }: { since: number }): ReactNode {

@@ -25,7 +25,14 @@ export function Quotas({ revision }: { revision: number }): ReactNode {
               <progress aria-label={label} max={100} value={hasReset ? 0 : usedPercent} />
               <span className="usage-faint">
                 {hasReset ? `${Math.round(usedPercent)}% used on` : "As of"} {formatMoment(at)}
-                {resetsAt !== null && ` · ${hasReset ? "reset" : "resets"} ${formatMoment(resetsAt)}`}
+                {resetsAt !== null && (
+                  <>
+                    {" · "}
+                    <span>
+                      {hasReset ? "reset" : "resets"} {formatMoment(resetsAt)}
+                    </span>
+                  </>
+                )}
               </span>
             </div>
           );
