@@ -64,7 +64,12 @@ export function SearchPalette(): ReactNode {
   }));
   if (search.more && step + 1 < LIMITS.length) {
     const pick = (): void => useQuery.setState({ step: step + 1 });
-    hits.push({ id: "more", pick, content: <span className="muted">Show more results</span> });
+    hits.push({
+      id: "more",
+      pick,
+      showsMore: true,
+      content: <span className="muted">Show more results</span>,
+    });
   }
   // Until the colon is typed, "stat" is more likely a word than the start of a filter.
   const inFilter = /:\S*$/.test(text) && filters.length > 0;

@@ -11,6 +11,8 @@ const REST_MS = 1000;
 export type Search = {
   /** The text that these hits answer, which lags behind the field while a search runs. */
   query: string;
+  /** How many were asked for. */
+  limit: number;
   hits: SearchHit[];
   more?: boolean;
   /** From 0 to 1, while the logs are still being scanned. */
@@ -18,7 +20,7 @@ export type Search = {
   problem?: Problem;
 };
 
-const NOTHING: Search = { query: "", hits: [] };
+const NOTHING: Search = { query: "", limit: 0, hits: [] };
 
 /** Searches on every keystroke, which ends the search before it, and again when sessions change. */
 export function useSearch(query: string, limit: number): Search {
@@ -26,8 +28,15 @@ export function useSearch(query: string, limit: number): Search {
   useEffect(() => {
     if (query === "") return undefined;
     let wanted = true;
-    const show = (next: Omit<Search, "query">): void => {
-      if (wanted) setSearch({ ...next, query });
+    const show = (next: Omit<Search, "query" | "limit">): void => {
+      if (!wanted) return;
+      const { progress } = next;
+      // A search for more starts from none, and must not take away the hits that are being read.
+      setSearch((old) =>
+        progress !== undefined && old.query === query && old.limit < limit
+          ? { ...old, progress }
+          : { ...next, query, limit },
+      );
     };
     const stopListening = onEvent("search-progress", (event) => {
       if (event.query === query)

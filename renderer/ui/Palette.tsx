@@ -12,6 +12,8 @@ export type PaletteOption = {
   pick: () => void;
   /** It completes the text, so Tab picks it too. */
   completes?: boolean;
+  /** It lengthens the list, which then goes on from the option above it. */
+  showsMore?: boolean;
 };
 
 type Props = {
@@ -40,13 +42,20 @@ export function Palette(props: Props): ReactNode {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
   }, [activeId, text]);
 
+  function pick(index: number): void {
+    const above = options[index - 1];
+    if (above && options[index]?.showsMore) setMoved({ text, id: above.id });
+    options[index]?.pick();
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
     const step = STEPS[event.key];
     const option = options[Math.max(0, Math.min(options.length - 1, active + (step ?? 0)))];
     const completion = option?.completes ? option : options.find(({ completes }) => completes);
     if (step !== undefined) setMoved(option && { text, id: option.id });
-    else if (event.key === "Enter") (movedIndex < 0 && onEarlyEnter ? onEarlyEnter : option?.pick)?.();
+    else if (event.key === "Enter" && movedIndex < 0 && onEarlyEnter) onEarlyEnter();
+    else if (event.key === "Enter") pick(active);
     else if (event.key === "Tab" && !event.shiftKey && completion) completion.pick();
     else return;
     event.preventDefault();
@@ -83,14 +92,14 @@ export function Palette(props: Props): ReactNode {
           aria-label="Results"
           onMouseDown={(event) => event.preventDefault()}
         >
-          {options.map(({ id, content, pick }, index) => (
+          {options.map(({ id, content }, index) => (
             <div
               key={id}
               id={`${listId}-${index}`}
               className="palette-option"
               role="option"
               aria-selected={index === active}
-              onClick={pick}
+              onClick={() => pick(index)}
             >
               {content}
             </div>

@@ -76,14 +76,20 @@ test("Tab completes a filter, which then narrows the results", async ({ launch }
   await expect(page.getByText("Nothing matches")).toBeVisible();
 });
 
-test("Tab makes a phrase of words that find too much", async ({ launch }) => {
+test("words that find too much give more results from the last one on, or with Tab a phrase", async ({
+  launch,
+}) => {
   const dir = scratchDir();
   const apart = Array.from({ length: 40 }, () => exchange("Trace each condition", "Done"));
   writeCrabtalk(dir, 1, "Checks", [...apart.flat(), ...exchange("Is it a race condition?", "Yes")]);
   const { page } = await launch(["--dir", dir]);
   await expect(row(page, /^Checks/)).toBeVisible();
   await page.keyboard.press("ControlOrMeta+K");
-  await page.keyboard.type("race condition");
+  await page.keyboard.type("condition");
+  await page.getByRole("option", { name: "Show more results" }).click();
+  await expect(page.getByRole("status").getByText("41 results")).toBeVisible();
+  await expect(page.getByRole("option").nth(29)).toHaveAttribute("aria-selected", "true");
+  await page.getByRole("combobox").fill("race condition");
   await expect(page.getByText("As a phrase")).toBeVisible();
   await page.keyboard.press("Tab");
   await expect(page.getByRole("option")).toHaveText([/Is it a race condition/]);
