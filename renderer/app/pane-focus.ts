@@ -1,7 +1,7 @@
 /** Of two reading panes, `centre` is the one that commands act on. */
 type Pane = "sidebar" | "centre" | "other" | "inspector";
 
-export const KEYBOARD_TARGETS = "[data-pane-focus], [role=log]";
+const KEYBOARD_TARGETS = "[data-pane-focus], [role=log]";
 
 function focusIn(pane: HTMLElement | null | undefined): void {
   (pane?.querySelector<HTMLElement>(KEYBOARD_TARGETS) ?? pane)?.focus();
@@ -22,4 +22,12 @@ export function focusNextPane(): void {
 export function reclaimFocus(name: Pane): void {
   if (document.activeElement?.matches(`body, [data-pane=${name}], [data-pane=other], [data-pane=other] *`))
     focusPane(name);
+}
+
+/** The ref of a row that scrolls away, or a button that goes once pressed. The keyboard stays in its list or page. */
+export function handFocusBack(element: HTMLElement | null): () => void {
+  return () => {
+    if (element?.contains(document.activeElement))
+      element.closest<HTMLElement>(KEYBOARD_TARGETS)?.focus({ preventScroll: true });
+  };
 }

@@ -2,11 +2,10 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
 import type { SessionChanges } from "../../shared/model/changes.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
-import { reclaimFocus } from "../app/pane-focus.ts";
+import { handFocusBack, reclaimFocus } from "../app/pane-focus.ts";
 import { useCommand } from "../commands/registry.ts";
 import { ItemContext, NO_WORDS, type PartMemory } from "../history/content/item-context.ts";
 import { FindBar } from "../history/FindBar.tsx";
-import { handFocusBack } from "../history/hand-focus-back.ts";
 import {
   destinationOf,
   isInView,

@@ -69,6 +69,12 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
     view.holdClicked(target as Element);
   };
 
+  const follow = (): void => {
+    reading.scrollToEnd();
+    // Its button is about to go.
+    scrollerRef.current?.focus();
+  };
+
   return (
     <div className="history-view">
       <div
@@ -96,7 +102,7 @@ export function RowList({ detail, rows, ref }: Props): ReactNode {
         </div>
       </div>
       {!view.isFollowing && detail.summary.status === "running" && (
-        <Button className="history-follow" icon={ArrowDown} onClick={() => reading.scrollToEnd()}>
+        <Button className="history-follow" icon={ArrowDown} onClick={follow}>
           Follow
         </Button>
       )}

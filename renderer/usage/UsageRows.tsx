@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { TOKEN_KINDS, type Usage, type UsageRow, type UsageTotal } from "../../shared/model/usage.ts";
 import { formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
@@ -30,6 +30,12 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
     row.project ? inert(projects.get(row.project) ?? row.project) : nameOf(by, row[by]);
   const open = (row: UsageRow): void =>
     by === "session" ? select({ key: row.session ?? "" }) : pick(by, row[by] ?? null);
+  const body = useRef<HTMLTableSectionElement>(null);
+  const showMore = (): void => {
+    // The button goes below the new rows, or for good, and Tab should lead into them.
+    body.current?.lastElementChild?.querySelector("button")?.focus({ preventScroll: true });
+    onMore();
+  };
   return (
     <div className="usage-rows">
       <table>
@@ -47,7 +53,7 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody ref={body}>
           {rows.map((row) => (
             // The button in its first cell serves the keyboard.
             <tr key={row[by]} onClick={() => open(row)}>
@@ -69,7 +75,7 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
             <th scope="row">
               Total
               {rowCount > rows.length && (
-                <Button variant="quiet" onClick={onMore}>
+                <Button variant="quiet" onClick={showMore}>
                   Show more ({formatNumber(rowCount - rows.length)} left)
                 </Button>
               )}

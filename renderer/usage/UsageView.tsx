@@ -5,6 +5,7 @@ import { sentTokens } from "../../shared/model/sum-tokens.ts";
 import type { Usage } from "../../shared/model/usage.ts";
 import { costNote } from "../../shared/text/cost-text.ts";
 import { formatNumber, formatTokens } from "../../shared/text/format-count.ts";
+import { handFocusBack } from "../app/pane-focus.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { HomePage } from "../overview/HomePage.tsx";
 import { useCatalog } from "../store/catalog.ts";
@@ -66,7 +67,9 @@ export function UsageView(): ReactNode {
         <p className="usage-none">
           No model calls {range === "all" ? "are logged" : "in this range"}. Some agents log no token counts.
           {range !== "all" && (
-            <Button onClick={() => useUsage.setState({ range: "all" })}>Show all time</Button>
+            <Button ref={handFocusBack} onClick={() => useUsage.setState({ range: "all" })}>
+              Show all time
+            </Button>
           )}
         </p>
       )}

@@ -4,6 +4,7 @@ import { formatCount, formatNumber } from "../../../shared/text/format-count.ts"
 import { inert } from "../../../shared/text/inert.ts";
 import { isBranch, parseTree, treeText } from "../../../shared/text/json-tree.ts";
 import { plainText } from "../../../shared/text/terminal-text.ts";
+import { handFocusBack } from "../../app/pane-focus.ts";
 import { ItemContext, useRemembered } from "./item-context.ts";
 import { Output } from "./Output.tsx";
 
@@ -39,7 +40,12 @@ function Entries({ value, depth, part }: { value: object; depth: number; part: s
         <JsonMember key={name} name={name} value={child} depth={depth} part={`${part}.${index}`} />
       ))}
       {entries.length > shown && (
-        <button type="button" className="output-more" onClick={() => setShown(shown + ENTRIES_AT_A_TIME)}>
+        <button
+          ref={handFocusBack}
+          type="button"
+          className="output-more"
+          onClick={() => setShown(shown + ENTRIES_AT_A_TIME)}
+        >
           Show more ({formatNumber(entries.length - shown)} left)
         </button>
       )}

@@ -1,6 +1,7 @@
 import "./markdown.css";
 import { type ReactNode, use } from "react";
 import { plainText } from "../../../shared/text/terminal-text.ts";
+import { handFocusBack } from "../../app/pane-focus.ts";
 import { useFormatted } from "../format/use-formatted.ts";
 import { chunkEnd } from "./chunks.ts";
 import { ItemContext, useOpened } from "./item-context.ts";
@@ -30,6 +31,7 @@ export function Markdown({
       {formatted ?? <p className="markdown-plain">{plainText(shown).trim()}</p>}
       {(folds || loadWhole) && (
         <button
+          ref={handFocusBack}
           type="button"
           className="output-more"
           aria-expanded={folds && isOpen}

@@ -1,7 +1,7 @@
 import "./rows.css";
 import { memo, type ReactNode } from "react";
+import { handFocusBack } from "../../app/pane-focus.ts";
 import { useLoop } from "../../store/page.ts";
-import { handFocusBack } from "../hand-focus-back.ts";
 import { rowOf } from "../layout/row-key.ts";
 import { useReadingState } from "../reading.ts";
 import { ItemRow } from "./ItemRow.tsx";

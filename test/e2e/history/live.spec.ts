@@ -35,6 +35,7 @@ test("a live session is followed until the reader scrolls up, and then nothing m
   expect(await read.boundingBox()).toEqual(place);
 
   await follow.click();
+  await expect(history).toBeFocused();
   await expect(history.getByText("step-179-here")).toBeInViewport();
   append(Infinity);
   await expect(history.getByText("All done.")).toBeInViewport();
