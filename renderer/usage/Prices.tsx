@@ -2,6 +2,7 @@ import { type ReactNode, useId } from "react";
 import type { Price } from "../../shared/model/settings.ts";
 import { TOKEN_KINDS } from "../../shared/model/usage.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { handFocusBack } from "../app/pane-focus.ts";
 import { changeSettings, useSettings } from "../store/settings.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -15,6 +16,7 @@ export function PriceNotices({ unpriced }: { unpriced: string[] }): ReactNode {
     models.map((model) => (
       <Button
         key={model}
+        ref={handFocusBack}
         onClick={() =>
           showOverlay(
             <PriceDialog model={model} price={Object.hasOwn(prices, model) ? prices[model] : undefined} />,

@@ -51,6 +51,7 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   await page.getByRole("spinbutton", { name: "Output" }).fill("0");
   await page.keyboard.press("Enter");
   await expect(total).toContainText(/~\$4\.50$/);
+  await expect(page.locator(".usage")).toBeFocused();
   writeAgent(home, "later", billedLoop("d", 25));
   await expect(total).toContainText("~$4.75");
 
