@@ -49,7 +49,7 @@ export function Verdict({ inspection, address }: SectionProps): ReactNode {
           </button>
         )}
       </div>
-      <p className="inspector-facts">{withUnitsAttached(facts.filter(Boolean).join(" · "))}</p>
+      <p className="inspector-facts">{facts.filter(Boolean).join(" · ")}</p>
       <p className="inspector-facts truncate">
         <CostFigure cost={loop} />
         {model && `${costText(loop) ? " · " : ""}${inert(model)}`}
