@@ -23,3 +23,11 @@ export function reclaimFocus(name: Pane): void {
   if (document.activeElement?.matches(`body, [data-pane=${name}], [data-pane=other], [data-pane=other] *`))
     focusPane(name);
 }
+
+/** The ref of a row that scrolls away, or a button that goes once pressed. The keyboard stays in its list or page. */
+export function handFocusBack(element: HTMLElement | null): () => void {
+  return () => {
+    if (element?.contains(document.activeElement))
+      element.closest<HTMLElement>(KEYBOARD_TARGETS)?.focus({ preventScroll: true });
+  };
+}

@@ -5,6 +5,7 @@ import type { ChangeCall, FileChange } from "../../shared/model/changes.ts";
 import { isBySubAgent, NO_DIFF, NO_HASH } from "../../shared/text/change-text.ts";
 import { formatCount } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
+import { handFocusBack } from "../app/pane-focus.ts";
 import { Output } from "../history/content/Output.tsx";
 import { copyText, openLink } from "../ipc/host.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
@@ -28,6 +29,7 @@ export function ChangeRow({ row, sessionKey, onFold }: Props): ReactNode {
       const { path, relativePath, changes } = row.file;
       return (
         <button
+          ref={handFocusBack}
           type="button"
           className="changes-file"
           aria-expanded={row.isOpen}

@@ -56,12 +56,17 @@ export function Verdict({ inspection, address }: SectionProps): ReactNode {
       </p>
       {loop.lostCache && (
         <p className="inspector-facts">
-          Lost its cache: {lostCacheText(loop.lostCache)}
+          Lost its cache: {withUnitsAttached(lostCacheText(loop.lostCache))}
           {loop.lostCache.extraUsd !== null && `, ~${formatDollars(loop.lostCache.extraUsd)} extra`}
         </p>
       )}
     </section>
   );
+}
+
+/** The pane is narrow, and a line must not end between a number and what it counts. */
+function withUnitsAttached(text: string): string {
+  return text.replace(/(?<=\d) (?=[a-z])/g, "\u00a0");
 }
 
 function Quiet({ since }: { since: number }): ReactNode {

@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { TOKEN_KINDS, type Usage, type UsageRow, type UsageTotal } from "../../shared/model/usage.ts";
+import { formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
 import { placeOf } from "../session/describe.ts";
@@ -29,6 +30,12 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
     row.project ? inert(projects.get(row.project) ?? row.project) : nameOf(by, row[by]);
   const open = (row: UsageRow): void =>
     by === "session" ? select({ key: row.session ?? "" }) : pick(by, row[by] ?? null);
+  const body = useRef<HTMLTableSectionElement>(null);
+  const showMore = (): void => {
+    // The button goes below the new rows, or for good, and Tab should lead into them.
+    body.current?.lastElementChild?.querySelector("button")?.focus({ preventScroll: true });
+    onMore();
+  };
   return (
     <div className="usage-rows">
       <table>
@@ -46,7 +53,7 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody ref={body}>
           {rows.map((row) => (
             // The button in its first cell serves the keyboard.
             <tr key={row[by]} onClick={() => open(row)}>
@@ -68,8 +75,8 @@ export function UsageRows({ usage: { rows, rowCount, total }, by, onMore }: Prop
             <th scope="row">
               Total
               {rowCount > rows.length && (
-                <Button variant="quiet" onClick={onMore}>
-                  Show more ({(rowCount - rows.length).toLocaleString("en")} left)
+                <Button variant="quiet" onClick={showMore}>
+                  Show more ({formatNumber(rowCount - rows.length)} left)
                 </Button>
               )}
             </th>
@@ -97,12 +104,9 @@ function SessionName({ row }: { row: UsageRow }): ReactNode {
 function Figures({ usage }: { usage: UsageTotal }): ReactNode {
   return (
     <>
-      <td>{usage.calls.toLocaleString("en")}</td>
+      <td>{formatNumber(usage.calls)}</td>
       {TOKEN_KINDS.map(([kind]) => (
-        <td
-          key={kind}
-          title={tokenCell(usage.tokens, kind, (count) => count.toLocaleString("en"), "Not logged")}
-        >
+        <td key={kind} title={tokenCell(usage.tokens, kind, formatNumber, "Not logged")}>
           {tokenCell(usage.tokens, kind)}
         </td>
       ))}

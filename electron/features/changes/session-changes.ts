@@ -1,4 +1,5 @@
 import type { ChangeCall, SessionChanges } from "../../../shared/model/changes.ts";
+import { fileRank } from "../../../shared/model/file-rank.ts";
 import { relativePath } from "../../../shared/text/relative-path.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { fullPath } from "../../catalog/changes/places.ts";
@@ -8,10 +9,11 @@ import {
   filesOf,
   ownTouches,
   type TouchedCall,
+  type TouchedSession,
   withoutRepeats,
 } from "../../catalog/changes/touched.ts";
 import { touchesOf } from "../../catalog/facts/touches.ts";
-import { noSuchLoop } from "../../catalog/session/open-session.ts";
+import { noSuchLoop, type OpenSession } from "../../catalog/session/open-session.ts";
 import type { Session } from "../../catalog/session/session.ts";
 
 export function addressOf({ session, loop, call, at }: TouchedCall): ChangeCall {
@@ -22,11 +24,7 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
   const open = await catalog.open(key);
   const { listed, outline, summary } = open;
   if (only !== undefined && only >= outline.loops.length) throw noSuchLoop(open, only);
-  const subAgents = subAgentsOf(catalog, open);
-  // The parent is among them, so that what a sub-agent replays of it is left out.
-  const ofFamily = subAgents.all.length > 0 ? await ownTouches(catalog, [listed, ...subAgents.all]) : [];
-  const ofSubAgents = ofFamily.filter(({ session }) => session !== listed);
-  const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
+  const { subAgents, all } = await familyTouches(catalog, open);
 
   const loopOf = (session: Session, { loop, calls }: TouchedCall["loop"]): number =>
     session === listed ? loop : subAgents.loopOf(session, loop, calls[0]?.at);
@@ -62,7 +60,7 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
           })),
         };
       },
-    ).sort((a, b) => rankOf(a) - rankOf(b)),
+    ).sort((a, b) => fileRank(a) - fileRank(b)),
     commits: calls.flatMap((one) => (one.call.commits ?? []).map((commit) => ({ ...commit, ...made(one) }))),
     pullRequests:
       linked && !pullRequests.some(({ url }) => url === linked.url)
@@ -74,9 +72,21 @@ export async function sessionChanges(catalog: Catalog, key: string, only?: numbe
   };
 }
 
-/** Files with diffs lead, and of those the project's own: an agent often begins with a plan or a scratch file. */
-function rankOf(file: SessionChanges["files"][number]): number {
-  return (
-    2 * Number(file.changes.every(({ how }) => how !== "edited")) + Number(file.relativePath === file.path)
-  );
+export async function changedFileCount(catalog: Catalog, key: string): Promise<number> {
+  const { all } = await familyTouches(catalog, await catalog.open(key));
+  return new Set(all.flatMap((one) => filesOf(one).map(({ path }) => path))).size;
+}
+
+/** What a session touched, and then what each of its sub-agents did. */
+async function familyTouches(
+  catalog: Catalog,
+  open: OpenSession,
+): Promise<{ subAgents: ReturnType<typeof subAgentsOf>; all: TouchedSession[] }> {
+  const { listed, outline } = open;
+  const subAgents = subAgentsOf(catalog, open);
+  // The parent is among them, so that what a sub-agent replays of it is left out.
+  const ofFamily = subAgents.all.length > 0 ? await ownTouches(catalog, [listed, ...subAgents.all]) : [];
+  const ofSubAgents = ofFamily.filter(({ session }) => session !== listed);
+  const all = [withoutRepeats(catalog, { session: listed, ...touchesOf(outline) }), ...ofSubAgents];
+  return { subAgents, all };
 }

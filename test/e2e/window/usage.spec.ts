@@ -51,6 +51,7 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
   await page.getByRole("spinbutton", { name: "Output" }).fill("0");
   await page.keyboard.press("Enter");
   await expect(total).toContainText(/~\$4\.50$/);
+  await expect(page.locator(".usage")).toBeFocused();
   writeAgent(home, "later", billedLoop("d", 25));
   await expect(total).toContainText("~$4.75");
 
@@ -78,6 +79,10 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
     expect(leftAtPx).toBeGreaterThan(0);
     await page.keyboard.press("Enter");
     await expect(names).toHaveText([/Task c/, /Help/]);
+    // As by its keys, which leave the focus in the page.
+    await button(page, "Back").dispatchEvent("click");
+    await expect(names.getByRole("button", { name: "ledger" })).toBeFocused();
+    await page.keyboard.press("Enter");
     await button(page, "Now").click();
     await expect(heading(page)).toHaveText("Now");
     await button(page, "Back").click();
