@@ -67,9 +67,17 @@ async function textHits(
 ): Promise<SearchHit[]> {
   const asksForItems = query.terms.length > 0 || query.filters.tool.length > 0;
   if (!asksForItems) await catalog.settled();
+  let titles: SearchHit[] | undefined;
+  // They lead from the start, so that Enter opens the same hit during a search as after it.
+  const onProgress: SearchOptions["onProgress"] = (hits, ...share) =>
+    options.onProgress?.(
+      (titles ??= sessionHits(catalog, query)).concat(hits).slice(0, options.limit),
+      ...share,
+    );
   const inItems = asksForItems
-    ? await itemHits(catalog, query, { ...options, limit: options.limit + 1 })
+    ? await itemHits(catalog, query, { ...options, onProgress, limit: options.limit + 1 })
     : [];
+  // More sessions may have been read meanwhile.
   return [...sessionHits(catalog, query), ...inItems];
 }
 

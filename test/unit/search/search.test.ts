@@ -223,3 +223,11 @@ test("search agrees with a plain scan of the same text, however the JSON spells 
     { numRuns: 60 },
   );
 });
+
+test("a title leads the hits while the search still runs, as it does at the end", async () => {
+  const service = await openService([developerSessions()]);
+  const { hits } = await service.ask("search", { query: "config", limit: 50 });
+  const [early] = service.events.filter(({ type }) => type === "search-progress");
+  expect(hits[0].kind).toBe("title");
+  expect(early.hits).toEqual(hits);
+});
