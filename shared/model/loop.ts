@@ -44,6 +44,7 @@ export type Cost = z.infer<typeof Cost>;
 
 /** Calls of one loop that paid again for context that had been cached. */
 export const LostCache = z.object({
+  calls: z.number(),
   tokens: z.number(),
   /** What they cost more than reading it from the cache would have. */
   extraUsd: z.number().nullable(),

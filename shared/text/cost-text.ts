@@ -27,9 +27,11 @@ export function costNote({ costUsd, costIsEstimate, unpricedModels, lacksInput }
 }
 
 /** "412k tokens sent again after a pause of 1 h 5 m". */
-export function lostCacheText({ tokens, pauseMs, changedModel }: LostCache): string {
+export function lostCacheText({ calls, tokens, pauseMs, changedModel }: LostCache): string {
   const pause = pauseMs >= SHORTEST_CACHE_MS ? ` after a pause of ${formatDuration(pauseMs)}` : "";
-  return `${formatTokens(tokens)} tokens sent again${changedModel ? " after a change of model" : pause}`;
+  const cause = changedModel ? " after a change of model" : pause;
+  const several = calls > 1 ? ` in ${calls} calls${cause && ", the first"}` : "";
+  return `${formatTokens(tokens)} tokens sent again${several}${cause}`;
 }
 
 /** "5-hour window". */

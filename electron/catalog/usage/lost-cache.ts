@@ -48,6 +48,7 @@ function lossIn({ tokens, model, at, hourCacheTokens }: Turn, before: Turn): Los
     model ? listPriceOf(model, at, some, hourCacheTokens) : undefined,
   );
   return {
+    calls: 1,
     tokens: lost,
     paidAs,
     extraUsd: paid === undefined || otherwise === undefined ? null : paid - otherwise,
@@ -61,6 +62,7 @@ function lossIn({ tokens, model, at, hourCacheTokens }: Turn, before: Turn): Los
 function joined(first: Loss, more: Loss): Loss {
   return {
     ...first,
+    calls: first.calls + more.calls,
     tokens: first.tokens + more.tokens,
     paidAs: {
       ...first.paidAs,

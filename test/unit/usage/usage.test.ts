@@ -1,6 +1,7 @@
 import { appendFileSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { lostCacheText } from "../../../shared/text/cost-text.ts";
 import { billed, billedLoop, cents, PRICED_MODEL } from "../../support/logs/billed.ts";
 import { apiError, compaction, interrupt, log, user } from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
@@ -243,6 +244,27 @@ test("a lost cache is found after a pause, and a compaction is none", async () =
   });
   const { loops } = await service.ask("page", { key: "claude-code:pauses", loops: [2], items: [] });
   expect(loops[0].lostCache).toMatchObject({ ...loss, extraUsd: expect.closeTo(1) });
+});
+
+test("a loop that lost its cache twice says so, and gives the pause as the first's", async () => {
+  const { dir, write } = library();
+  const call = (id: string, secs: number, read: number) =>
+    billed(
+      id,
+      {
+        input_tokens: 0,
+        output_tokens: 1,
+        cache_read_input_tokens: read,
+        cache_creation_input_tokens: 100_000 - read,
+      },
+      timeAt(secs),
+      WORKING,
+    );
+  write("twice", user("Go"), call("a", 1, 90_000), call("b", 601, 0), call("c", 602, 0));
+  const { loops } = await (await openService([dir])).ask("lostCaches", { limit: 9 });
+  expect(loops.map(lostCacheText)).toEqual([
+    "200k tokens sent again in 2 calls, the first after a pause of 10 m",
+  ]);
 });
 
 test("a quota is the latest that any log states", async () => {
