@@ -134,10 +134,8 @@ test("find reaches paths, commits, and diffs that are folded, long or not drawn"
   ];
   writeAgent(home, "one", lines);
   const { page } = await launch([], { home });
-  await page
-    .getByRole("treeitem", { name: /Rename it all/ })
-    .first()
-    .click();
+  // Its name turns into a suggested title.
+  await page.getByRole("treeitem", { level: 2 }).click();
   await button(page, "302 files changed").click();
   await button(page, "Fold all files").click();
   await page.keyboard.press("ControlOrMeta+F");
