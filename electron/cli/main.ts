@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, CommanderError } from "commander";
 import { toProblem } from "../../shared/problem.ts";
-import { keepCompiledCode } from "./compile-cache.ts";
+import { keepCompiledCode } from "../files/compile-cache.ts";
 import { isForCommandLine } from "./launch-arguments.ts";
 import { exitQuietlyOnClosedPipe, warn } from "./output.ts";
 import { createProgram } from "./program.ts";

@@ -187,7 +187,7 @@ test("only the running build's compiled code is kept in the data folder", () => 
   const cache = join(dataDir, "compile-cache");
   mkdirSync(join(cache, "older-build"), { recursive: true });
   loopscope(["list", "--demo"], { env: { LOOPSCOPE_HOME: dataDir, NODE_COMPILE_CACHE: undefined } });
-  expect(readdirSync(cache)).toEqual([expect.stringMatching(/^main-/)]);
+  expect(readdirSync(cache)).toEqual([expect.stringMatching(/^build-/)]);
   expect(readdirSync(cache, { recursive: true }).length).toBeGreaterThan(5);
 });
 
