@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { displayTitle, type SessionSummary } from "../../shared/model/session.ts";
 import { sessionAsOf } from "../../shared/model/time-as-of.ts";
 import { agentName } from "../../shared/text/agent-name.ts";
@@ -43,7 +43,9 @@ export function treeLines(sessions: SessionSummary[]): string[] {
 
 function row(session: SessionSummary, depth: number): string {
   const indent = depth > 0 ? `${"  ".repeat(Math.min(depth, 5) - 1)}↳ ` : "";
-  const title = fitted(indent + plain(excerpt(displayTitle(session), TITLE_WIDTH - indent.length)));
+  const title = fitted(
+    indent + plain(excerpt(displayTitle(session).normalize(), TITLE_WIDTH - indent.length)),
+  );
   const { uptimeSecs } = sessionAsOf(session, Date.now());
   const uptime = uptimeSecs === null ? "–" : formatDuration(uptimeSecs * 1000);
   const facts = `${formatCount(session.loopCount, "loop").padStart(9)}  ${uptime.padStart(9)}  ${timeText(session.updatedAt)}`;

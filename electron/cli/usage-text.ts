@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import type { Output } from "../../shared/ipc/contract.ts";
 import { LOCAL } from "../../shared/model/machine.ts";
 import {

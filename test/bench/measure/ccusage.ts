@@ -21,6 +21,7 @@ export function measureBesideCcusage(library: string) {
       session: ccusage(listed, "session"),
       "`list`, cold": run(listed, "list", "--json"),
       "`list`, warm": run(listed, "list", "--json"),
+      "`list`, warm, as text": run(listed, "list"),
       daily: ccusage(added, "daily"),
       "`usage`, cold": run(added, "usage", "--json"),
       "`usage`, warm": run(added, "usage", "--json"),
@@ -29,6 +30,7 @@ export function measureBesideCcusage(library: string) {
     };
     assert(times.session.json().session.length > 0, `ccusage found no sessions in ${library}.`);
     for (const name of ["`list`, cold", "`list`, warm"]) assert.equal(times[name].json().length, sessions);
+    assert(times["`list`, warm, as text"].includes(key));
     assert.equal(times["`usage`, warm"].json().total.tokens.output, times.daily.json().totals.outputTokens);
     assert.notEqual(times["`blame`, warm"].json().length, 0);
     return times;
