@@ -150,10 +150,16 @@ function refreshViews(): void {
 }
 
 export function followCatalog(selectedKey: () => string | undefined): void {
+  let isPutOff = false;
   onEvent("catalog-changed", ({ keys }) => {
-    const isBeingRead = useCatalog.getState().complete && keys.includes(selectedKey() ?? "");
-    if (isBeingRead) setTimeout(refreshCatalog, HISTORY_FIRST_MS);
-    else refreshCatalog();
+    // Several watchers tell of one append, and the later events name no session.
+    if (isPutOff) return;
+    isPutOff = useCatalog.getState().complete && keys.includes(selectedKey() ?? "");
+    if (!isPutOff) return refreshCatalog();
+    setTimeout(() => {
+      isPutOff = false;
+      refreshCatalog();
+    }, HISTORY_FIRST_MS);
   });
   onEvent("machines-changed", refreshViews);
   onEvent("service-restarted", () => {
