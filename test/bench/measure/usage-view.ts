@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { writeAgent } from "../../support/logs/agents.ts";
 import { billedLoop } from "../../support/logs/billed.ts";
 import { scratchDir } from "../../support/scratch.ts";
-import { timeGesture } from "../tools/gestures.ts";
+import { appendPrompt, timeGesture } from "../tools/gestures.ts";
 import { launch, LOOPSCOPE } from "../tools/launch.ts";
 import { median, medianOf, report } from "../tools/results.ts";
 import { msUntilPast, SESSION_ROW } from "./window-launch.ts";
@@ -13,7 +13,7 @@ const GROUPINGS = ["Session", "Project", "Model", "Month", "Source", "Week", "Da
 export async function measureUsageView(dir: string, home: string) {
   // The corpus lies in the past, and an empty range would draw no chart to change from.
   const today = scratchDir();
-  writeAgent(today, "today", billedLoop("today", 1));
+  const livePath = writeAgent(today, "today", billedLoop("today", 1));
   await using app = await launch(LOOPSCOPE, ["--dir", dir, "--dir", today], home, [SESSION_ROW, ""]);
   await msUntilPast(app, "reading", "indexing");
   await sleep(1500);
@@ -28,14 +28,19 @@ export async function measureUsageView(dir: string, home: string) {
 
   const open = () => page.keyboard.press("Control+3");
   report("Open Usage for the first time", await timeGesture(page, open, ".usage-column", ""), "ms");
-  const rangeMs = await medianOf(7, async () => {
-    await choose("Range", "7 days", totalsWithBars("day"), "1 call");
-    return choose("Range", "All", totalsWithBars("week"), " calls");
-  });
-  report("Usage: another range, to its table and chart", rangeMs, "ms", 50);
+  const timeRanges = () =>
+    medianOf(7, async () => {
+      await choose("Range", "7 days", totalsWithBars("day"), "1 call");
+      return choose("Range", "All", totalsWithBars("week"), " calls");
+    });
+  report("Usage: another range, to its table and chart", await timeRanges(), "ms", 50);
   const times: number[] = [];
   for (const name of GROUPINGS)
     times.push(await choose("Group by", name, ".usage-rows thead th:first-child", name));
   report("Usage: another grouping", median(times), "ms", 50);
   report("Usage: the slowest grouping", Math.max(...times), "ms", 50);
+
+  let count = 0;
+  using _agent = setInterval(() => appendPrompt(livePath, `Live ${count++}`), 250);
+  report("Usage: another range, while an agent writes", await timeRanges(), "ms", 50);
 }
