@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ProblemError } from "../../../shared/problem.ts";
 import {
@@ -45,6 +46,7 @@ export type SavedTask = {
   messages: JsonObject[];
   /** The model's view. It is large, so `load` reads it only where the messages lack the requests. */
   context?: unknown[];
+  isContextDamaged?: boolean;
 };
 
 type SubAgent = { id?: string; task: string; at?: unknown };
@@ -79,7 +81,7 @@ export function load(path: string): SavedSession | SavedTask | undefined {
 export function loadWhole(path: string): SavedSession | SavedTask | undefined {
   const saved = load(path);
   if (saved?.cline !== "task" || saved.context) return saved;
-  return { ...saved, context: contextBeside(path) };
+  return { ...saved, context: contextBeside(path).context };
 }
 
 export function lacksRequests(messages: JsonObject[]): boolean {
@@ -88,8 +90,10 @@ export function lacksRequests(messages: JsonObject[]): boolean {
   );
 }
 
-function contextBeside(path: string): unknown[] {
-  return asArray(readBeside(join(dirname(path), TASK_CONTEXT_FILE)));
+function contextBeside(path: string): Pick<SavedTask, "context" | "isContextDamaged"> {
+  const file = join(dirname(path), TASK_CONTEXT_FILE);
+  const value = readBeside(file);
+  return Array.isArray(value) ? { context: value } : { context: [], isContextDamaged: existsSync(file) };
 }
 
 function sessionOf(path: string, document: JsonObject, messages: JsonObject[]): SavedSession | undefined {
@@ -141,8 +145,8 @@ function taskOf(path: string, messages: JsonObject[]): SavedTask | undefined {
     mode,
   } = asObject(listed);
   const entry = { workspace, parentTaskId, childIds, mode };
-  const context = lacksRequests(messages) ? contextBeside(path) : undefined;
-  return { cline: "task", id, extension: extensionOf(path), entry, messages, context };
+  const context = lacksRequests(messages) ? contextBeside(path) : {};
+  return { cline: "task", id, extension: extensionOf(path), entry, messages, ...context };
 }
 
 function fromSnapshot(saved: JsonObject, messages: JsonObject[]): SavedSession | SavedTask | undefined {

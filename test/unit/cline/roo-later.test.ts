@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ask, request, say, writeJson, writeTask } from "../../support/logs/cline.ts";
@@ -196,4 +197,16 @@ test.each([
 test("Kilo's own tools are calls", async () => {
   const calls = await callsIn(ask("condense", "So far"), ask("report_bug", { title: "Slow" }));
   expect(calls.map(({ input }) => input)).toEqual([{ summary: "So far" }, { title: "Slow" }]);
+});
+
+test("a damaged view of the model's is named as the cause of unknown results, and a missing one is no fault", async () => {
+  const path = write([edit(), model(editing), asked, tool(result(SAVED))]);
+  const faults = async () => (await (await openService([path])).ask("session", { key: "cline:t1" })).faults;
+  const view = join(path, "../api_conversation_history.json");
+  for (const text of ["", '[{"role":"user"']) {
+    writeFileSync(view, text);
+    expect(await faults()).toEqual([expect.stringContaining("api_conversation_history.json is not a valid")]);
+  }
+  rmSync(view);
+  expect(await faults()).toEqual([]);
 });

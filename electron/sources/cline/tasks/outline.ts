@@ -8,7 +8,7 @@ import {
 import type { Outline } from "../../../stores/outline.ts";
 import { blocksOf, textsOf } from "../../transcript/blocks.ts";
 import { Transcript } from "../../transcript/transcript.ts";
-import { ROO } from "../layout.ts";
+import { ROO, TASK_CONTEXT_FILE } from "../layout.ts";
 import { lacksRequests, type SavedTask } from "../saved.ts";
 import { isCallOrAnswer, Loops } from "./loops.ts";
 import { repliesTo } from "./replies.ts";
@@ -16,7 +16,8 @@ import { repliesTo } from "./replies.ts";
 const ONLY_IN_ROO = /"apiProtocol":|# Current Mode\\n<slug>/;
 const WORKSPACE = /^# Current Work(?:ing|space) Directory \((.+)\) Files$/m;
 
-export function outlineOfTask({ id, extension, entry, messages, context = [] }: SavedTask): Outline {
+export function outlineOfTask(task: SavedTask): Outline {
+  const { id, extension, entry, messages, context = [] } = task;
   // Away from its extension's folder, a task of Roo or Kilo shows by what only they write.
   const isLikeRoo = messages.some(
     ({ say, text }) =>
@@ -26,6 +27,8 @@ export function outlineOfTask({ id, extension, entry, messages, context = [] }: 
   const requests = messages.filter(({ say }) => say === "api_req_started");
   const transcript = new Transcript(id);
   transcript.outline.header.project = asString(entry.workspace) || projectIn(requests[0], context[0]);
+  if (task.isContextDamaged)
+    transcript.addFault(`The calls' results are unknown: ${TASK_CONTEXT_FILE} is not a valid JSON list.`);
   const loops = new Loops(
     transcript,
     fork !== null,
