@@ -60,9 +60,9 @@ export async function checkSubcommands(program: string, leading: string[] = []) 
 }
 
 /** Opens the window and drives it through Chromium's debugging port, which no fuse closes. */
-async function openWindow(program: string, args: string[]) {
+async function openWindow(program: string, args: string[], home: string) {
   const app = spawn(program, [...args, "--remote-debugging-port=0", ...ROOT_SWITCHES], {
-    env: scratchEnv(),
+    env: scratchEnv(home),
     cwd: scratchDir(),
   });
   const closed = once(app, "close");
@@ -80,9 +80,9 @@ async function openWindow(program: string, args: string[]) {
 }
 
 /** Browses, searches, renames and compacts in the window, then opens the demo. */
-export async function checkWindow(program: string, leading: string[] = []) {
+export async function checkWindow(program: string, leading: string[] = [], home = scratchDir()) {
   const { dir, title, prompt } = flakyDateSession();
-  await using window = await openWindow(program, [...leading, "--dir", dir]);
+  await using window = await openWindow(program, [...leading, "--dir", dir], home);
   const { page } = window;
 
   await page.getByRole("treeitem", { name: title }).click();
@@ -104,6 +104,6 @@ export async function checkWindow(program: string, leading: string[] = []) {
   await page.locator("input:focus").fill("fails only");
   await expect(page.getByRole("option").first()).toContainText(prompt);
 
-  await using demo = await openWindow(program, [...leading, "--demo"]);
+  await using demo = await openWindow(program, [...leading, "--demo"], scratchDir());
   await expect(demo.page.getByRole("treeitem").nth(3)).toBeVisible();
 }

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { FuseState, FuseV1Options, getCurrentFuseWire } from "@electron/fuses";
 import { expect, test } from "playwright/test";
@@ -29,6 +30,12 @@ test("the fuses are set", async () => {
   });
 });
 
-test("the unpacked archive browses, searches, renames and compacts", () => checkWindow(executable));
+test("the unpacked archive browses, searches, renames and compacts, and keeps no code outside it", async () => {
+  const home = scratchDir();
+  await checkWindow(executable, [], home);
+  const stored = readdirSync(join(home, ".local/share/loopscope"));
+  expect(stored).toContain("index");
+  expect(stored).not.toContain("compile-cache");
+});
 
 test("it runs every subcommand with no display", () => checkSubcommands(executable, ROOT_SWITCHES));
