@@ -3,6 +3,8 @@ import { asString, parseJsonOrUndefined } from "../files/json-value.ts";
 import { findSecrets } from "./find-secrets.ts";
 import type { Finding } from "./finding.ts";
 
+const WORD_END = /",?$/gm;
+
 /** Each list of words at any depth as a line, after the `command` beside it if that names the program. */
 export function commandLinesIn(input: unknown): string[] {
   const lines: string[] = [];
@@ -20,15 +22,16 @@ export function commandLinesIn(input: unknown): string[] {
 /** Their secrets, in the indented JSON of a call's input. Each ends its word. */
 export function findInCommandWords(json: string): Finding[] {
   if (!json.includes('": [\n')) return [];
-  return commandLinesIn(parseJsonOrUndefined(json))
-    .flatMap((line) => findSecrets(line))
-    .flatMap(({ secret }) => {
-      const written = JSON.stringify(secret.value).slice(1, -1);
-      const findings: Finding[] = [];
-      for (let start = -1; (start = json.indexOf(`${written}"`, start + 1)) !== -1;)
-        findings.push({ start, end: start + written.length, secret });
-      return findings;
-    });
+  const found = commandLinesIn(parseJsonOrUndefined(json)).flatMap((line) => findSecrets(line));
+  const secrets = new Map(found.map(({ secret }) => [JSON.stringify(secret.value).slice(1, -1), secret]));
+  // Looking for each secret by itself would go through the text once for each.
+  const lengths = [...new Set(secrets.keys().map((written) => written.length))];
+  return Array.from(json.matchAll(WORD_END)).flatMap(({ index: end }) =>
+    lengths.flatMap((length) => {
+      const secret = secrets.get(json.slice(end - length, end));
+      return secret ? { start: end - length, end, secret } : [];
+    }),
+  );
 }
 
 function isWords(value: unknown): value is string[] {
