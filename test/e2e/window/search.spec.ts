@@ -17,7 +17,7 @@ test("part of an identifier is found as it is typed, and opens deep in its sessi
   await expect(row(page, /^Long/)).toBeVisible();
   await page.keyboard.press("ControlOrMeta+K");
   await page.keyboard.type("parseconfig");
-  await expect(page.getByRole("option").locator("mark")).toHaveText("ParseConfig");
+  await expect(page.getByRole("option").locator("mark")).toHaveText(["ParseConfig"]);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("log").getByText("ParseConfig")).toBeInViewport();
   await expect(selectedRow(page)).toHaveAccessibleName(/^Loop 1201 /);
