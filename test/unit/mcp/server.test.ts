@@ -121,7 +121,7 @@ test("a namesake's worktree and a clone of the project are not the project", asy
 test.each([
   ["its own subfolder", "shop/src", ["claude", "codex", "copilot"]],
   ["another project", "shop-old", []],
-])("a session that also ran in %s is served for %j: %j", async (_, other, served) => {
+])("a session that also ran in %s, %j, is served: %j", async (_, other, served) => {
   const { home, at } = library();
   const [here, there] = [at("shop"), at(other)];
   const moved = { type: "relocated", relocatedCwd: here };

@@ -284,7 +284,8 @@ test("a quota is the latest that any log states", async () => {
   write("2", limits(20, { used_percent: 9, window_minutes: 10_080, resets_at: 1_781_813_731 }));
   const service = await openService([dir]);
   expect(await service.ask("quotas", { sources: ["claude-code"] })).toEqual([]);
-  expect(await service.ask("quotas", { sources: ["codex"] })).toEqual([
+  expect(await service.ask("quotas", { sources: ["codex"] })).toEqual(await service.ask("quotas"));
+  expect(await service.ask("quotas")).toEqual([
     {
       source: "codex",
       name: "codex",
