@@ -59,7 +59,10 @@ async function touchesOfFile(catalog: Catalog, { path, found }: Input<"blameFile
   const spellings = onDisk.map((one) => one.normalize());
   const names = [given, ...spellings].map((one) => posix.basename(one));
   const places = new Places(sessions, catalog.host);
-  const isNamesake = (logged: string): boolean => names.some((name) => logged.normalize().endsWith(name));
+  const isNamesake = (logged: string): boolean => {
+    const composed = logged.normalize();
+    return names.some((name) => composed.endsWith(name));
+  };
   const namesakes = (await ownTouches(catalog, sessions))
     .flatMap((touched) => filesOf(touched, isNamesake))
     .map((touch) => ({ ...touch, path: touch.path.normalize(), place: places.ofLogged(touch.path) }));

@@ -67,6 +67,7 @@ async function textHits(
 ): Promise<SearchHit[]> {
   const asksForItems = query.terms.length > 0 || query.filters.tool.length > 0;
   if (!asksForItems) await catalog.settled();
+  const revision = catalog.revision();
   let titles: SearchHit[] | undefined;
   // They lead from the start, so that Enter opens the same hit during a search as after it.
   const onProgress: SearchOptions["onProgress"] = (hits, ...share) =>
@@ -78,7 +79,8 @@ async function textHits(
     ? await itemHits(catalog, query, { ...options, onProgress, limit: options.limit + 1 })
     : [];
   // More sessions may have been read meanwhile.
-  return [...sessionHits(catalog, query), ...inItems];
+  if (!titles || catalog.revision() !== revision) titles = sessionHits(catalog, query);
+  return [...titles, ...inItems];
 }
 
 async function itemHits(
