@@ -11,7 +11,7 @@ import {
 } from "../../shared/model/usage.ts";
 import { costNote, costText, formatDollars, quotaWindowText } from "../../shared/text/cost-text.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import { formatCount, formatTokens } from "../../shared/text/format-count.ts";
+import { formatCount, formatNumber, formatTokens } from "../../shared/text/format-count.ts";
 import { timeText } from "../../shared/text/local-day.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
 import { plain, styled } from "./output.ts";
@@ -62,7 +62,7 @@ export function usageLines(
 
 function figuresOf(usage: UsageTotal): string[] {
   return [
-    usage.calls.toLocaleString("en"),
+    formatNumber(usage.calls),
     ...TOKEN_KINDS.map(([kind]) => tokenCell(usage.tokens, kind)),
     costText(usage) ?? "",
   ];

@@ -38,9 +38,13 @@ export async function holdingSecrets<One extends Searched>(all: Iterable<One>): 
 
   const find = once(findSecrets);
   await using pool = createMaskingPool();
-  const here = async (maxBatches: number): Promise<void> => {
-    for (let left = maxBatches; left > 0 && (await searchNext(1, async (texts) => texts.map(find))); left--)
+  /** False when nothing is left. */
+  const here = async (maxBatches: number): Promise<boolean> => {
+    for (let left = maxBatches; left > 0; left--) {
+      if (!(await searchNext(1, async (texts) => texts.map(find)))) return false;
       await breathe();
+    }
+    return true;
   };
   const inThread = (): Promise<unknown> =>
     pool.run((tasks) => {
@@ -50,8 +54,7 @@ export async function holdingSecrets<One extends Searched>(all: Iterable<One>): 
       // Texts are read from the log as they are taken, so the thread needs others to work on meanwhile.
       return Promise.all([feed(), feed()]);
     });
-  await here(BATCHES_BEFORE_THREADS);
-  if (holding.length === BATCHES_BEFORE_THREADS)
+  if (await here(BATCHES_BEFORE_THREADS))
     await Promise.all([here(Infinity), ...Array.from({ length: POOL_SIZE - 1 }, inThread)]);
   return holding.flat();
 }

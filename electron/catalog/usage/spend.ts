@@ -1,6 +1,6 @@
 import type { Cost, Tokens, Turn } from "../../../shared/model/loop.ts";
 import type { Price, Settings } from "../../../shared/model/settings.ts";
-import { addCost } from "../../../shared/model/sum-costs.ts";
+import { sumCosts } from "../../../shared/model/sum-costs.ts";
 import { addTokens, noTokens, sentTokens } from "../../../shared/model/sum-tokens.ts";
 import { UNKNOWN_MODEL } from "../../../shared/model/usage.ts";
 import type { Outline } from "../../stores/outline.ts";
@@ -109,7 +109,5 @@ export function priced(spend: Spend, prices: Prices): Cost {
 }
 
 export function costOf(spends: Spend[], prices: Prices): Cost {
-  const cost: Cost = { costUsd: null };
-  for (const spend of spends) addCost(cost, priced(spend, prices));
-  return cost;
+  return sumCosts(spends.map((spend) => priced(spend, prices)));
 }

@@ -1,6 +1,6 @@
 import type { Input } from "../../../shared/ipc/contract.ts";
 import { countMasked, type MaskedSecrets } from "../../../shared/model/masking.ts";
-import { formatCount } from "../../../shared/text/format-count.ts";
+import { formatCount, formatNumber } from "../../../shared/text/format-count.ts";
 import { type CommonOptions, connectTo } from "../connection.ts";
 import { warn, write } from "../output.ts";
 
@@ -29,7 +29,7 @@ function maskedSentence(masked: MaskedSecrets[]): string {
     .slice(0, MAX_LISTED)
     .map(({ kind, name, count }) => `${name} (${count === 1 ? kind : formatCount(count, kind)})`);
   const rest = countMasked(masked.slice(MAX_LISTED));
-  if (rest > 0) listed.push(`and ${rest.toLocaleString("en")} more`);
+  if (rest > 0) listed.push(`and ${formatNumber(rest)} more`);
   const total = formatCount(countMasked(masked), "secret");
   return listed.length > 0 ? `Masked ${total}: ${listed.join(", ")}.` : `Masked ${total}.`;
 }

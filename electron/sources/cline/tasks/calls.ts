@@ -69,13 +69,15 @@ export class Calls {
     const cwd = asString(use?.input.cwd);
     const view = viewOf(name, input, asString(use?.input.patch));
     const callId = this.#addCall(name, cwd ? { ...input, cwd } : input, view, message, at);
-    const [isPartial, hasRun] = [message.partial === true, message.commandCompleted === true];
-    const call = { callId, name, output: found ? [found] : [], isPartial, hasRun };
     const isApproved = message.isAnswered === true;
     // A patch has the result of its first file only. Of the others, Roo notes which were approved.
     const first = use && this.#open.find((other) => other.use === use);
     this.#open.push({
-      ...call,
+      callId,
+      name,
+      output: found ? [found] : [],
+      isPartial: message.partial === true,
+      hasRun: message.commandCompleted === true,
       isApproved,
       ...(first ? { wasRefused: first.isApproved && !isApproved } : { use }),
     });

@@ -100,7 +100,7 @@ export class Loops {
     const isErrorOfCall = kind === "error" && ERROR_OF_CALL.test(text);
     // It may be that of a call that was not shown, and would count against the one before.
     if ((isErrorOfCall || CALL_ERROR.test(kind)) && this.#calls.hasAllResults) return true;
-    if (isErrorOfCall) if (this.#calls.addOutput(text, at, { hasFailed: true, isLast: true })) return true;
+    if (isErrorOfCall && this.#calls.addOutput(text, at, { hasFailed: true, isLast: true })) return true;
     if (OUTPUT.test(kind) || CALL_ERROR.test(kind)) {
       const facts = { hasFailed: CALL_ERROR.test(kind), isLast: kind !== "command_output" };
       if (!this.#calls.addOutput(text, at, facts) && text)
