@@ -94,7 +94,8 @@ export class Conversation {
     const isWork = this.#read(line, at);
     // During work, it is a command's `cd` that changes the folder. Before a prompt, the session was resumed there.
     const folder = asString(value.cwd) ?? this.#folder;
-    if (!isWork && folder !== this.#folder) this.transcript.noteOtherProject(folder);
+    if (folder !== this.#folder && (!isWork || isWrittenOnResume(value)))
+      this.transcript.noteOtherProject(folder);
     this.#folder = folder;
     if (typeof value.uuid !== "string") return;
     // Parallel calls and progress lines fork the chain without leaving their loop.
@@ -315,6 +316,15 @@ export class Conversation {
     if (parentUuid === null && type === "user") return ROOT;
     return this.#lines.get(parentUuid)?.position ?? this.#loops.tip;
   }
+}
+
+/** These look like steps of a loop: the result and reply that are made up after a crash, and a start hook's progress. */
+function isWrittenOnResume({ toolDenialKind, message, data }: JsonObject): boolean {
+  return (
+    toolDenialKind === "interrupted" ||
+    asObject(message).model === SYNTHETIC ||
+    asObject(data).hookEvent === "SessionStart"
+  );
 }
 
 function idOf(line: JsonLine): string {

@@ -12,6 +12,7 @@ import {
   apiError,
   assistant,
   call,
+  filler,
   log,
   result,
   text,
@@ -162,6 +163,30 @@ test("a session that was resumed in another project is not served, and one whose
     (await (await openMcp(home, here.cwd, options)).use("list")).match(/(?<=Left by )\w+/g).sort();
   expect(await listed()).toEqual(["cd"]);
   expect(await listed({ seesAll: true })).toEqual(["cd", "qwen", "resuming"]);
+});
+
+test.each([
+  [
+    "a made-up result",
+    result("c", "[Tool call interrupted]", { is_error: true }, { toolDenialKind: "interrupted" }),
+  ],
+  ["a filler reply", filler],
+  ["a hook's progress", { type: "progress", data: { type: "hook_progress", hookEvent: "SessionStart" } }],
+])("a session that crashed is not served once %s has resumed it in another project", async (_, first) => {
+  const { home, at } = library();
+  for (const [sessionId, folder] of Object.entries({ stayed: "shop", left: "shop-old" })) {
+    const crashed = [user(`Crashed and ${sessionId}`), call("c")].map((line) => ({
+      ...line,
+      cwd: at("shop"),
+    }));
+    const resumed = [first, user("More"), answer("Done")].map((line) => ({ ...line, cwd: at(folder) }));
+    writeLog(
+      join(home, ".claude/projects/app", `${sessionId}.jsonl`),
+      ...log(crashed, resumed).map((line) => ({ ...line, sessionId })),
+    );
+  }
+  const { use } = await openMcp(home, at("shop"));
+  expect((await use("list")).match(/(?<=Crashed and )\w+/g)).toEqual(["stayed"]);
 });
 
 test("a Cursor transcript is served only where its own calls show the project", async () => {
