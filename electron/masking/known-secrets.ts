@@ -8,6 +8,7 @@ import { findSecrets } from "./find-secrets.ts";
 import { type Finding, findingAt, type Secret } from "./finding.ts";
 import { findByFieldName, MASK, merged, replaced } from "./mask.ts";
 import { Pieces } from "./pieces.ts";
+import { PlainWords } from "./plain-words.ts";
 import { distinctiveParts, repeatFinder } from "./repeats.ts";
 
 /** What addresses something, what is one of our own words, and the bodies, which are masked as they are read. */
@@ -21,6 +22,7 @@ export class KnownSecrets {
   readonly #distinctive = new Map<string, Secret>();
   readonly #excerpts = new Excerpts();
   readonly #pieces = new Pieces();
+  readonly #plainWords = new PlainWords();
   #findRepeats: ((text: string) => Finding[]) | undefined;
   /** Every question masks the same titles, paths and names again. Emptied whenever more is learnt. */
   readonly #maskedFacts = new LRUCache<string, string>({
@@ -39,6 +41,7 @@ export class KnownSecrets {
     if (found.length > 0) this.#maskedFacts.clear();
     for (const { text, finding } of found) {
       this.#excerpts.add(text, finding);
+      this.#plainWords.add(finding.secret);
       for (const part of distinctiveParts(finding.secret)) {
         if (this.#distinctive.has(part.value)) continue;
         // A slice would keep its whole text in memory.
@@ -51,7 +54,12 @@ export class KnownSecrets {
     return found.length > 0;
   }
 
-  maskText(text: string, alsoFound: Finding[] = []): string {
+  /** `name` is that of the field which holds the text. */
+  maskText(text: string, name = "text", alsoFound: Finding[] = []): string {
+    return this.#mask(text, [...alsoFound, ...this.#plainWords.find(text, name)]);
+  }
+
+  #mask(text: string, alsoFound: Finding[] = []): string {
     const findRepeats = (this.#findRepeats ??= repeatFinder(this.#distinctive.values()));
     const known = findSecrets(text, [findRepeats, (layer) => this.#pieces.find(layer)]);
     const findings = merged([...alsoFound, ...findSecrets(text), ...known]);
@@ -67,11 +75,13 @@ export class KnownSecrets {
         .filter((secret) => word.endsWith(secret.value))
         .map((secret) => findingAt(word.length - secret.value.length, secret));
     const mask = (text: string, name: string): string =>
-      named.has(text) ? MASK : this.maskText(text, [...findByFieldName(name, text), ...endingWord(text)]);
+      named.has(text)
+        ? MASK
+        : this.maskText(text, name, [...findByFieldName(name, text), ...endingWord(text)]);
     return mapLeaves(value, {
       leaf: (leaf, name) =>
         typeof leaf === "string" ? mask(leaf, name) : named.has(`${leaf}`) ? MASK : leaf,
-      name: (name) => this.maskText(name),
+      name: (name) => this.#mask(name),
     });
   }
 
@@ -98,7 +108,7 @@ export class KnownSecrets {
     const masked =
       this.#maskedFacts.get(key) ??
       (isExcerpt
-        ? this.#excerpts.mask(fact, (text, found) => this.maskText(text, found))
+        ? this.#excerpts.mask(fact, (text, found) => this.maskText(text, "text", found))
         : this.maskText(fact));
     this.#maskedFacts.set(key, masked);
     return masked;

@@ -9,6 +9,7 @@ import type { Finding, Secret } from "./finding.ts";
 import { listMasked } from "./list-masked.ts";
 import { findNamedValues } from "./named-values.ts";
 import { Pieces } from "./pieces.ts";
+import { PlainWords } from "./plain-words.ts";
 import { cutStartFinder, distinctiveParts, repeatFinder } from "./repeats.ts";
 import { hasNameStem } from "./secret-names.ts";
 import { isDistinctive } from "./secret-values.ts";
@@ -57,16 +58,19 @@ function maskFound(fields: Field[], known: Field[]): MaskedSecrets[] {
   const distinctive = secrets.flatMap(distinctiveParts);
   const pieces = new Pieces();
   for (const secret of distinctive) pieces.add(secret);
+  const plainWords = new PlainWords();
+  for (const secret of secrets) plainWords.add(secret);
+  for (const field of fields) field.findings = field.findings.concat(plainWords.find(field.text, field.name));
   const repeatsAnywhere = repeatsOf(distinctive, (text) => pieces.find(text));
-  const repeatsInSummary = repeatsOf(distinctSecrets(known.flatMap(leftInHeadline)));
+  const repeatsInSummary = repeatsOf(distinctSecrets([known, fields].flat().flatMap(leftInHeadline)));
   const cutStarts = cutStartFinder(secrets);
-  const plainWords = plainWordsOf(known);
+  const laidOut = laidOutSecretsOf(known);
 
   const masked = fields.flatMap(({ owner, name, text, findings }) => {
     const inSummary = SUMMARY_FIELDS.has(name) ? repeatsInSummary(text) : [];
     // Excerpts were cut before anything was masked, and a summary may quote one.
     const atCuts = text.endsWith("…") || SUMMARY_FIELDS.has(name) ? cutStarts(text) : [];
-    const inExcerpt = EXCERPT_FIELD.test(name) ? plainWords(text) : [];
+    const inExcerpt = EXCERPT_FIELD.test(name) ? laidOut(text) : [];
     const all = merged([...findings, ...repeatsAnywhere(text), ...inSummary, ...atCuts, ...inExcerpt]);
     if (all.length > 0) owner[name] = replaced(text, all);
     return all;
@@ -112,7 +116,7 @@ function leftInHeadline({ owner: { headline }, name, findings }: Field): Finding
 }
 
 /** Finds the secrets that only their layout gave away, in an excerpt that has put them on one line. */
-function plainWordsOf(known: Field[]): Find {
+function laidOutSecretsOf(known: Field[]): Find {
   const excerpts = new Excerpts();
   for (const { text, findings } of known)
     for (const finding of findings) if (!isDistinctive(finding.secret.value)) excerpts.add(text, finding);

@@ -22,9 +22,10 @@ const HEREDOC_FILE = /^(?=.*<<).*?(?:>|\btee )\s?["']?([^\s"'<>]+)/m;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)\n((?:[-+ @].*\n){0,100})/gm;
 const STORED: SecretName = { name: "secret", kind: "secret", sure: true };
 /** A word that has a line to itself, but for the line's number or a heading. */
-const BARE_VALUE = /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: )?["']?([^\s"']{8,})["']?\s*$/;
+const BARE_VALUE = /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: )?["']?([^\s"']{6,})["']?\s*$/;
 /** What the command's other steps print: a path, a tag, or a setting with its name. */
-const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+[=:][^=]|\.[a-z]{1,4}$/;
+const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+(?:[=:][^=]|:$)|\.[a-z]{1,4}$/;
+const PRINTS_ONLY_VARIABLE = /^[\w .-]*\b(?:echo|printenv) "?\$?\{?\w+\}?"?$/;
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** The bare values that a call read or wrote under a secret's name, each as a setting with that name. */
@@ -44,7 +45,7 @@ export function printedBy(command: string, output: () => string): string[] {
   const start = command.slice(0, MAX_COMMAND_CHARS);
   const heredocFile = start.includes("<<") && HEREDOC_FILE.exec(start)?.[1];
   return [
-    ...bareSettings(namePrintedBy(start), output, /\bgit /.test(command)),
+    ...bareSettings(namePrintedBy(start), output, command),
     ...(heredocFile ? bareSettings(nameOfFile(heredocFile), () => start) : []),
   ];
 }
@@ -59,11 +60,11 @@ export function shortOutputOf({ result }: OutlineItem, bodies: BodyLoader): stri
   return text.replace(/^\{.*\}$/gm, (line) => asString(asObject(parseJsonOrUndefined(line)).output) ?? line);
 }
 
-/** Those of the values that could be a secret of this kind, as settings. */
-export function settings({ name, kind }: SecretName, values: string[]): string[] {
+/** Those of the values that could be a secret of this kind, as settings. If they are `sure`, a plain word will do. */
+export function settings({ name, kind }: SecretName, values: string[], sure = false): string[] {
   return values
     .filter((value) => !SOMETHING_ELSE.test(value))
-    .filter((value) => looksRandom(value) || (kind !== "token" && looksChosen(value)))
+    .filter((value) => sure || looksRandom(value) || (kind !== "token" && looksChosen(value)))
     .map((value) => `${name}="${value}"`);
 }
 
@@ -92,14 +93,15 @@ function patchedBy(patch: string): string[] {
   );
 }
 
-function bareSettings(named: SecretName | undefined, text: () => string, mayShowCommits = false): string[] {
+function bareSettings(named: SecretName | undefined, text: () => string, command = ""): string[] {
   if (!named) return [];
   const lines = text()
     .trim()
     .split("\n", MAX_LINES + 1);
   if (lines.length > MAX_LINES) return [];
   const values = lines.flatMap((line) => BARE_VALUE.exec(line)?.[1] ?? []);
-  return settings(named, mayShowCommits ? values.filter((value) => !COMMIT.test(value)) : values);
+  const own = /\bgit /.test(command) ? values.filter((value) => !COMMIT.test(value)) : values;
+  return settings(named, own, PRINTS_ONLY_VARIABLE.test(command));
 }
 
 function namePrintedBy(command: string): SecretName | undefined {

@@ -132,3 +132,71 @@ test("a session's key is no secret", async () => {
   const { ask } = await openService([home]);
   expect(await ask("secretsToMask", { key: `claude-code:${id}` })).toEqual([]);
 });
+
+const bash = (command, output) => [call("c", "Bash", { command }), result("c", output)];
+const edit = (old_string, new_string) =>
+  call("c", "Edit", { file_path: "/app/.env", old_string, new_string });
+
+/** All that export, handoff and MCP show of a session with one loop. */
+async function everythingShown(...lines) {
+  const home = scratchDir();
+  writeSession(home, "s", "/app", ...lines);
+  const [{ ask }, { use }] = [await openService([home]), await openMcp(home, "/app")];
+  const key = "claude-code:s";
+  const shown = [await ask("handoff", { key })];
+  for (const format of ["md", "html", "json"])
+    shown.push((await ask("export", { key, format, mask: true })).text);
+  for (const tool of ["show", "inspect", "changes", "handoff"]) shown.push(await use(tool, { key, loop: 1 }));
+  for (const step of [1, 2, 3]) shown.push(await use("show", { key, loop: 1, step }));
+  return shown.join("\n");
+}
+
+test.each(
+  Object.entries({
+    "echo prints it": bash("cd app && echo $DB_PASSWORD", "sunshine\n"),
+    "it is one line of an output": bash("./show-login", "ann\r\nsunshine\r\n"),
+    "a script passes it on": bash("./run", json({ output: "ann\nsunshine\n" })),
+    "a file holds it": [call("c", "Read", { file_path: "/app/db" }), result("c", "     1\tsunshine\n")],
+    "it is an edit's old string": [edit("sunshine", "$FROM_VAULT"), result("c")],
+    "it is an edit's new string": [edit("changeme", "sunshine"), result("c")],
+    "a failed edit gives it": [
+      edit("sunshine", "x"),
+      result("c", "Not found.\nString: sunshine", { is_error: true }),
+    ],
+    "it is written to a file": [
+      call("c", "Write", { file_path: "/app/db", content: "sunshine\n" }),
+      result("c"),
+    ],
+    "another tool takes it": [call("c", "mcp__fs__replace", { path: "a", find: "sunshine" }), result("c")],
+    "it is in quotes": answer("I tried `sunshine`, and then connect('ann', 'sunshine')."),
+    "a sentence gives it": answer("The password of the database is sunshine."),
+  }),
+)("a known password that is a plain word is masked where %s", async (_name, lines) => {
+  const named = [call("env"), result("env", "DB_PASSWORD=sunshine")];
+  const shown = await everythingShown(user("go"), named, lines);
+  expect(shown.match(/.*sunshine.*/g)).toBeNull();
+});
+
+test("a plain word is masked when all that a command does is print a password", async () => {
+  expect(await everythingShown(user("go"), bash("echo $DB_PASSWORD", "sunshine\n"))).not.toContain(
+    "sunshine",
+  );
+  const checked = bash('echo "$DB_PASSWORD" >/dev/null && ./check', "connected\n");
+  expect(await everythingShown(user("go"), checked)).not.toContain("masked]");
+});
+
+test.each([
+  ["sunshine", "We had sunshine all day.\n- sunshine\nsrc/sunshine/index.ts"],
+  ["postgres", 'sql.Open("postgres", url)\npostgres'],
+  ["shell", "in a shell"],
+  ["reply", "in a reply"],
+])("with the password %s, ordinary uses and the export's own words stay", async (word, text) => {
+  const ask = await sessionOf(user("go"), bash("cat .env", `DB_PASSWORD=${word}`), answer(text));
+  for (const format of ["md", "json"]) {
+    const whole = (await ask("export", { format, mask: false })).text;
+    const masked = (await ask("export", { format, mask: true })).text;
+    expect(masked.replace(/ · 1 secret masked|(?<="maskedCount": )1/, "")).toBe(
+      whole.replace(`=${word}`, "=[masked]").replace(/(?<="maskedCount": )0/, ""),
+    );
+  }
+});

@@ -1,0 +1,43 @@
+// A password such as "sunshine" cannot be masked wherever it comes again, since prose has that word too.
+import { findSecrets } from "./find-secrets.ts";
+import { type Finding, matchAt, type Secret } from "./finding.ts";
+import { repeatFinder } from "./repeats.ts";
+import { isDistinctive } from "./secret-values.ts";
+
+/** Everybody knows these, and they name a user or a program far more often. */
+const DEFAULT_PASSWORD = /^(?:admin|root|guest|postgres|mysql|mariadb|mongo|redis|rabbitmq|minio|docker)$/i;
+/** These fields say what something is, in our words or an agent's. */
+const TAG_FIELD = /^(?:kind|type|role|state|status|source)$/;
+
+/** What stands before and after a word that is given as a value. */
+const SURROUNDINGS: [before: RegExp, after: RegExp][] = [
+  // A line, also of a JSON string, but for its number, a diff's sign or a tool's heading.
+  [/(?<=(?:^|": ?")(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|[+-]|Output: |String: )?)/my, / {0,8}(?:\r?$|"[,}])/my],
+  [/(?<=["'`])/y, /["'`](?!:)/y],
+  [/(?<=passw(?:or)?d\b[^\n.]{0,60}(?: is| was| now| to| from|:|→) \*{0,2})/iy, /(?![/-]|\.\w)/y],
+];
+
+/** Finds the known secrets that could be ordinary words, where they are given as values. */
+export class PlainWords {
+  readonly #secrets = new Map<string, Secret>();
+  #findWords: ((text: string) => Finding[]) | undefined;
+
+  add(secret: Secret): void {
+    const { value } = secret;
+    if (this.#secrets.has(value) || isDistinctive(value) || DEFAULT_PASSWORD.test(value)) return;
+    // A slice would keep its whole text in memory.
+    const kept = structuredClone(secret);
+    this.#secrets.set(kept.value, kept);
+    this.#findWords = undefined;
+  }
+
+  find(text: string, fieldName: string): Finding[] {
+    if (this.#secrets.size === 0 || TAG_FIELD.test(fieldName)) return [];
+    const findWords = (this.#findWords ??= repeatFinder(this.#secrets.values()));
+    return findSecrets(text, [(layer) => findWords(layer).filter((word) => isGivenAsValue(layer, word))]);
+  }
+}
+
+function isGivenAsValue(text: string, { start, end }: Finding): boolean {
+  return SURROUNDINGS.some(([before, after]) => matchAt(before, text, start) && matchAt(after, text, end));
+}
