@@ -52,8 +52,8 @@ async function formatEarly(
   format: ReplyFormat,
   pool: RepliesPool,
 ): Promise<Replies | undefined> {
-  const replies = items.flatMap(({ kind, content }) => (kind === "reply" ? bodies.body(content).text : []));
-  const texts = [...new Set(replies)].filter((text) => format !== "md" || !isHarmlessMarkdown(text));
+  const replies = distinctReplies(items, ({ content }) => bodies.body(content));
+  const texts = replies.filter((text) => format !== "md" || !isHarmlessMarkdown(text));
   if (texts.reduce((chars, text) => chars + text.length, 0) < WORTH_A_THREAD_CHARS) return undefined;
   // What the thread fails to do is done here afterwards.
   return pool.run((tasks) => tasks.formatReplies(texts, format)).catch(() => undefined);
@@ -66,7 +66,8 @@ async function write(
   early?: Replies,
 ): Promise<string> {
   if (format === "json") return (await import("./to-json.ts")).toJson(document);
-  const left = replyTexts(document).filter((text) => !early?.has(text));
+  const items = document.preamble.concat(document.loops.flatMap((loop) => loop.items));
+  const left = distinctReplies(items, (item) => item).filter((text) => !early?.has(text));
   const late = await (await import("./format-replies.ts")).formatReplies(left, format);
   const replies = new Map([...(early ?? []), ...late]);
   return format === "md"
@@ -74,9 +75,11 @@ async function write(
     : (await import("./to-html.ts")).toHtml(document, replies);
 }
 
-function replyTexts({ preamble, loops }: ExportDocument): string[] {
-  const items = preamble.concat(loops.flatMap((loop) => loop.items));
-  return [...new Set(items.filter(({ kind }) => kind === "reply").map(({ text }) => text))];
+function distinctReplies<One extends Pick<OutlineItem, "kind">>(
+  items: One[],
+  bodyOf: (item: One) => { text: string },
+): string[] {
+  return [...new Set(items.filter(({ kind }) => kind === "reply").map((item) => bodyOf(item).text))];
 }
 
 /** What an export of the session, or of one loop, would mask. */
