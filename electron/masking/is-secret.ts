@@ -23,6 +23,8 @@ export type Tie = "setting" | "assigned" | "beside";
 const CAPITALS = /^[A-Z\d_]{5,}$/;
 /** At most 32 bits, which is too few for a key. */
 const HEX_CONSTANT = /^0x[\da-f]{1,8}[ul]{0,3}$/i;
+const TOKEN_PATH =
+  /^(?:--|[${])?[a-z]{1,12}(?:[./-](?:[a-z]{1,12}(?:[A-Z][a-z]{2,12})?|h?\d{1,3}(?:x[sl])?)){1,8}\}?$/;
 
 export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
   const { text, quote } = value;
@@ -31,12 +33,18 @@ export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
   if (!quote && isSyntax(named, text, tie)) return false;
   // A generated parser has a table from each token's symbol to its name.
   if (text.includes("_") && named.name.endsWith(text)) return false;
-  // A design token's value is a colour.
-  if (named.kind === "token" && /^#[\da-f]{6}$/i.test(text)) return false;
+  if (named.kind === "token" && isDesignToken(named.name, text)) return false;
   if (!named.sure) return isSecretUnderVagueName(named, value, tie);
   if (tie === "beside") return isSecretBeside(named, value);
   if (looksRandom(text, 8) || looksChosen(text)) return true;
   return isSecretInPlainWords(named, value, tie);
+}
+
+/** A colour, or a path of words and steps, such as `color.brand.500` or `blue-500`. */
+function isDesignToken(name: string, text: string): boolean {
+  if (/^#[\da-f]{6}$/i.test(text)) return true;
+  const isPath = TOKEN_PATH.test(text) && /[./]|-(?:50|[1-9][05]0)$/.test(text);
+  return isPath && !CAPITALS.test(name) && !/secret|token|pass/.test(text);
 }
 
 /** The next flag, or a piece of a program. */

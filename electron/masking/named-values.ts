@@ -3,7 +3,7 @@ import { type Finding, findingAt, matchAt, NEXT_LINE, rewound } from "./finding.
 import { isSecret, type Tie } from "./is-secret.ts";
 import { readValue, type Value, wholeValue } from "./read-value.ts";
 import { NAME_STEMS, type SecretName, secretName } from "./secret-names.ts";
-import { isHarmless, JUDGED_CHARS, looksChosen, looksRandom } from "./secret-values.ts";
+import { isHarmless, isNumberedVariable, JUDGED_CHARS, looksChosen, looksRandom } from "./secret-values.ts";
 import { isPassphrase, settingOnLine } from "./setting-lines.ts";
 
 /** A name in a text. `lead` is the character before it. */
@@ -142,7 +142,8 @@ function valueAt(text: string, at: number, named: Named, joint: string, jointTie
     named.kind === "password" && tie !== "beside" && /phrase|mnemonic|^[A-Z_]+$/.test(named.name);
   const phrase = takesPhrase && matchAt(WORDS_TO_LINE_END, text, at)?.[0];
   if (phrase && isPassphrase(text, named.start, joint, phrase)) return [found(named, at, phrase)];
-  if (!isSecret(named, value, tie)) return [];
+  const mayBeCode = !value.quote && tie !== "setting" && /[:=]/.test(joint);
+  if ((mayBeCode && isNumberedVariable(value.text)) || !isSecret(named, value, tie)) return [];
   const first = found(named, value.start, wholeValue(text, value));
   const arrow = matchAt(CHANGED_TO, text, first.end)?.[0];
   const next = arrow && readValue(text, first.end + arrow.length);

@@ -30,6 +30,9 @@ const ENV_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A member of a usual object, a variable that is named for a secret, a type, or a call with a call or a keyword. */
 const FROM_PROGRAM =
   /^[&*]?(?:self|this|process|os|env|config|conf|cfg|settings|args|opts|options|props|params|req|request|data|var|local|module|import|z)\??\.[A-Za-z_]|^[&*a-z_][\w.?]*(?:[._](?:pass|pw|secret|token|key|hash|cred)|Pass|Pw|Secret|Token|Key|Hash|Cred)[A-Za-z_]*[?!]?$|^(?:pass|pw|secret)[a-z]*[A-Z_.][A-Za-z_.]+$|[a-z](?:Str|String|Bytes|Type|Field|Schema)\??$|^[A-Za-z_.]{5,}\((?:[a-z_]{3,}=|[A-Za-z_.]{4,}\()/;
+/** A program's second variable for a secret. Nobody chooses these words, as they do `superSecret1`. */
+const NUMBERED_VARIABLE =
+  /^(?:(?:hashed|(?:en|de)crypted|encoded|plain|raw|stored|current|new|old|confirm|access|refresh|client|api)_?(?:password|secret|token|key)|password_?(?:hash|input|field))_?v?\d$/i;
 /** Code about secrets is full of these, and their digits would make its names look generated. */
 const ALGORITHM =
   /(?:sha|aes|rsa|ed|base|utf)-?(?:1|8|16|32|64|128|192|224|256|384|448|512|2048|4096|25519)(?!\d)|pkcs[#-]?\d\d?|md5|x509|latin-?1/gi;
@@ -170,6 +173,8 @@ export function isPlainlyCode(value: string): boolean {
   const isExpression = /[([<]|::|->/.test(value) && !/[~%#@^;={}]/.test(value) && wordShare(value) >= 0.5;
   return isExpression && !/\d/.test(value.replace(DIGITS_OF_CODE, ""));
 }
+
+export const isNumberedVariable = (value: string): boolean => NUMBERED_VARIABLE.test(value);
 
 /** Whether text that equals this secret can be nothing else, so that it may be masked anywhere. */
 export function isDistinctive(value: string): boolean {

@@ -6,6 +6,7 @@ import type { SecretName } from "./secret-names.ts";
 import {
   isCode,
   isMadeOfWords,
+  isNumberedVariable,
   isPlainlyCode,
   isScrambled,
   isSentence,
@@ -46,7 +47,7 @@ export function settingOnLine(text: string, nameStart: number, named: SecretName
 function isData({ kind }: SecretName, joint: string, rest: string): boolean {
   if (joint === "=" && FORM_BODY.test(rest)) return false;
   if (isScrambled(rest)) return true;
-  if (kind !== "password" && kind !== "secret") return false;
+  if ((kind !== "password" && kind !== "secret") || isNumberedVariable(rest)) return false;
   if ((/[,;]$/.test(rest) && !/[!#$%&*@^~=+].*\W./.test(rest)) || isPlainlyCode(rest)) return false;
   return (
     looksChosen(rest) ||

@@ -144,6 +144,12 @@ level=info msg=login password=¶ user=ann
   YAML: lines`
 password: «sunshine»
 password: «GreenTurtleMoon»
+password: «superSecret1»
+password: "«newPassword2»"
+DB_PASSWORD=«newPassword2»
+The password is «newPassword2»
+"token": "«dev-token-100»"
+API_TOKEN=«shop.deploy.24»
   password: «green_turtle_moon» # staging
 password: «Blue.Horse51»
   client-key-data: «§§§§§§§§==»
@@ -396,6 +402,10 @@ key: 3f786850e387550fdab836ed7e6dc881de23001b
 password: string;
 password: config.password
   password: hashedPassword
+  password: hashedPassword2
+create({ password: new_password1, token: accessToken2 })
+"token": "color.brand.500"
+{ token: "{font-size.2xl}", colorToken: "blue-500" }
   password: SecretStr
   secret = keypair[:32]
   password: Optional[str]
