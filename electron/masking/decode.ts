@@ -20,6 +20,10 @@ const NAMED: Record<string, string> = {
   "&gt;": ">",
 };
 
+/** Empty if this is no Base64. */
+export const fromBase64 = (value: string): string =>
+  /^[A-Za-z\d+/]{8,400}={0,2}$/.test(value) ? Buffer.from(value, "base64").toString().trimEnd() : "";
+
 const fromHex = (digits: string): string => String.fromCharCode(Number.parseInt(digits, 16));
 
 const TERMINAL: Decoder = { escapes: ESCAPES, decode: () => "" };

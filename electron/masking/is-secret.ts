@@ -1,4 +1,5 @@
 // Weighs a name, its value and the syntax between them. The less one says, the more the others must.
+import { PASSWORD_LABEL } from "./prose-places.ts";
 import type { Value } from "./read-value.ts";
 import type { SecretName } from "./secret-names.ts";
 import {
@@ -12,6 +13,7 @@ import {
   looksChosen,
   looksLikePassword,
   looksRandom,
+  wordsOf,
 } from "./secret-values.ts";
 
 /**
@@ -33,11 +35,19 @@ export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
   if (!quote && isSyntax(named, text, tie)) return false;
   // A generated parser has a table from each token's symbol to its name.
   if (text.includes("_") && named.name.endsWith(text)) return false;
+  const isVariable = tie === "setting" && CAPITALS.test(named.name);
+  if (!isVariable && (spellsName(text, named.name) || PASSWORD_LABEL.test(text))) return false;
   if (named.kind === "token" && isDesignToken(named.name, text)) return false;
   if (!named.sure) return isSecretUnderVagueName(named, value, tie);
   if (tie === "beside") return isSecretBeside(named, value);
   if (looksRandom(text, 8) || looksChosen(text)) return true;
   return isSecretInPlainWords(named, value, tie);
+}
+
+/** A route, an action or a member of an enum, as in `RESET_PASSWORD: "auth/resetPassword"`. */
+function spellsName(text: string, name: string): boolean {
+  const spelled = (words: string): string => wordsOf(words).join(" ").toLowerCase();
+  return /^[a-z_/-]+$/i.test(text) && spelled(text.replace(/.*\//, "")) === spelled(name);
 }
 
 /** A colour, or a path of words and steps, such as `color.brand.500` or `blue-500`. */

@@ -66,6 +66,8 @@ const WRAPPER = /(?:[\w.:[\] ]{1,40}\(|[bru@$LN{])(?=["'])/y;
 const CONVERSION = /^(?:\[\]byte|String::from|Some|Secret\w*|Buffer\.from)\($/;
 /** Commands that take a variable's name and its value as two words. */
 const AFTER_SETTER = /(?<=\b(?:(?:setx|SETX)(?: \/[mM])?|setenv|set -[gUlx]{1,3}|ENV) )[A-Z\d_]+ /y;
+/** A program sets a variable of the environment, or gives its default. */
+const AFTER_ENV = /(?<=env\w{0,20}(?:\.\w{1,10})?[([]["'])|process\.env\./iy;
 const IN_BRACES = /(?<=;(?:pwd|password)=)\{[^}\n]{1,200}\}(?![^\s;"'\\])/iy;
 /** A plan of Terraform gives the old value and then the new. So does a diff, below a name that stays. */
 const CHANGED_TO =
@@ -155,10 +157,19 @@ function valueAt(text: string, at: number, named: Named, joint: string, jointTie
 /** Knows a setting by its shape: a flag, a variable, a query, a tag, or a line of YAML or INI. */
 function tieOf(text: string, { name, start, lead }: Named, joint: string, value: Value): Tie | undefined {
   const end = value.start + value.text.length;
-  if (/^--?[a-z]/i.test(name) && /^(?:[ =]|", ?)$/.test(joint))
+  // One dash at the start of a line is a diff's.
+  const isFlag = /^--[a-z]/i.test(name) || (/^-[a-z]/i.test(name) && (joint === "=" || !/^\n?$/.test(lead)));
+  if (isFlag && /^(?:[ =]|", ?)$/.test(joint))
     return joint === "=" || value.quote || matchAt(AT_ARGUMENTS_END, text, end) ? "setting" : "assigned";
   if (joint === "=" && (/^[A-Z\d_]+$/.test(name) || /[?&;]/.test(lead))) return "setting";
   if (joint === " " && matchAt(AFTER_SETTER, text, start)) return "setting";
+  if (
+    /,|\|\||\?\?|or/.test(joint) &&
+    value.quote &&
+    /[A-Z]{2}$/.test(name) &&
+    matchAt(AFTER_ENV, text, start)
+  )
+    return "assigned";
   if (/^[^=]*>$/.test(joint)) return "setting";
   const isIniLine = joint === " = " && name === "password" && lead !== " ";
   const endsLine = matchAt(AT_LINE_END, text, end);

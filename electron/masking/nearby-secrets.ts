@@ -13,6 +13,8 @@ const CHAR = String.raw`[^\s"'\x60,;:=()[\]{}<>|\\…]`;
 /** Quick to look for, and part of almost every generated key or strong password. */
 const MIXES = /\d[a-z]{0,12}[A-Z]|[A-Z]\d|[A-Za-z\d][!@#$%^&*]/g;
 const WORD_AROUND = new RegExp(String.raw`(?<=(${CHAR}*))${CHAR}+(?:={1,2}(?!${CHAR}))?`, "y");
+/** A bundler numbers the names that clash. */
+const BUNDLED_NAME = /^[A-Za-z]+[a-z][A-Z][a-z]+(?:\$[a-z]+)?\$\d\d?$/;
 const OWN_NAME = /[\w.-]+(?=["']?[ \t]{0,4}[:= ][ \t]{0,4}["']?$)/;
 
 export function* findNearbySecrets(text: string): Generator<Finding> {
@@ -31,7 +33,7 @@ function guessAt(text: string, start: number, value: string): Finding | null {
   if (value.length < 8) return null;
   const judged = value.slice(0, JUDGED_CHARS);
   const kind = looksLikeKey(judged) ? "secret" : looksLikePassword(judged) && "password";
-  if (!kind || isHarmless(judged) || isPlainlyCode(judged)) return null;
+  if (!kind || isHarmless(judged) || isPlainlyCode(judged) || BUNDLED_NAME.test(judged)) return null;
   const reach = text.slice(Math.max(0, start - REACH_CHARS), start);
   const twoLines = reach.split("\n").slice(-2).join("\n");
   const cue = (kind === "secret" ? KEY_CUE : PASSWORD_CUE).exec(twoLines)?.[0];

@@ -1,6 +1,7 @@
 // Finds the secrets that have no name, by their place in a URL, a file, a command, code or prose.
 import { CODE_PLACES } from "./code-places.ts";
 import { COMMAND_PLACES } from "./command-places.ts";
+import { fromBase64 } from "./decode.ts";
 import { type Finding, findingAt, matchAt, NEXT_LINE, rewound } from "./finding.ts";
 import { atSign, generated, isNoWord, password, type Place } from "./place.ts";
 import { PROSE_PLACES } from "./prose-places.ts";
@@ -118,6 +119,9 @@ const PLACES: Place[] = [
     "token",
     "[Bb]earer ",
     raw`(?:["'\x60] ?(?:[+.,&]|\.\.|\|\|) ?["'\x60])?([\w.~+/|-]{16,8000}={0,2})`,
+  ),
+  password("Basic", "Basic ", raw`([A-Za-z\d+/]{8,400}={0,2})`, (value) =>
+    /^[\w.@+-]+:[!-~]{3,}$/.test(fromBase64(value)),
   ),
 
   ...COMMAND_PLACES,

@@ -20,6 +20,12 @@ const LATIN_WORDS = [
   .flatMap((word) => [word, word.toUpperCase(), word.charAt(0).toUpperCase() + word.slice(1)])
   .join("|");
 
+/** A translation of a form's label, in which the word for a password stands among other words. */
+export const PASSWORD_LABEL = new RegExp(
+  raw`^(?:\P{ASCII}*(?:${OTHER_SCRIPTS})\P{ASCII}*|(?:\p{L}+ )*(?:${LATIN_WORDS})(?: \p{L}+)*)$`,
+  "u",
+);
+
 export const PROSE_PLACES: Place[] = [
   anywhere(password("password", `${OTHER_SCRIPTS}|${LATIN_WORDS}`, IS + VALUE, isTyped)),
   atSign(

@@ -1,4 +1,5 @@
 // Finds known secrets again where nothing marks them, in one pass however many there are.
+import { fromBase64 } from "./decode.ts";
 import type { Finding, Secret } from "./finding.ts";
 import { isDistinctive, isHarmless, looksChosen } from "./secret-values.ts";
 
@@ -13,7 +14,6 @@ const UNMISTAKABLE_CHARS = 12;
 const MIN_CUT_CHARS = 6;
 const MIN_EXCERPT_CHARS = 3;
 const KEY_LINE = /^\S{16,}$/gm;
-const BASE64 = /^[A-Za-z\d+/]{8,400}={0,2}$/;
 
 type Anchored = { secret: Secret; offset: number };
 
@@ -31,8 +31,7 @@ export function distinctiveParts(secret: Secret): Secret[] {
 
 /** A Basic header and a Kubernetes Secret hold a password in Base64, the first after its user. */
 function passwordEncodedIn(value: string): string[] {
-  const decoded = BASE64.test(value) ? Buffer.from(value, "base64").toString() : "";
-  const password = decoded.trimEnd().replace(/^[^:]*:(?!\/\/)/, "");
+  const password = fromBase64(value).replace(/^[^:]*:(?!\/\/)/, "");
   return /^[!-~]+$/.test(password) && looksChosen(password) && !isHarmless(password) ? [password] : [];
 }
 

@@ -1,5 +1,5 @@
 import type { SecretKind } from "../../shared/model/masking.ts";
-import { wordsOf } from "./secret-values.ts";
+import { looksRandom, wordsOf } from "./secret-values.ts";
 
 /** `sure` names say that their value is a secret. Others, such as `key`, only might hold one. */
 export type SecretName = { name: string; kind: SecretKind; sure: boolean };
@@ -8,6 +8,7 @@ export type SecretName = { name: string; kind: SecretKind; sure: boolean };
 export const NAME_STEMS =
   "pass|pw|secret|token|key|auth|cred|cookie|sess|sig|salt|pepper|jwt|bearer|mnemonic|phrase|psk|hmac|sid\\b|appid|pat\\b|pin\\b";
 
+const ID_CHARS = 22;
 const ANY_STEM = new RegExp(NAME_STEMS, "i");
 
 const SURE: [RegExp, SecretKind][] = [
@@ -50,6 +51,8 @@ const PASS_OF_WORK = /\b(?:single|one|two|three|multi|third|final|render|forward
 export const hasNameStem = (name: string): boolean => ANY_STEM.test(name);
 
 export function secretName(name: string): SecretName | null {
+  // An id may happen to end in "Pw" or "Key".
+  if (name.length >= ID_CHARS && looksRandom(name.split(/[\W_]/).at(-1) ?? "", ID_CHARS)) return null;
   const spelled = wordsOf(name).join(" ").toLowerCase();
   const words = spelled.replace(NEUTRAL_ENDING, "");
   if (PUBLIC.test(words) || STORED_SECRET.test(words) || PASS_OF_WORK.test(words)) return null;

@@ -12,7 +12,7 @@ const STAND_IN_WORDS = setOf(
     "api access auth bearer basic refresh client private key token secret pass password passwd pwd pw user " +
     "username name id true false null nil none undefined empty unset not set yes no on off enabled disabled " +
     "required optional string str text int integer number bool boolean bytes any unknown object varchar " +
-    "valid invalid wrong bad expired old new default env stdin prompt include omit inherit read write",
+    "valid invalid wrong bad expired old new default env stdin prompt include omit inherit read write hashed current",
 );
 const SENTENCE_WORDS =
   /\b(?:the|an?|is|are|was|be|to|of|or|and|for|in|if|not|no|must|your|you|with|from|this|that|it|pass\w*|secret|token|key)\b/i;
@@ -25,6 +25,8 @@ const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%^&*])|^\$(?:env:|[{(])|\$\{|\{\{|[#%]\{(?:[@\w.]*[}[(]|[@a-z_.]*(?: |$))|^%\w+%$|^%[-+#.\d]*[a-z]\W*$|%[sqv](?:$|[ /:])|^%\(\w+\)|^\{[A-Za-z_.[\]]*\d?\]?(?:!r)?\}|^<[a-zA-Z][\w .:/|()-]*>?$|^\+\w{1,40}\+$|^<<|^\(?\.[*+]|^\[[\w .:-]*\]?$|^@\w+@$|^__\w+__$|\*{3}|•|[xX]{5}|\.\.\.|REDACTED|\[masked|^!(?:Ref|Sub|Get|vault|secret)|^ENC\[/;
 const LOCATION =
   /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:id|name)=\w|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,4}\d?$/;
+/** What a validation rule, a table's schema or a package's manifest has under a name. */
+const DECLARATION = /^(?:required|nullable|sometimes)\||^n?(?:var)?char\(\d+\)|^(?:workspace|npm):/i;
 const MEASURE = /^(?:[-+~]?\d[\d,._]{0,9}(?:[kKmM%]|m?s|h|d)?|v?\d+(?:\.\d+){2}\S{0,20}|\d{4}-\d\d-\d\d\S*)$/;
 const ENV_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A member of a usual object, a variable that is named for a secret, a type, or a call with a call or a keyword. */
@@ -137,6 +139,7 @@ export function isHarmless(value: string): boolean {
 
 function readsAsHarmless(value: string): boolean {
   if (REFERENCE.test(value) || LOCATION.test(value) || !/[\p{L}\d]/u.test(value)) return true;
+  if (DECLARATION.test(value)) return true;
   if (MEASURE.test(value) && !/^\d{4,}$/.test(value)) return true;
   if ((ENV_NAME.test(value) || /^\/[\w.@-]*(?:\/(?!.*=$)|$)/.test(value)) && wordShare(value) >= 0.65)
     return true;
@@ -181,5 +184,5 @@ export function isDistinctive(value: string): boolean {
   const start = value.slice(0, JUDGED_CHARS);
   if (/^(?:0?1234|abcd)[\da-z]{0,12}$/i.test(start)) return false;
   if (/\s/.test(start)) return start.length >= 16;
-  return looksRandom(start, 8) || (start.length >= 7 && looksChosen(start)) || start.length >= 20;
+  return looksRandom(start, 8) || looksChosen(start) || start.length >= 20;
 }

@@ -101,8 +101,17 @@ test("a secret is masked where it comes again without its name, however it is es
   });
 });
 
-test("a password that is an ordinary word is masked only where it is named", () => {
+test("a password that is an ordinary word stays where it is no value", () => {
   expect(maskText("PGPASSWORD=postgres psql -U postgres")).toBe("PGPASSWORD=[masked] psql -U postgres");
+});
+
+test("a short password with a digit is masked wherever it comes again", () => {
+  expect(maskText("password=m4ple7\nwant ann/m4ple7")).toBe("password=[masked]\nwant ann/[masked]");
+});
+
+test("a diff's sign does not make a flag of the word after it", () => {
+  const diff = "-Pass `sessions` on\n-Secret `handling` is below\n";
+  expect(maskText(`${diff}run -Pass 'sunshine'`)).toBe(`${diff}run -Pass '[masked]'`);
 });
 
 test("a field's own name is context, and an image is left alone", () => {

@@ -147,6 +147,12 @@ password: «GreenTurtleMoon»
 password: «superSecret1»
 password: "«newPassword2»"
 DB_PASSWORD=«newPassword2»
+t.Setenv("DB_PASSWORD", "«sunshine»")
+os.environ.get("DB_PASSWORD", "«sunshine»")
+process.env.DB_PASSWORD ?? "«sunshine»"
+"password": "«minhasenha»"
+ADMIN_PASSWORD = "«adminpassword»"
+expected 2 requests, got [Basic «YW5uOm1hcGxlMjE=»]
 The password is «newPassword2»
 "token": "«dev-token-100»"
 API_TOKEN=«shop.deploy.24»
@@ -405,6 +411,16 @@ password: config.password
   password: hashedPassword2
 create({ password: new_password1, token: accessToken2 })
 "token": "color.brand.500"
+{"tool_use_id":"toolu_01q7Zk2Xw9Lm4Rt6Vb8NcCPw","type":"tool_result","content":"Updated2"}
+{"password": "Contraseña", "confirmPassword": "请再次输入密码"}
+RESET_PASSWORD: 'auth/resetPassword', forgotPassword: "forgot-password"
+'password' => 'required|string|min:8', 'password' => 'hashed'
+password: "VARCHAR(255)"
+"@shop/jwt": "workspace:*"
+import { UserConfig as UserConfig$1 } from "vite";
+Basic Operations and Basic authentication
+const needed = ["DB_PASSWORD", "PORT"];
+process.env.USE_TOKEN === "production"
 { token: "{font-size.2xl}", colorToken: "blue-500" }
   password: SecretStr
   secret = keypair[:32]
