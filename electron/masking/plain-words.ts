@@ -13,7 +13,8 @@ const TAG_FIELD = /^(?:kind|type|role|state|status|source)$/;
 const SURROUNDINGS: [before: RegExp, after: RegExp][] = [
   // A line, also of a JSON string, but for its number, a diff's sign or a tool's heading.
   [/(?<=(?:^|": ?")(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|[+-]|Output: |String: )?)/my, / {0,8}(?:\r?$|"[,}])/my],
-  [/(?<=["'`])/y, /["'`](?!:)/y],
+  // Programs quote short words for every purpose, so those need a hint before them.
+  [/(?<=["'`])(?=[^"'`]{8})|(?<=(?:pass|pw|secret|token|login|auth)[^\n]{0,60}["'`])/iy, /["'`](?!:)/y],
   [/(?<=passw(?:or)?d\b[^\n.]{0,60}(?: is| was| now| to| from|:|→) \*{0,2})/iy, /(?![/-]|\.\w)/y],
 ];
 

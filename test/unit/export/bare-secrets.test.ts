@@ -177,6 +177,11 @@ test.each(
   expect(shown.match(/.*sunshine.*/g)).toBeNull();
 });
 
+test("a short plain password is masked in quotes after a word about secrets", async () => {
+  const ask = await sessionOf(user("DB_PASSWORD=dragon"), answer("The login takes `dragon`."));
+  expect((await ask("export", { format: "md", mask: true })).text).toContain("takes `[masked]`");
+});
+
 test("a plain word is masked when all that a command does is print a password", async () => {
   expect(await everythingShown(user("go"), bash("echo $DB_PASSWORD", "sunshine\n"))).not.toContain(
     "sunshine",
@@ -188,6 +193,7 @@ test("a plain word is masked when all that a command does is print a password", 
 test.each([
   ["sunshine", "We had sunshine all day.\n- sunshine\nsrc/sunshine/index.ts"],
   ["postgres", 'sql.Open("postgres", url)\npostgres'],
+  ["stale", 'newBranch("stale")'],
   ["shell", "in a shell"],
   ["reply", "in a reply"],
 ])("with the password %s, ordinary uses and the export's own words stay", async (word, text) => {
