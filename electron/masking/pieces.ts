@@ -43,8 +43,8 @@ export class Pieces {
   }
 }
 
-/** Words, a path or a count inside a secret are harmless elsewhere, and a dot may end a sentence. */
+/** Words, a path, a count or padding inside a secret are harmless elsewhere, and a dot may end a sentence. */
 function isTelling(piece: string): boolean {
   const isMixed = /^[A-Za-z\d]+$/.test(piece) || piece.split(UNLIKE_A_WORD).length > 2;
-  return isMixed && !/0123|6789|abcd|\.$/.test(piece) && looksRandom(piece, PIECE_CHARS);
+  return isMixed && !/0123|6789|abcd|(.)\1{4}|\.$/.test(piece) && looksRandom(piece, PIECE_CHARS);
 }

@@ -161,3 +161,10 @@ test("a path or a count inside a secret is left alone elsewhere", () => {
   const text = `API_TOKEN=shopx/results/v1/0123456789abcdef${TOKEN}\n${elsewhere}`;
   expect(maskText(text)).toBe(`API_TOKEN=[masked]\n${elsewhere}`);
 });
+
+test("the zero bytes in a key do not mask those in other Base64", () => {
+  const flags = "--gpu-preferences=SAAAAAAAAAAgAQAAAAAAAAABAAAAAAAAAACAAAA";
+  expect(maskText(`API_KEY=${TOKEN}QAAAAAAAAABAAAA${TOKEN}\n.\n.\n${flags}`)).toBe(
+    `API_KEY=[masked]\n.\n.\n${flags}`,
+  );
+});
