@@ -1,14 +1,7 @@
-import { posix } from "node:path";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { latestFirst } from "../../catalog/changes/touched.ts";
 import { DiffReader } from "./diff-reader.ts";
-import {
-  checkoutNames,
-  holdsAnEdit,
-  isInCloneNamed,
-  type PlacedFile,
-  type PresentFile,
-} from "./gone-checkouts.ts";
+import { holdsAnEdit, inRepositoryTest, type PlacedFile, type PresentFile } from "./gone-checkouts.ts";
 import { survivalTest } from "./wrote-line.ts";
 
 /** Fewer could be the imports or the licence that files of one name have in common. */
@@ -17,7 +10,7 @@ const LEAST_KEPT_LINES = 15;
 const MAX_EDITS = 200;
 
 /**
- * Of the edits to files of this name elsewhere in the repository, those to one that was moved or copied here. A log
+ * Of the edits to files of this name, or of its former one, elsewhere in the repository, those to one that was moved or copied here. A log
  * seldom shows a move, so the file has to hold a long edit from there.
  */
 export async function beforeMove(
@@ -25,14 +18,10 @@ export async function beforeMove(
   namesakes: PlacedFile[],
   file: PresentFile,
 ): Promise<PlacedFile[]> {
-  const { home, inCheckout, text = "" } = file;
-  const [name, names] = [posix.basename(inCheckout), checkoutNames(file)];
+  const { inCheckout, text = "" } = file;
+  const isInRepository = inRepositoryTest(file);
   const edits = namesakes.filter(
-    (one) =>
-      one.how === "edited" &&
-      one.place.path !== inCheckout &&
-      posix.basename(one.path) === name &&
-      (home ? one.place.repository === home : isInCloneNamed(one, names)),
+    (one) => one.how === "edited" && one.place.path !== inCheckout && isInRepository(one),
   );
   const byPath = Map.groupBy(edits.sort(latestFirst).slice(0, MAX_EDITS), ({ place }) => place.path);
   const survives = survivalTest(text, LEAST_KEPT_LINES);

@@ -407,6 +407,38 @@ test.each([
   expect(blameAfter(LICENCE + FRESH + KEPT, line, { [folder]: [null, written] })).toEqual(found);
 });
 
+/** Blames shop/src/cart.go, which holds KEPT, after a session in shop that wrote two other files, and one in `folder`. */
+function blameBeside(folder, written, others, checkout = "shop") {
+  const [home, code] = [scratchDir(), scratchDir()];
+  for (const name of [".git", "src"]) mkdirSync(join(code, checkout, name), { recursive: true });
+  writeFileSync(join(code, checkout, "src/cart.go"), FRESH + KEPT);
+  const work = (name, paths, text) => {
+    const cwd = join(code, name);
+    const writes = paths.flatMap((path) => write(name + path, join(cwd, path), null, text));
+    writeAgent(home, name, [user(name), ...writes], { cwd });
+  };
+  work("shop", ["src/tax.go", "src/pay.go", "README.md", ".github/ci.yml"], "");
+  work(folder, ["src/cart.go", ...others], written);
+  return loopscope(["blame", "src/cart.go", "--json"], { home, cwd: join(code, checkout) }).json().length;
+}
+
+const SAME_FILES = ["src/tax.go", "src/pay.go"];
+
+test.each([
+  ["its name and its other files, though this one was rewritten", "shop-vat", DROPPED, SAME_FILES, 1],
+  ["its name and a passage", "shop-vat", DROPPED + KEPT, [], 1],
+  ["its other files and its text", "vat", KEPT, SAME_FILES, 1],
+  ["neither its other files alone", "vat", DROPPED, SAME_FILES, 0],
+  ["nor files that any project has", "shop-api", DROPPED, ["README.md", ".github/ci.yml", "src/api.go"], 0],
+])("a removed worktree is known by %s", (_, folder, written, others, count) => {
+  expect(blameBeside(folder, written, others)).toBe(count);
+});
+
+test("in a clone where no session worked, a sister project's copy of a file is not that file", () => {
+  expect(blameBeside("blog", KEPT, ["src/post.go", "src/feed.go"], "new/shop")).toBe(0);
+  expect(blameBeside("vat", KEPT, SAME_FILES, "new/shop")).toBe(1);
+});
+
 test("a removed worktree that is named after a branch with a slash has the repository's files", async () => {
   const home = scratchDir();
   const folders = { nested: "fix/vat", flat: "fix-tax/web" };
@@ -504,6 +536,21 @@ test("a line is followed to the folder that its file was moved from, but not to 
   expect(blame("old/tax.go")[0]).not.toHaveProperty("isMoved");
   expect(loopscope(["blame", "new/tax.go:3"], { home, cwd }).stdout).toContain("Inferred from its text");
   expect(blame("other/tax.go:3")).toEqual([]);
+});
+
+test("a line is followed through a rename that a log shows", () => {
+  const [home, cwd] = [scratchDir(), join(scratchDir(), "shop")];
+  mkdirSync(join(cwd, ".git"), { recursive: true });
+  writeFileSync(join(cwd, "vat.go"), FRESH);
+  const lines = [
+    user("Add rates"),
+    ...write("a", join(cwd, "tax.go"), null, FRESH),
+    ...run("b", "git mv tax.go vat.go", ""),
+  ];
+  writeAgent(home, "one", lines, { cwd });
+  expect(loopscope(["blame", "vat.go:3", "--json"], { home, cwd }).json()).toMatchObject([
+    { path: expect.stringMatching(/tax\.go$/), isMoved: true },
+  ]);
 });
 
 test("a line is not followed to a lookalike that was written after its own file was changed", () => {
