@@ -2,18 +2,24 @@ import { win32 } from "node:path";
 import { LIST_SEPARATOR } from "./powershell-syntax.ts";
 import type { Step } from "./shell-steps.ts";
 
-/** Each action, with its cmdlets and their aliases. */
-const ACTIONS = Object.entries({
+// Each action, with its cmdlets and their aliases.
+const FILE_ACTIONS = {
   write: "(?:set|add|clear)-content|out-file|tee-object|tee|sc|ac|clc",
   create: "new-item|ni",
   remove: "remove-item|rm|ri|del|erase",
   move: "move-item|mv|mi|move",
   copy: "copy-item|cp|cpi|copy",
   rename: "rename-item|rni|ren",
+};
+const FOLDER_ACTIONS = {
   cd: "set-location|sl|cd|chdir",
   pushd: "push-location|pushd",
   popd: "pop-location|popd",
-}).map(([action, names]) => ({ action, names, isNamed: new RegExp(`^(?:${names})$`, "i") }));
+};
+const ACTIONS = Object.entries({ ...FILE_ACTIONS, ...FOLDER_ACTIONS }).map(([action, names]) => ({
+  action,
+  isNamed: new RegExp(`^(?:${names})$`, "i"),
+}));
 /** The parameters that take no value. */
 const SWITCHES =
   "force recurse append nonewline noclobber passthru confirm whatif verbose asbytestream".split(" ");
@@ -26,9 +32,7 @@ const ERROR_OF_ANY =
 const NO_FILE = /^\w{2,}:|%\w+%/;
 
 export const MAY_CHANGE_FILES = new RegExp(
-  `(?<![\\w./-])(?:${ACTIONS.slice(0, -3)
-    .map(({ names }) => names)
-    .join("|")})\\s`,
+  `(?<![\\w./-])(?:${Object.values(FILE_ACTIONS).join("|")})\\s`,
   "i",
 );
 
