@@ -2,7 +2,6 @@ import { QUIET_LIMIT_MS } from "../../../shared/limits.ts";
 import { formatDuration } from "../../../shared/text/format-duration.ts";
 import { openLog } from "../../files/log-bytes.ts";
 import { stampOf } from "../../files/stamp.ts";
-import { hardLinkReason } from "../../files/writers.ts";
 import type { Editing, EditTarget } from "../editing.ts";
 import { daemonIsUp, sharedRunDir } from "./daemon.ts";
 import { shapeOf } from "./line-shapes.ts";
@@ -18,7 +17,7 @@ export const editing: Editing = {
   busy,
 
   async planRename(target, title) {
-    const obstacle = damageOf(target.path) ?? hardLinkReason(target.path);
+    const obstacle = damageOf(target.path);
     if (obstacle) return { kind: "keep", reason: obstacle };
     const reason = await busy(target);
     if (reason) return { kind: "wait", reason };

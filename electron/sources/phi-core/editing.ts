@@ -1,6 +1,5 @@
 import { ProblemError } from "../../../shared/problem.ts";
 import { openLog } from "../../files/log-bytes.ts";
-import { hardLinkReason } from "../../files/writers.ts";
 import { agentMessage } from "../../phi-format/messages.ts";
 import { time } from "../../phi-format/scalars.ts";
 import { spliceLinks } from "../../phi-format/splice-links.ts";
@@ -24,10 +23,10 @@ function busyReason({ header, running }: EditTarget): string | null {
   return header.savesTo === undefined ? null : "This session is still being recorded.";
 }
 
-function permanentRefusal({ path, header, outline }: EditTarget): string | null {
+function permanentRefusal({ header, outline }: EditTarget): string | null {
   if (header.own?.isStream)
     return "No agent resumes from a file of events. Save it with `loopscope record`, and compact that.";
-  return outline.loops.length === 0 ? "This session has no loop yet." : hardLinkReason(path);
+  return outline.loops.length === 0 ? "This session has no loop yet." : null;
 }
 
 /**

@@ -27,7 +27,6 @@ export async function writeChange(
   const { path } = edited.target;
   if (change.kind === "rewrite") {
     const file = fileOf(path, change);
-    refuseFor(hardLinkReason(file));
     const stamp = await stampOnceQuiet(edited, file);
     const patch = patchOfRewrite(file, change);
     const intent = { patch, removes: false, renameTo: change.renameTo, history: historyAfter(patch) };
@@ -53,7 +52,7 @@ export async function removeWrite(
 ): Promise<Place> {
   const file = fileOf(edited.target.path, patch);
   // A patch is found in a log that has been compressed since, too, but at the offsets of its unpacked bytes.
-  refuseFor(unwritableReason(edited) ?? (patch.appended ? null : hardLinkReason(file)));
+  refuseFor(unwritableReason(edited));
   const stamp = await stampOnceQuiet(edited, file);
   return commit(edited, { patch, removes: true, renameTo: formerName, history }, () => {
     const [first] = patch.regions;
@@ -76,6 +75,7 @@ export function fulfilled({ identity }: SessionRecord, { history }: Intent, path
 async function commit(edited: EditedSession, intent: Intent, write: () => void): Promise<Place> {
   const { userData, record, target } = edited;
   let { path } = target;
+  if (!intent.patch.appended) refuseFor(hardLinkReason(fileOf(path, intent.patch)));
   {
     // The recorder saves under this lock.
     using _held = await lock(target.host.dataDir, realpathSync(path));
