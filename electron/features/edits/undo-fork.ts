@@ -9,7 +9,7 @@ import { isSameMainFile } from "../../stores/file-set.ts";
 import { extentOf } from "../../sources/forking.ts";
 import { hostFor, openReason } from "../../sources/launching.ts";
 import { allItems, contentsOf, isLineRef } from "../../stores/outline.ts";
-import type { MadeFork, SessionRecord } from "../../user-data/records.ts";
+import type { MadeFork } from "../../user-data/records.ts";
 import { type EditedSession, placeOf } from "./edited-session.ts";
 
 /** Removes a fork that Loopscope made, as long as it holds nothing that its original does not. */
@@ -40,8 +40,11 @@ async function reasonToKeep(
   const { outline, summary, source } = session;
   if (extentOf(outline).items !== fork.items) return "it has been used";
   if (summary.starred || summary.keptCopy) return "it is starred or kept";
-  // A run that was given only the fork's file does not list the original.
-  if (existsSync(fork.originalPath)) await catalog.refresh(fork.originalPath);
+  // A run that was given only the fork's file lists neither its original nor its own forks.
+  const forkPaths = userData.records
+    .all()
+    .flatMap((other) => (other.fork?.originalId === summary.id ? other.identity.path : []));
+  await catalog.refresh(...[fork.originalPath, ...forkPaths].filter(existsSync));
   const originals = catalog
     .withId(source.name, fork.originalId)
     .filter(({ origin, path }) => origin.kind === "agent" && existsSync(path));
@@ -52,11 +55,9 @@ async function reasonToKeep(
     .map(countTexts)
     .some((held) => own.entries().every(([text, count]) => count <= (held.get(text) ?? 0)));
   if (!isHeld) return "its original no longer has all of its loops";
-  const isOfThis = ({ identity, fork: made }: SessionRecord): boolean =>
-    identity.source === source.name && made?.originalId === summary.id && existsSync(identity.path);
-  const hasForks =
-    userData.records.all().some(isOfThis) ||
-    catalog.sessions().some((other) => userData.originalOf(other, catalog)?.key === summary.key);
+  const hasForks = catalog
+    .sessions()
+    .some((other) => userData.originalOf(other, catalog)?.key === summary.key);
   return hasForks ? "another session was forked from it" : null;
 }
 
