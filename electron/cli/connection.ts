@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import { type Ask, askThrough } from "../../shared/ipc/ask.ts";
 import type { ServiceMethod } from "../../shared/ipc/contract.ts";
 import type { AppEvent } from "../../shared/ipc/events.ts";
@@ -82,13 +81,6 @@ export async function connectTo(
   );
   if (path) await connection.readFamily(path, withElders);
   const key = path ? connection.keyAt(path) : await connection.ask("findKey", { name });
-  // In its library, a newer storage of the same session may be listed in the file's place.
-  if (
-    path &&
-    withLibrary &&
-    realpathSync((await connection.ask("session", { key })).summary.path) !== realpathSync(path)
-  )
-    return await connectTo(name, {}, { withElders });
   const owned = resources.move();
   return { ...connection, key, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

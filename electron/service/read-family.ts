@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { isSkipped } from "../catalog/discovery/discover.ts";
@@ -23,6 +24,10 @@ export async function readFamily(
   path: string,
   usualFolders: string[] | null,
 ): Promise<void> {
+  const [listed] = catalog.at(path);
+  // The file that was named is meant, and not a newer storage that its library lists in its place.
+  if (listed && realpathSync(listed.path) !== realpathSync(path))
+    await catalog.setFolders({ ...catalog.folders(), folders: [path], named: [path], isClosed: true });
   const [session] = catalog.at(path);
   if (!session) return;
   const chosen = catalog.folders();
@@ -57,9 +62,7 @@ function elderPlacesOf(
   catalog: Catalog,
   usualFolders: string[],
 ): string[] {
-  const inherited = header.own?.inheritsHistory
-    ? (source.needs?.({ path, header, host: catalog.host }) ?? [])
-    : [];
+  const inherited = source.beginsIn?.({ path, header, host: catalog.host }) ?? [];
   const id = header.parent?.id ?? header.forkedFromId;
   if (id === undefined || inherited.length > 0 || catalog.withId(source.name, id).length > 0)
     return inherited;

@@ -123,7 +123,8 @@ export class StarCopy {
   }
 
   #neededBy({ source, header }: Session, path: string): string[] {
-    return source.needs?.({ path, header, host: this.#catalog.host }) ?? [];
+    const place = { path, header, host: this.#catalog.host };
+    return [...(source.needs?.(place) ?? []), ...(source.beginsIn?.(place) ?? [])];
   }
 
   /** The version at which it was found to differ, unless it is due to be compared again. */

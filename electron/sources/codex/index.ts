@@ -21,7 +21,7 @@ export const codex: Source = {
   standing: standingOf,
   lines: { claims: claimsLine, reader: (path) => new CodexReader(path), bodies: bodiesOf },
   side: { paths: sidePaths, apply: applySideFiles, ownLines },
-  needs: inheritedRollouts,
+  beginsIn: inheritedRollouts,
   subAgents: subAgentPlaces,
   liveness: livenessOf,
   diffs: diffsOf,

@@ -146,5 +146,6 @@ test("an edit goes to the file that was named, though a newer storage stands in 
   const path = writeLog(join(home, "out/chat.json"), busyDocument);
   const run = (...args) => loopscope([...args, "--dir", join(home, "storage"), "--json"], { home }).json();
   expect(run("list")).toHaveLength(1);
+  expect(run("show", path).path).toBe(path);
   expect(run("rename", path, "Mine").path).toBe(path);
 });
