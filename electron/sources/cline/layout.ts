@@ -7,6 +7,7 @@ import { pathsIn } from "../transcript/paths-in.ts";
 
 export const TASK_FILE = "ui_messages.json";
 export const TASK_CONTEXT_FILE = "api_conversation_history.json";
+export const TASK_METADATA_FILE = "task_metadata.json";
 export const MESSAGES = ".messages.json";
 export const ROO = "Roo Code";
 export const KILO = "Kilo Code";

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { ProblemError } from "../../../shared/problem.ts";
 import {
   asArray,
+  asNumber,
   asObject,
   asString,
   isObject,
@@ -21,6 +22,7 @@ import {
   subAgentFiles,
   TASK_CONTEXT_FILE,
   TASK_FILE,
+  TASK_METADATA_FILE,
 } from "./layout.ts";
 
 // All of one session or task, gathered from its files. A kept copy is this value as JSON.
@@ -47,7 +49,11 @@ export type SavedTask = {
   /** The model's view. It is large, so `load` reads it only where the messages lack the requests. */
   context?: unknown[];
   isContextDamaged?: boolean;
+  /** Each time that it saved a file, if the task has a list of its files. Read along with the model's view. */
+  saves?: Save[];
 };
+
+export type Save = { path: string; at: number };
 
 type SubAgent = { id?: string; task: string; at?: unknown };
 
@@ -94,6 +100,17 @@ function contextBeside(path: string): Pick<SavedTask, "context" | "isContextDama
   const file = join(dirname(path), TASK_CONTEXT_FILE);
   const value = readBeside(file);
   return Array.isArray(value) ? { context: value } : { context: [], isContextDamaged: existsSync(file) };
+}
+
+function savesBeside(path: string): Save[] | undefined {
+  const { files_in_context: files } = asObject(readBeside(join(dirname(path), TASK_METADATA_FILE)));
+  if (!Array.isArray(files)) return undefined;
+  const edits = files.map(asObject).filter(({ record_source }) => record_source === "roo_edited");
+  return savesIn(edits.map((edit) => ({ path: edit.path, at: edit.roo_edit_date })));
+}
+
+function savesIn(list: unknown[]): Save[] {
+  return list.map(asObject).map(({ path, at }) => ({ path: asString(path) ?? "", at: asNumber(at) ?? 0 }));
 }
 
 function sessionOf(path: string, document: JsonObject, messages: JsonObject[]): SavedSession | undefined {
@@ -145,7 +162,7 @@ function taskOf(path: string, messages: JsonObject[]): SavedTask | undefined {
     mode,
   } = asObject(listed);
   const entry = { workspace, parentTaskId, childIds, mode };
-  const context = lacksRequests(messages) ? contextBeside(path) : {};
+  const context = lacksRequests(messages) ? { ...contextBeside(path), saves: savesBeside(path) } : {};
   return { cline: "task", id, extension: extensionOf(path), entry, messages, ...context };
 }
 
@@ -158,7 +175,8 @@ function fromSnapshot(saved: JsonObject, messages: JsonObject[]): SavedSession |
       asObject(saved.entry),
       asArray(saved.context),
     ];
-    return { cline: "task", id, extension, entry, messages, context };
+    const saves = Array.isArray(saved.saves) ? savesIn(saved.saves) : undefined;
+    return { cline: "task", id, extension, entry, messages, context, saves };
   }
   const subAgents = asArray(saved.subAgents)
     .map(asObject)

@@ -115,6 +115,41 @@ test("a patch's result is that of its first file", async () => {
   );
 });
 
+test.each([
+  ["with the model's view", true, true, ["a.md", "b.md"]],
+  ["without it", false, true, ["a.md", "b.md"]],
+  ["or no later one without that list", true, false, ["a.md"]],
+])(
+  "a patch in Kilo changed the files that its task lists as saved, %s",
+  async (_, hasView, hasList, changed) => {
+    const patch = model(use("apply_patch", { patch: "a.md b.md c.md" }));
+    const root = join(scratchDir(), "kilocode.kilo-code");
+    const path = write([edit("a.md"), edit("b.md"), edit("c.md"), patch, asked, tool(result(SAVED))], root);
+    const listed = (file, secs, record_source = "roo_edited") => ({
+      path: file,
+      record_source,
+      roo_edit_date: START_MS + secs * 1000,
+    });
+    const files = [
+      listed("a.md", 3.5),
+      listed("./b.md", 4.5),
+      listed("c.md", 5.5, "read_tool"),
+      listed("c.md", 1),
+      listed("c.md", 60),
+    ];
+    if (hasList) writeJson(join(path, "../task_metadata.json"), { files_in_context: files });
+    if (!hasView) rmSync(join(path, "../api_conversation_history.json"));
+    const { ask: call, catalog } = await openService([root]);
+    const changes = async () =>
+      (await call("sessionChanges", { key: "cline:t1" })).files.map(({ relativePath }) => relativePath);
+    expect(await changes()).toEqual(changed);
+    await call("star", { key: "cline:t1", starred: true });
+    rmSync(join(path, ".."), { recursive: true });
+    await catalog.rescan();
+    expect(await changes()).toEqual(changed);
+  },
+);
+
 test("the project, each request's model and a command's folder are in the model's view", async () => {
   const { header, loops } = await open(
     ask("command", "rm a.md"),

@@ -1,7 +1,9 @@
 import type { Image, ToolView } from "../../../../shared/model/item.ts";
 import { asObject, asString, type JsonObject, parseJsonOrUndefined } from "../../../files/json-value.ts";
 import { imageOf } from "../../transcript/blocks.ts";
+import { pathFrom } from "../../transcript/shell-files.ts";
 import type { CallEnd, Transcript } from "../../transcript/transcript.ts";
+import type { Save } from "../saved.ts";
 import { findUse } from "./find-use.ts";
 import { outcomeOf } from "./outcome.ts";
 import type { Reply, ToolUse } from "./replies.ts";
@@ -14,6 +16,8 @@ type OpenCall = {
   use?: ToolUse;
   isApproved: boolean;
   wasRefused?: boolean;
+  /** Of a patch, after its first file. */
+  isLaterFile?: boolean;
   output: string[];
   image?: Image;
   isPartial: boolean;
@@ -36,13 +40,15 @@ const FINDS = /^(listFiles\w+|listCodeDefinitionNames|searchFiles)$/;
 /** A task's calls have no ids and no results. What they returned is in the next request, or in the model's view. */
 export class Calls {
   readonly #transcript: Transcript;
+  readonly #saves: Save[] | undefined;
   #open: OpenCall[] = [];
   /** A call that finished just before a stop has its result in the first request after it. */
   #brokenOff: OpenCall[] = [];
   #reply: Reply | undefined;
   #count = 0;
 
-  constructor(transcript: Transcript) {
+  constructor(transcript: Transcript, saves?: Save[]) {
+    this.#saves = saves;
     this.#transcript = transcript;
   }
 
@@ -79,7 +85,7 @@ export class Calls {
       isPartial: message.partial === true,
       hasRun: message.commandCompleted === true,
       isApproved,
-      ...(first ? { wasRefused: first.isApproved && !isApproved } : { use }),
+      ...(first ? { isLaterFile: true, wasRefused: first.isApproved && !isApproved } : { use }),
     });
   }
 
@@ -172,7 +178,8 @@ export class Calls {
     return callId;
   }
 
-  #end({ callId, name, output, image, hasFailed }: OpenCall, end: CallEnd, result?: string): void {
+  #end(call: OpenCall, end: CallEnd, result?: string): void {
+    const { callId, name, output, image, hasFailed } = call;
     // The request has only the start and end of a long output, so what was printed comes first.
     const text =
       output.length > 0 && end.state !== "refused"
@@ -183,6 +190,19 @@ export class Calls {
     const body = text ? { text, ...(image && { images: [image] }) } : undefined;
     const childId = name === "newTask" ? SUB_TASK.exec(result ?? "")?.[1] : undefined;
     this.#transcript.endCall(callId, { ...end, state, result: body, ...(childId && { childId }) });
+    if (state === "unrecorded") this.#dropUnsavedWrites(call);
+  }
+
+  /** An edit without a result may have been refused. Kilo notes no approval, but it lists the files that it saved. */
+  #dropUnsavedWrites({ callId, isApproved, isLaterFile }: OpenCall): void {
+    const { tool, at = 0 } = this.#transcript.call(callId) ?? {};
+    if (!tool?.writes || isApproved || !(this.#saves ?? isLaterFile)) return;
+    const { writes, endedAt = Infinity } = tool;
+    const project = this.#transcript.outline.header.project ?? ".";
+    const paths = new Set(writes.map((path) => pathFrom(project, path)));
+    const isIt = (save: Save): boolean =>
+      save.at >= at && save.at <= endedAt && paths.has(pathFrom(project, save.path));
+    if (!this.#saves?.some(isIt)) tool.writes = undefined;
   }
 }
 

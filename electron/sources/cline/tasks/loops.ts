@@ -16,6 +16,7 @@ import { errorKind } from "../../transcript/error-kind.ts";
 import { promptHeading } from "../../transcript/prompt-heading.ts";
 import { tokensApart, totalOf } from "../../transcript/tokens-apart.ts";
 import { touch, type Transcript } from "../../transcript/transcript.ts";
+import type { Save } from "../saved.ts";
 import { Calls } from "./calls.ts";
 import { modelIn, type Reply } from "./replies.ts";
 
@@ -61,9 +62,9 @@ export class Loops {
   /** The latest model call was cancelled or broke off, which is noted above what it cut short. */
   #wasCut = false;
 
-  constructor(transcript: Transcript, isRoo: boolean, replies: Map<JsonObject, Reply>) {
+  constructor(transcript: Transcript, isRoo: boolean, replies: Map<JsonObject, Reply>, saves?: Save[]) {
     this.#transcript = transcript;
-    this.#calls = new Calls(transcript);
+    this.#calls = new Calls(transcript, saves);
     this.#isRoo = isRoo;
     this.#replies = replies;
   }

@@ -33,6 +33,7 @@ export function outlineOfTask(task: SavedTask): Outline {
     transcript,
     fork !== null,
     repliesTo(requests, lacksRequests(messages) ? context : []),
+    fork === null ? undefined : task.saves,
   );
   for (const message of withoutDrafts(messages)) loops.add(message);
   loops.end();
