@@ -18,6 +18,7 @@ import {
 import type { LineReader } from "../../stores/store.ts";
 import { idOfFile } from "./layout.ts";
 import { addReply, addResult, outputOf, usageOf } from "./messages.ts";
+import { blobHashOf } from "./relatives/blobs.ts";
 import {
   endingOfPromptError,
   HIDDEN_OF_RELATIVES,
@@ -72,6 +73,7 @@ export class PiReader implements LineReader {
   #model: string | undefined;
   #writer: string | undefined;
   readonly #hasOpenClawPath: boolean;
+  readonly #blobHashes = new Set<string>();
   #isForkedTask = false;
   /** An ending that a relative stated apart from a reply. The aborted reply that may follow only comes of it. */
   #stated: Ending | undefined;
@@ -100,6 +102,7 @@ export class PiReader implements LineReader {
     if (this.#nodes.has(id)) return;
 
     const message = asObject(entry.message);
+    for (const hash of blocksOf(message.content).map(blobHashOf)) if (hash) this.#blobHashes.add(hash);
     if (message.role === "user" && isForkedTask(textOf(message))) this.#startForkedTask();
     const parent = entry.parentId === null ? TOP : (this.#nodes.get(entry.parentId) ?? this.#last);
     if (parent !== this.#last) this.#trigger = undefined;
@@ -120,6 +123,7 @@ export class PiReader implements LineReader {
       version: this.#version,
       leafId: this.#leafId,
       ...(this.#writer && { writer: this.#writer }),
+      ...(this.#blobHashes.size > 0 && { blobHashes: [...this.#blobHashes].join(" ") }),
       ...(this.#isForkedTask && { isForkedTask: true }),
     };
     return [outline];

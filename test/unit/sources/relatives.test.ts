@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
@@ -310,6 +310,20 @@ test("oh-my-pi's sub-agents belong to the call whose result names them, plain or
       moreChildKeys: ["pi:s2"],
     });
   }
+});
+
+test("a star keeps the images of an oh-my-pi session, and no other's", async () => {
+  const home = scratchDir();
+  const root = join(home, ".omp/agent");
+  writeLog(join(root, "sessions/p/2026_omp.jsonl"), ...ohMyPiLog);
+  for (const letter of "ab") writeBytes(join(root, "blobs", letter.repeat(64)), Buffer.from(PIXEL, "base64"));
+  const { ask, catalog } = await openService(null, { home });
+  await ask("star", { key: "pi:omp", starred: true });
+  rmSync(root, { recursive: true });
+  await catalog.rescan();
+  const { path } = catalog.get("pi:omp")!;
+  expect(readdirSync(join(path, "../../../blobs"))).toEqual(["a".repeat(64)]);
+  expect((await openLogAt(path)).loops[1].items[0].images[0].base64).toBe(PIXEL);
 });
 
 test("oh-my-pi's edit names its files", async () => {

@@ -6,6 +6,7 @@ import { readOnlyRelative } from "../../relative.ts";
 import type { SessionPlace } from "../../source.ts";
 import { pi } from "../index.ts";
 import { headerOfFile, idOfFile } from "../layout.ts";
+import { blobFiles } from "./blobs.ts";
 
 const IN_ROOT = /[\\/](\.omp[\\/]agent|omp)[\\/](archive[\\/])?sessions[\\/]/;
 /** Databases, settings with keys in them, and images. */
@@ -20,6 +21,7 @@ export const ohMyPi = readOnlyRelative(pi, {
   neverRead: /^agent\.db$/,
   passesOver: (path) => BESIDE_SESSIONS.test(path),
   wrote: ({ path, header }) => header.own?.writer === "oh-my-pi" || IN_ROOT.test(path),
+  needs: blobFiles,
   side: { paths: () => [], apply: withPlace },
 });
 
