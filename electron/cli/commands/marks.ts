@@ -2,7 +2,7 @@ import { ProblemError } from "../../../shared/problem.ts";
 import { currentHost } from "../../files/host.ts";
 import { filesNamed } from "../../service/file-named.ts";
 import { type CommonOptions, connect, type Connection } from "../connection.ts";
-import { plain, printJson, printLines } from "../output.ts";
+import { plain, printJson, printLines, warn } from "../output.ts";
 
 type OnOrOff = CommonOptions & { off?: boolean };
 type Done = (verb: string, keys: string[]) => Promise<void>;
@@ -13,7 +13,17 @@ export function star(names: string[], options: OnOrOff): Promise<number> {
       await service.ask("star", { key, starred: !options.off });
       await done(options.off ? "Unstarred" : "Starred", [key]);
     }
+    await warnOfCopies(service, keys);
   });
+}
+
+/** A kept copy is listed only if it holds what exists nowhere else, and may then be behind or due to be deleted. */
+async function warnOfCopies({ ask }: Connection, keys: string[]): Promise<void> {
+  const { sessions } = await ask("sessions", {});
+  const copiedIds = new Set(sessions.flatMap(({ id, keptCopy }) => (keptCopy ? id : [])));
+  for (const { key } of sessions.filter((one) => copiedIds.has(one.id) && keys.includes(one.key)))
+    for (const notice of (await ask("editState", { key })).notices)
+      warn(`${key}: ${typeof notice === "string" ? notice : notice.text}`);
 }
 
 export function archive(names: string[], options: OnOrOff): Promise<number> {

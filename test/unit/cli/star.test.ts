@@ -22,4 +22,9 @@ test("star takes keys and paths, keeps a copy, and changes nothing if a name is 
   expect(run("star", "pi:b", "--off").json()).toEqual([{ key: "pi:b" }]);
   rmSync(a!);
   expect(starred()).toEqual(["pi:a"]);
+  expect(run("star", "pi:a", "--off").stderr).toContain("only copy of the session");
+
+  expect(run("star", "pi:b").stderr).toBe("");
+  writeLog(b!, piLog("b").header, piLog("b").prompt(0, "Redacted"));
+  expect(run("star", "pi:b").stderr).toContain("The star's copy differs");
 });
