@@ -15,7 +15,26 @@ const MAX_TEXT_BYTES = 1_000_000;
 export function blameTarget(name: string, host: Host): Input<"blameFile"> {
   const [file, number] = sizeOf(name) === undefined ? fileAndLine(name) : [name];
   const path = expandHome(file, host.homeDir);
+  assertOneFile(path);
   return blameTargetAt(path, resolve(path), number, host);
+}
+
+/** No log names a folder or a range of lines, which would read as if nothing there had changed. */
+function assertOneFile(path: string): void {
+  if (sizeOf(path) !== undefined) return;
+  if (ifPossible(() => statSync(path).isDirectory()))
+    throw new ProblemError(
+      "invalid-input",
+      `${path} is a folder.`,
+      "Name a file in it, or search for it with file:.",
+    );
+  const [, file, lines] = /^(.+):([^\\/]*)$/s.exec(path) ?? [];
+  if (file !== undefined && sizeOf(file) !== undefined)
+    throw new ProblemError(
+      "invalid-input",
+      `“${lines}” is not the number of a line.`,
+      `Name one line, as in ${file}:1.`,
+    );
 }
 
 /** Splits `PATH:LINE`, with or without a column. */
