@@ -80,7 +80,11 @@ test("processes that migrate at once each keep their change", async () => {
     ["star", "claude-code:session"],
   ];
   const runs = await Promise.all(commands.map((words) => place.run(words, { dirs: [place.frozenDir] })));
-  expect(runs.map(({ status, stderr }) => [status, stderr])).toEqual(commands.map(() => [0, ""]));
+  expect(runs.map(({ status, stderr }) => [status, stderr])).toEqual([
+    [0, ""],
+    [0, ""],
+    [0, "claude-code:session: The original is gone. This is the copy that a star kept.\n"],
+  ]);
   await using app = await place.launch([place.frozenDir]);
   expect(app.catalog.summaries()).toMatchObject([{ starred: true }, { starred: true }]);
   await assertOpensWhole(place);
