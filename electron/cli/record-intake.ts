@@ -18,6 +18,7 @@ export class Intake {
   hasSkippedEvents = false;
   readonly #recording: LiveRecording;
   readonly #passThrough: NodeJS.WriteStream;
+  readonly #toldLosses = new Set<string>();
   #splitter = new OutputSplitter();
   #head = Buffer.alloc(0);
   #complaints = 0;
@@ -63,13 +64,21 @@ export class Intake {
     for (const { number, entry, output, isTextLine } of parts) {
       const line = entry && found.next().value;
       if (line?.kind !== "event" && output.length > 0) this.#passThrough.write(output);
-      if (line) this.#complain(number, complaintAbout(line));
+      if (line) this.#complain(number, this.#isRepeatedLoss(line) ? undefined : complaintAbout(line));
       else if (isTextLine) this.#complain(number, NOT_AN_EVENT);
       else if (entry?.kind === "fragment" && entry.cause) {
         this.#complain(number, `${entry.cause}; kept in the journal`);
         this.hasSkippedEvents ||= !entry.isTorn;
       }
     }
+  }
+
+  /** A field that a later phi-core adds would be on every line. */
+  #isRepeatedLoss(line: EventLine): boolean {
+    if (line.kind !== "event" || line.loss === undefined) return false;
+    if (this.#toldLosses.has(line.loss)) return true;
+    if (this.#toldLosses.size < MAX_REPORTED_LINES) this.#toldLosses.add(line.loss);
+    return false;
   }
 
   #complain(number: number, complaint: string | undefined): void {

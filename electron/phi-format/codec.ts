@@ -3,10 +3,13 @@ import { isObject, type JsonObject } from "../files/json-value.ts";
 /** One type of phi-core's JSON. */
 export type Codec<T> = {
   /** Checks a parsed value and fills in its defaults, in place. Throws Malformed. */
-  read: (value: unknown) => T;
+  read: (value: unknown, onDrop?: OnDrop) => T;
   /** For a value that was read: a copy that `JSON.stringify` writes as phi-core would. */
   write: (value: unknown, order?: FieldOrder) => unknown;
 };
+
+/** Hears of each field with a value that will not be written. */
+export type OnDrop = (key: string) => void;
 
 /** What phi-core passes through a JSON value on its way out gets its fields in the order of their names. */
 export type FieldOrder = "as declared" | "by name";
@@ -60,7 +63,7 @@ export function oneOf<const T extends string>(...names: T[]): Codec<T> {
 /** Always written, as null when it has no value. */
 export function nullable<T>(codec: Codec<T>): Codec<T | null> {
   return {
-    read: (value) => (value === undefined || value === null ? null : codec.read(value)),
+    read: (value, onDrop) => (value === undefined || value === null ? null : codec.read(value, onDrop)),
     write: (value, order) => (value === null ? null : codec.write(value, order)),
   };
 }
@@ -68,7 +71,7 @@ export function nullable<T>(codec: Codec<T>): Codec<T | null> {
 /** Left out when it has no value. */
 export function optional<T>(codec: Codec<T>): Codec<T | undefined> {
   return {
-    read: (value) => (value === undefined || value === null ? undefined : codec.read(value)),
+    read: (value, onDrop) => (value === undefined || value === null ? undefined : codec.read(value, onDrop)),
     write: (value, order) => (value === undefined ? undefined : codec.write(value, order)),
   };
 }
@@ -77,9 +80,9 @@ export function optional<T>(codec: Codec<T>): Codec<T | undefined> {
 export function droppable<T>(codec: Codec<T>): Codec<T | undefined> {
   const { read, write } = optional(codec);
   return {
-    read(value) {
+    read(value, onDrop) {
       try {
-        return read(value);
+        return read(value, onDrop);
       } catch (error) {
         if (error instanceof Malformed) return undefined;
         throw error;
@@ -90,16 +93,19 @@ export function droppable<T>(codec: Codec<T>): Codec<T | undefined> {
 }
 
 export function withDefault<T>(codec: Codec<T>, fallback: T): Codec<T> {
-  return { read: (value) => codec.read(value ?? structuredClone(fallback)), write: codec.write };
+  return {
+    read: (value, onDrop) => codec.read(value ?? structuredClone(fallback), onDrop),
+    write: codec.write,
+  };
 }
 
 export function list<T>(codec: Codec<T>): Codec<T[]> {
   return {
-    read(value) {
+    read(value, onDrop) {
       if (!Array.isArray(value)) return refuse("a list", value);
       let index = 0;
       try {
-        for (; index < value.length; index++) value[index] = codec.read(value[index]);
+        for (; index < value.length; index++) value[index] = codec.read(value[index], onDrop);
       } catch (error) {
         throw error instanceof Malformed ? error.within(index) : error;
       }
@@ -112,17 +118,21 @@ export function list<T>(codec: Codec<T>): Codec<T[]> {
 /** Unknown fields are not written. */
 export function struct<F extends Fields>(fields: F): Codec<Struct<F>> {
   const members = Object.entries(fields).map(([key, codec]) => ({ key, ...codec }));
+  const known = new Set(Object.keys(fields));
   const byName = members.toSorted((a, b) => (a.key < b.key ? -1 : 1));
   return {
-    read(value) {
+    read(value, onDrop) {
       if (!isObject(value)) return refuse("an object", value);
+      if (onDrop) for (const key in value) if (!known.has(key) && value[key] !== null) onDrop(key);
       let key = "";
       try {
         for (const member of members) {
           key = member.key;
           const found = value[key];
-          const read = member.read(found);
-          if (read !== found) value[key] = read;
+          const read = member.read(found, onDrop);
+          if (read === found) continue;
+          value[key] = read;
+          if (read === undefined && found !== null) onDrop?.(key);
         }
       } catch (error) {
         throw error instanceof Malformed ? error.within(key) : error;
@@ -153,7 +163,7 @@ export function tagged<Tag extends string, V extends Record<string, Fields>>(
     return codec;
   };
   return {
-    read: (value) => codecOf(value).read(value) as Tagged<Tag, V>,
+    read: (value, onDrop) => codecOf(value).read(value, onDrop) as Tagged<Tag, V>,
     write: (value, order) => codecOf(value).write(value, order),
   };
 }
@@ -161,16 +171,16 @@ export function tagged<Tag extends string, V extends Record<string, Fields>>(
 /** A union whose variant is named by its only key: `{"Text": {…}}`. */
 export function wrapped<V extends Record<string, Fields>>(variants: V): Codec<Wrapped<V>> {
   const codecs = structsByName(variants);
-  const convert = (value: unknown, direction: keyof Codec<object>, order?: FieldOrder): unknown => {
+  const convert = (value: unknown, step: (codec: Codec<object>, inner: unknown) => unknown): unknown => {
     for (const [name, inner] of isObject(value) ? Object.entries(value) : []) {
       const codec = codecs.get(name);
-      if (codec) return { [name]: codec[direction](inner, order) };
+      if (codec) return { [name]: step(codec, inner) };
     }
     return refuse(`one of ${Object.keys(variants).join(", ")}`, value);
   };
   return {
-    read: (value) => convert(value, "read") as Wrapped<V>,
-    write: (value, order) => convert(value, "write", order),
+    read: (value, onDrop) => convert(value, (codec, inner) => codec.read(inner, onDrop)) as Wrapped<V>,
+    write: (value, order) => convert(value, (codec, inner) => codec.write(inner, order)),
   };
 }
 

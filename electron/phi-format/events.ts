@@ -21,7 +21,7 @@ export type ContinuationKind = Infer<typeof plainKind> | Infer<typeof taggedKind
 
 export const continuationKind = withDefault<ContinuationKind>(
   {
-    read: (value) => (typeof value === "string" ? plainKind : taggedKind).read(value),
+    read: (value, onDrop) => (typeof value === "string" ? plainKind : taggedKind).read(value, onDrop),
     write: (value) => (typeof value === "string" ? value : taggedKind.write(value)),
   },
   "Initial",

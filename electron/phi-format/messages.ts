@@ -122,7 +122,7 @@ export function isAssistant(value: AgentMessage): value is AssistantMessage {
 }
 
 export const agentMessage: Codec<AgentMessage> = {
-  read: (value) => (isModelMessage(value) ? modelMessage : extensionMessage).read(value),
+  read: (value, onDrop) => (isModelMessage(value) ? modelMessage : extensionMessage).read(value, onDrop),
   write: (value) =>
     isModelMessage(value) ? modelMessage.write(value, "by name") : extensionMessage.write(value),
 };

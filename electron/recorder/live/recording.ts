@@ -11,6 +11,7 @@ import type { NewLoop, NewSession } from "../../phi-format/merge.ts";
 import { sessionPath } from "../../phi-format/session-path.ts";
 import { writeSession } from "../storage/write-session.ts";
 import { arrivalIn, type RecordingOptions } from "./journal.ts";
+import { lossOf } from "./loss.ts";
 import { spareFolders } from "./spare-folders.ts";
 import { Spool } from "./spool.ts";
 import { SpooledLoop } from "./spooled-loop.ts";
@@ -64,8 +65,10 @@ export class Recording implements LineVisitor, Disposable {
 
   line({ value, text }: Pick<JsonLine, "value" | "text">): EventLine {
     this.arrivedAt = arrivalIn(value) ?? this.arrivedAt;
-    const line = readEventLine(value, text);
+    const droppedKeys: string[] = [];
+    const line = readEventLine(value, text, (key) => droppedKeys.push(key));
     if (line.kind === "event") {
+      line.loss = lossOf(line.event, text, droppedKeys);
       this.#unlessFailed(() => {
         if (this.#isOrphan(line.event)) line.loss = "belongs to no open loop";
         this.#record(line.event);

@@ -3,11 +3,12 @@ import { basename, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loadSession } from "../../../electron/recorder/index.ts";
 import { recoverJournals } from "../../../electron/recorder/journals.ts";
+import { Recording } from "../../../electron/recorder/live/recording.ts";
 import { phiCore } from "../../../electron/sources/phi-core/index.ts";
-import { goldenEvents, goldenFiles, loopEvents } from "../../support/phi-events.ts";
+import { goldenEvents, goldenFiles, loopEvents, SCENARIOS } from "../../support/phi-events.ts";
 import { readOutlines } from "../../support/read-outlines.ts";
 import { agent, filesIn, lines, print, recordingPlace, statuses, until } from "../../support/run-record.ts";
-import { jsonLines } from "../../support/scratch.ts";
+import { jsonLines, scratchDir } from "../../support/scratch.ts";
 
 async function startMidLoop(place: ReturnType<typeof recordingPlace>, id = "s", number = 1) {
   const recording = place.start();
@@ -81,6 +82,29 @@ test("a setting that phi-core does not know is reported, and costs only itself",
     api: undefined,
     config_id: null,
   });
+});
+
+test("a field that phi-core does not know is reported once, at any depth, and keeps the journal", async () => {
+  const { out, run } = recordingPlace();
+  const events = jsonLines(...loopEvents("s", 1))
+    .replaceAll('"text":"Done."', '"text":"Done.","citation":"page 7"')
+    .replace('"agent_id"', '"unset":null,"agent_id"');
+  const { stdout, stderr } = await run(events, ["--json"]);
+  expect(stderr.match(/line \d+ .*/g)).toEqual([
+    "line 5 has a value of citation that phi-core 0.10 does not know; kept in the journal.",
+  ]);
+  expect(readFileSync(JSON.parse(stdout).keptJournals[0], "utf8")).toContain("page 7");
+  expect(statuses(out)).toEqual(["Completed"]);
+});
+
+test("of all that phi-core itself prints, only reverts and events of unknown loops keep the journal", () => {
+  const lossy = SCENARIOS.filter((scenario) => {
+    using recording = new Recording(scratchDir(), { outDir: scratchDir(), streamingEvents: false });
+    for (const text of readFileSync(goldenEvents(scenario), "utf8").trimEnd().split("\n"))
+      recording.line({ text, value: JSON.parse(text) });
+    return recording.isLossy;
+  });
+  expect(lossy).toEqual(["revert", "unknown-loops"]);
 });
 
 test("a question without a line end reaches the person, and the answer the agent", async () => {
