@@ -15,7 +15,7 @@ import type { SearchOptions } from "../../catalog/search/item-search.ts";
 import { isAmongTools } from "../../catalog/search/search-file.ts";
 import { withInheritedMarks } from "../../catalog/session/family.ts";
 import { expandHome } from "../../files/host.ts";
-import { admits, type FilteredQuery, itemQueryOf } from "./filters.ts";
+import { type FilteredQuery, itemQueryOf, sessionTestOf } from "./filters.ts";
 
 /** `text` is what the hit shows, and `mark` the part of it that was asked for. */
 type Found = TouchedCall & { text: string; mark: string; count?: number };
@@ -55,8 +55,9 @@ async function callsAskedFor(catalog: Catalog, query: FilteredQuery): Promise<Fo
   const { file, commit } = query.filters;
   const { tools, after, before } = itemQueryOf(query);
   const sessions = catalog.sessions();
-  const touched = (await ownTouches(catalog, sessions)).filter(({ session }) =>
-    admits(query, withInheritedMarks(session.summary, catalog)),
+  const admits = sessionTestOf(query);
+  const touched = (await ownTouches(catalog, sessions)).filter(
+    ({ session }) => admits?.(withInheritedMarks(session.summary, catalog)) !== false,
   );
   const places = file.length > 0 ? new Places(sessions, catalog.host) : undefined;
   const edits = places

@@ -18,24 +18,21 @@ export function itemQueryOf({ terms, filters, within }: FilteredQuery): ItemQuer
   };
 }
 
-/** The filters that speak of a whole session. */
-function sessionFiltersOf({ filters, within = {} }: FilteredQuery): SessionFilter[] {
+/** The test of the filters that speak of a whole session, if there are any. */
+export function sessionTestOf({
+  filters,
+  within = {},
+}: FilteredQuery): ((session: SessionSummary) => boolean) | undefined {
   const { status, source, project, branch, pr, tag, machine } = filters;
-  return [
+  const all: SessionFilter[] = [
     { statuses: status, sources: source, projects: project, branches: branch, pullRequests: pr, tags: tag },
     { machines: machine },
     within,
   ];
-}
-
-export function picksSessions(query: FilteredQuery): boolean {
-  return sessionFiltersOf(query).some((filter) =>
+  const given = all.filter((filter) =>
     Object.values(filter)
       .flat()
       .some((value) => value !== undefined),
   );
-}
-
-export function admits(query: FilteredQuery, session: SessionSummary): boolean {
-  return sessionFiltersOf(query).every((filter) => passes(filter, session));
+  return given.length > 0 ? (session) => given.every((filter) => passes(filter, session)) : undefined;
 }

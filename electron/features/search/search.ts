@@ -11,7 +11,7 @@ import type { SessionFilter } from "../../../shared/search/session-filter.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { withInheritedMarks } from "../../catalog/session/family.ts";
 import { changeHits } from "./change-hits.ts";
-import { admits, type FilteredQuery, itemQueryOf, picksSessions } from "./filters.ts";
+import { type FilteredQuery, itemQueryOf, sessionTestOf } from "./filters.ts";
 import type { FindOptions } from "../../catalog/search/find-in-session.ts";
 import type { SearchOptions } from "../../catalog/search/item-search.ts";
 import { verdictHits } from "./verdict-hits.ts";
@@ -24,7 +24,7 @@ export async function search(
   options: SearchOptions,
 ): Promise<SearchResults> {
   const query = { ...parseQuery(text), within };
-  if (query.terms.length === 0 && Object.values(query.filters).flat().length === 0 && !picksSessions(query))
+  if (query.terms.length === 0 && Object.values(query.filters).flat().length === 0 && !sessionTestOf(query))
     return { hits: [], more: false };
   const asksForChanges = query.filters.file.length + query.filters.commit.length > 0;
   const hits = await (asksForChanges ? changeHits : textHits)(catalog, query, options);
@@ -88,11 +88,10 @@ async function itemHits(
   query: FilteredQuery,
   options: SearchOptions,
 ): Promise<SearchHit[]> {
+  const admits = sessionTestOf(query);
   const hits = await catalog.searchItems(itemQueryOf(query), {
     ...options,
-    admits: picksSessions(query)
-      ? (session) => admits(query, withInheritedMarks(session, catalog))
-      : undefined,
+    admits: admits && ((session) => admits(withInheritedMarks(session, catalog))),
   });
   if (hits.length >= options.limit || options.signal?.aborted) return hits;
   // A verdict leads to its evidence, which may be a hit already.
@@ -105,11 +104,11 @@ async function itemHits(
 function sessionHits(catalog: Catalog, query: FilteredQuery): SearchHit[] {
   const { tools, after, before } = itemQueryOf(query);
   if (tools.length > 0) return [];
-  const match = matcherOf(query.terms);
+  const [match, admits] = [matcherOf(query.terms), sessionTestOf(query)];
   return catalog.summaries().flatMap((session): SearchHit[] => {
     const text = query.terms.length > 0 ? session.title : displayTitle(session);
     const isInTime = session.updatedAt >= after && (session.startedAt ?? session.updatedAt) < before;
-    const snippet = text !== null && isInTime && admits(query, session) ? match(text) : null;
+    const snippet = text !== null && isInTime && admits?.(session) !== false ? match(text) : null;
     return snippet ? [{ key: session.key, loopId: null, address: null, kind: "title", snippet }] : [];
   });
 }
