@@ -5,7 +5,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { lineageOf } from "../../catalog/session/family.ts";
 import { type Session, versionOf } from "../../catalog/session/session.ts";
 import { fateIn } from "../../catalog/usage/fate.ts";
-import { ownWorkOf } from "../../catalog/usage/own-work.ts";
+import { LibraryWork } from "../../catalog/usage/library-work.ts";
 import type { Prices } from "../../catalog/usage/spend.ts";
 import { workFilterOf } from "../../catalog/usage/work-filter.ts";
 import { SecretReader } from "../../masking/secret-reader.ts";
@@ -16,6 +16,7 @@ import { originOf, type Span, spansOf } from "./spans.ts";
 /** Answers about traces a page at a time. */
 export class TracePages {
   readonly #catalog: Catalog;
+  readonly #work: LibraryWork;
   #latest: { revision: number; finished: Promise<Finished> } | undefined;
   /** The states of the library whose secrets are known. */
   readonly #searched = new WeakSet<Finished>();
@@ -25,6 +26,7 @@ export class TracePages {
 
   constructor(catalog: Catalog) {
     this.#catalog = catalog;
+    this.#work = new LibraryWork(catalog);
   }
 
   async list({
@@ -116,10 +118,7 @@ export class TracePages {
     await catalog.settled();
     const revision = catalog.revision();
     if (this.#latest?.revision !== revision)
-      this.#latest = {
-        revision,
-        finished: ownWorkOf(catalog, catalog.sessions()).then((work) => new Finished(work)),
-      };
+      this.#latest = { revision, finished: this.#work.all().then((work) => new Finished(work)) };
     return this.#latest.finished;
   }
 }
