@@ -1,12 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { MAX_NESTING } from "../../shared/limits.ts";
 import type { Body } from "../../shared/model/item.ts";
+import { MASK } from "../../shared/text/mask.ts";
 import { searchableText } from "../catalog/search/passages.ts";
 import { commandLinesIn } from "./command-words.ts";
 import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
 import { findSecrets } from "./find-secrets.ts";
 import { type Finding, findingAt, type Secret } from "./finding.ts";
-import { findByFieldName, MASK, merged, replaced } from "./mask.ts";
+import { findByFieldName, merged, replaced } from "./mask.ts";
 import { Pieces } from "./pieces.ts";
 import { PlainWords } from "./plain-words.ts";
 import { distinctiveParts, repeatFinder } from "./repeats.ts";

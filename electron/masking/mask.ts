@@ -1,5 +1,6 @@
 // Masks one text or document. `KnownSecrets` masks many sessions, for MCP and `push`.
 import type { MaskedSecrets } from "../../shared/model/masking.ts";
+import { MASK } from "../../shared/text/mask.ts";
 import { SOURCES } from "../sources/registry.ts";
 import { findInCommandWords } from "./command-words.ts";
 import { EXCERPT_FIELD, Excerpts } from "./excerpts.ts";
@@ -17,7 +18,6 @@ import { isDistinctive } from "./secret-values.ts";
 /** A string in a document, and the secrets that it gives away by itself. */
 type Field = { owner: Record<string, unknown>; name: string; text: string; findings: Finding[] };
 
-export const MASK = "[masked]";
 /** These sum up a call by the values of its input, without their names. */
 const SUMMARY_FIELDS = new Set(["headline", "message"]);
 

@@ -1,9 +1,9 @@
 import type { SearchHit } from "../../shared/model/search.ts";
+import { MASK } from "../../shared/text/mask.ts";
 import { headingOf } from "../catalog/search/passages.ts";
 import { PassageMatcher } from "../catalog/search/shown-text.ts";
 import { itemsOf, type OpenSession } from "../catalog/session/open-session.ts";
 import { contentsOf } from "../stores/outline.ts";
-import { MASK } from "./mask.ts";
 
 /** Stands for a mask while matching. Otherwise a search for "ask" would tell which secrets hold that. */
 const UNMATCHABLE = "\uffff";

@@ -4,6 +4,7 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { SKIP, visit } from "unist-util-visit";
 import { inert } from "./inert.ts";
+import { MASK } from "./mask.ts";
 
 const plainParser = unified().use(remarkParse).freeze();
 const gfmParser = plainParser().use(remarkGfm).freeze();
@@ -40,6 +41,9 @@ export function parseMarkdown(text: string): Root {
 function disarm(node: Root | RootContent, parent: Parents, source: string): RootContent[] | undefined {
   const value = source.slice(node.position?.start.offset, node.position?.end.offset);
   const isBlock = ["root", "blockquote", "listItem", "footnoteDefinition"].includes(parent.type);
+  // Before a parenthesis, a masked secret only looks like the label of a link or an image.
+  if ((node.type === "link" || node.type === "image") && value.replace(/^!/, "").startsWith(MASK))
+    return [{ type: "text", value }];
   switch (node.type) {
     case "link":
       if (WEB_URL.test(node.url)) return undefined;

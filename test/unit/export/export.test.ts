@@ -34,6 +34,19 @@ const twoLoops = [
 const exported = async (lines, format, request = {}) =>
   (await sessionOf(lines))("export", { format, mask: true, ...request });
 
+test("a masked secret before a parenthesis is neither a link nor an image", async () => {
+  const secret = `ghp_${"aB3dE5fG7hI9".repeat(3)}`;
+  const reply = (key) => `Call ${key}(x), !${key}(y) or ${key}(https://a.bc)`;
+  const lines = [user("Go"), answer(reply(secret))];
+  expect((await exported(lines, "html")).text).toContain(`<p>${reply("[masked]")}</p>`);
+  const texts: string[] = [];
+  const tree = unified()
+    .use(remarkParse)
+    .parse((await exported(lines, "md")).text);
+  visit(tree, "text", ({ value }) => void texts.push(value));
+  expect(texts).toContain(reply("[masked]"));
+});
+
 test("Markdown reads like the history", async () => {
   const { text, fileName, maskedCount } = await exported(twoLoops, "md");
   expect([fileName, maskedCount]).toEqual(["tidy-the-parser.md", 0]);

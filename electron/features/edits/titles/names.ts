@@ -1,3 +1,4 @@
+import { MASK } from "../../../../shared/text/mask.ts";
 import type { Clues } from "./clues.ts";
 import { phraseOf, sentencesOf } from "./phrases.ts";
 import { phrasesIn, stemsOf, TASK, textsOf } from "./requests.ts";
@@ -49,7 +50,7 @@ export function commandInWords(prompt: string): string[] {
 
 /** The branch, if its name says anything about the work. */
 export function workBranch({ branch }: Clues): string | undefined {
-  return branch === null || TRUNK.test(branch) || branch.includes("[masked]") ? undefined : branch;
+  return branch === null || TRUNK.test(branch) || branch.includes(MASK) ? undefined : branch;
 }
 
 /** Without its owner, date or ticket. A name of one word, or one that a tool made up, says too little. */

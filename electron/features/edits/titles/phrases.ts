@@ -1,10 +1,10 @@
 import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { MASK } from "../../../../shared/text/mask.ts";
 
 /** A sentence that is cut often says something else, so a whole one may be longer. */
 export const MAX_PHRASE_CHARS = 100;
 const MAX_CUT_CHARS = 90;
 const MIN_CLAUSE_CHARS = 24;
-const MASK = "[masked]";
 const NOT_PROSE =
   /```[^]*?(?:```|$)|<\/?[a-z][^<>\n]*>|\[(?:Image|Pasted)[^\]\n]*\]|^[ \t]*(?:#+|[->*]|\d+\.)\s+|\*\*|:?`(?= )|`/gim;
 /** Codex puts this before the title of a pull request. */
