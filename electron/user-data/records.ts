@@ -155,10 +155,6 @@ export const Parts = EditHistory.extend({
   identity: StoredIdentity,
   /** The paths of other files that were seen to hold the session while its own did. */
   copies: z.array(z.string()).default([]),
-  /** Those of them that may yet turn out to be where it is being moved, with how far it had come then. */
-  newCopies: z
-    .array(z.object({ path: z.string(), seenAt: z.number(), progress: z.array(z.number()) }))
-    .default([]),
   /** The file that had the marks before its latest move. */
   movedFrom: StoredIdentity.pick({ path: true, fileId: true }).optional(),
   /** The version of the file as our last write left it. */

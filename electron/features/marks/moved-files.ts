@@ -13,9 +13,6 @@ import type { Parts, SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
 import { isFollowed, StarCopy } from "./star-copy.ts";
 
-/** A move to another disk copies a whole folder before it deletes any of it. */
-const LONGEST_MOVE_MS = 60 * 60_000;
-
 /**
  * Keeps each record pointing at its session's file. A file is known by its path or by its inode, and one that
  * has changed both looks just like a copy, so the copies that were seen beside it are noted too.
@@ -25,8 +22,6 @@ export class MovedFiles {
   readonly #userData: UserData;
   readonly #usualFolders: () => string[];
   #followedAt: number | undefined;
-  /** When the next new copy becomes a backup, which no change to a file tells. */
-  #dueAt = Infinity;
 
   constructor(catalog: Catalog, userData: UserData, usualFolders: () => string[]) {
     this.#catalog = catalog;
@@ -38,7 +33,7 @@ export class MovedFiles {
     const [catalog, { records }] = [this.#catalog, this.#userData];
     // Until every file is read, a copy may seem to be the only one left.
     if (!records.isInUse || catalog.progress()?.phase === "reading") return;
-    if (this.#followedAt === catalog.revision() && Date.now() < this.#dueAt) return;
+    if (this.#followedAt === catalog.revision()) return;
     this.#followedAt = catalog.revision();
     const byId = Map.groupBy(records.all(), ({ identity }) => `${identity.source}:${identity.id}`);
     const changes = [...byId.values()].flatMap((ofId) => this.#changesOf(ofId));
@@ -47,22 +42,20 @@ export class MovedFiles {
         // Browsing goes on beside a data folder that cannot be written.
         if (!(error instanceof ProblemError)) throw error;
       });
-    this.#dueAt = records
-      .all()
-      .flatMap(({ newCopies }) => newCopies.map(backupFrom))
-      .reduce((first, at) => (at > Date.now() ? Math.min(first, at) : first), Infinity);
   }
 
-  /** Whether a file has no record, even after following, and would get another's if that one's file went now. */
+  /** Whether a file has no record, even after following, and is a whole copy of one that has: a backup, or a move under way. */
   async mayGetMarks(session: Session): Promise<boolean> {
     const ofId = (): readonly SessionRecord[] =>
       this.#userData.recordOf(session)
         ? []
         : this.#userData.records.withId(session.source.name, session.header.id);
     if (ofId().length > 0) await this.follow();
-    return ofId().some(({ newCopies }) =>
-      newCopies.some((copy) => copy.path === session.path && Date.now() < backupFrom(copy)),
-    );
+    return ofId().some((record) => {
+      const original =
+        record.copies.includes(session.path) && this.#userData.sessionOf(record, this.#catalog);
+      return original && isDeepStrictEqual(progressOf(session), progressOf(original));
+    });
   }
 
   /** For records that share one id. */
@@ -106,10 +99,9 @@ export class MovedFiles {
         : undefined;
     const others = [...record.copies.filter(existsSync), ...[...alike, own ?? file].map((one) => one.path)];
     const copies = [...new Set(others)].filter((other) => other !== path);
-    const newCopies = path === identity.path ? newCopiesOf(record, file, copies) : [];
     const isUnchanged = isDeepStrictEqual(
-      [path, fileId, copies, newCopies],
-      [identity.path, identity.fileId, record.copies, record.newCopies],
+      [path, fileId, copies],
+      [identity.path, identity.fileId, record.copies],
     );
     if (isUnchanged && !isCopyMisplaced(record, file)) return undefined;
     // The catalog may not have heard of the latest move yet.
@@ -119,7 +111,6 @@ export class MovedFiles {
     return {
       identity: { ...identity, path, fileId },
       copies,
-      newCopies,
       ...(path !== identity.path && { movedFrom }),
     };
   }
@@ -156,22 +147,19 @@ export class MovedFiles {
     );
   }
 
-  /** Once the record's file is gone: of the files not known as its copies, the one that is ahead of all others. Else a new, whole copy. */
+  /** Once the record's file is gone: of the files not known as its copies, the one that is ahead of all others. Else its best backup. */
   #successor(
-    { identity: { path }, copies, newCopies }: SessionRecord,
+    { identity: { path }, copies }: SessionRecord,
     alike: Session[],
     namesakes: Session[],
   ): Session | undefined {
     const unknown = alike.filter((session) => !copies.includes(session.path));
-    // A move makes one copy.
-    const copy = newCopies.length === 1 ? newCopies[0] : undefined;
-    const arrived = alike.filter(
-      (session) => session.path === copy?.path && compareRanks(progressOf(session), copy.progress) >= 0,
+    const hasKey = (session: Session): number => Number(session === session.namesakes.first);
+    const [best, next] = (unknown.length > 0 ? unknown : alike).toSorted(
+      (one, other) => compareProgress(other, one) || hasKey(other) - hasKey(one),
     );
-    const [best, next] = (unknown.length > 0 ? unknown : arrived).sort((one, other) =>
-      compareProgress(other, one),
-    );
-    if (!best || (next && compareProgress(best, next) === 0)) return undefined;
+    // One of two new files is the moved one, which shows when it goes on.
+    if (!best || (next && unknown.length > 0 && compareProgress(best, next) === 0)) return undefined;
     const isGone = !existsSync(path) || namesakes.some((session) => session.path === path);
     // A run on other folders cannot see where it went within the usual ones.
     const isOutOfView = !this.#catalog.showsSomeOf(dirname(path)) && within(this.#usualFolders())(path);
@@ -186,23 +174,6 @@ export function hasMoved({ identity, star }: SessionRecord, original: Session): 
 
 function isCopyMisplaced(record: SessionRecord, original: Session): boolean {
   return isFollowed(record) && record.star?.sessions.length !== 0 && hasMoved(record, original);
-}
-
-function backupFrom({ seenAt }: Parts["newCopies"][number]): number {
-  return seenAt + LONGEST_MOVE_MS;
-}
-
-/** A copy is a backup once the session has gone on without it, or has stayed for longer than a move takes. */
-function newCopiesOf(record: SessionRecord, original: Session, copies: string[]): Parts["newCopies"] {
-  const [now, progress] = [Date.now(), progressOf(original)];
-  return copies.flatMap((path) =>
-    record.copies.includes(path)
-      ? record.newCopies.filter(
-          (copy) =>
-            copy.path === path && now < backupFrom(copy) && isDeepStrictEqual(copy.progress, progress),
-        )
-      : { path, seenAt: now, progress },
-  );
 }
 
 function progressOf(session: Session): number[] {

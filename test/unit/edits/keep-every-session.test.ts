@@ -245,3 +245,12 @@ test("a kept session that is slowly moved keeps its marks and its one copy", asy
   expect(await app.caughtUp()).toMatchObject([{ path: moved }]);
   expect(app.catalog.get(KEY)?.summary).toMatchObject({ path: moved, tags: ["ops"] });
 });
+
+test("a backup gets a copy of its own once it differs from the session", async () => {
+  const home = scratchDir();
+  quietLog(home, "one.jsonl", talk("Fix the zebra"));
+  const app = await keeping(home);
+  await app.caughtUp();
+  const backup = quietLog(home, "backup/one.jsonl", talk("Fix the zebra", "And the yak"));
+  expect((await app.caughtUp()).map(({ path }) => path)).toContain(backup);
+});

@@ -77,14 +77,14 @@ test("the kept copy follows too, and is listed where the session went", async ()
   expect(await place.marked([dirname(moved)])).toEqual(["kept"]);
 });
 
-test("a backup that was seen beside the session gets none of its marks", async () => {
+test("a backup gets the marks only once no other file holds the session", async () => {
   const place = await markedPlace("claude-code", false);
   cpSync(place.path, place.inFolder("backup"));
   expect(await place.marked()).toEqual([place.path]);
   const moved = saveAnew(move(place.path, place.inFolder("moved")));
   expect(await place.marked()).toEqual([moved]);
   rmSync(moved);
-  expect(await place.marked()).toEqual([]);
+  expect(await place.marked()).toEqual([place.inFolder("backup")]);
 });
 
 async function look(app: App) {
@@ -141,19 +141,33 @@ test("a move that was seen half-way is followed at the next run, however much la
   expect(await place.marked()).toEqual([copy]);
 });
 
-test.each([
-  ["was never finished", () => undefined],
-  ["stood beside the original for an hour", (path, copy) => (cpSync(path, copy), anHourPasses)],
-  ["the original went on without", (path, copy) => (cpSync(path, copy), () => goOn(path))],
-])("a copy that %s gets no marks", async (_, prepare) => {
-  const place = await markedPlace("claude-code", false);
-  const later = prepare(place.path, startCopy(place));
-  await using app = await place.launch();
-  later?.();
-  await look(app);
+test.each([true, false])(
+  "of old backups, the one that takes the key takes the marks (star: %s)",
+  async (starred) => {
+    const place = await markedPlace("claude-code", starred);
+    for (const name of ["monday", "tuesday"]) cpSync(place.path, place.inFolder(name));
+    await using app = await place.launch();
+    anHourPasses();
+    await look(app);
+    rmSync(place.path);
+    await look(app);
+    expect(app.summary()).toMatchObject({ title: "Mine", tags: ["ops"], ...(starred && { starred }) });
+    expect(markedIn(app)).toEqual([app.summary().path]);
+  },
+);
+
+test("a backup that is behind gets the marks, and the star's copy keeps what it lacks", async () => {
+  const place = await markedPlace("claude-code", true);
+  const backup = place.inFolder("backup");
+  cpSync(place.path, backup);
+  goOn(place.path);
+  expect(await place.marked()).toEqual([place.path]);
   rmSync(place.path);
-  await look(app);
-  expect(markedIn(app)).toEqual([]);
+  await using app = await place.launch();
+  const [kept, listed] = app.catalog.summaries();
+  expect(listed).toMatchObject({ path: backup, tags: ["ops"], starred: true, copyDiffers: true });
+  expect(kept.keptCopy).toBe(true);
+  expect(readFileSync(kept.path, "utf8")).toContain('"later"');
 });
 
 test("of two files that may be the session, neither gets its marks until one goes on", async () => {

@@ -194,7 +194,7 @@ test("marks follow a file that moves", async () => {
 });
 
 test.each(["crabtalk", "phi-core"] as const)(
-  "marks of %s never pass to a copy with the same id",
+  "marks of %s pass to a copy with the same id only once the original is gone",
   async (sample) => {
     const place = editingPlace(sample);
     await using first = await place.launch();
@@ -207,7 +207,7 @@ test.each(["crabtalk", "phi-core"] as const)(
     };
     expect(await marked()).toEqual([path]);
     rmSync(path);
-    expect(await marked()).toEqual([]);
+    expect(await marked()).toEqual([expect.toBeOneOf(copies)]);
   },
 );
 
