@@ -10,6 +10,7 @@ import { timeText } from "../../shared/text/local-day.ts";
 import { type CommonOptions, connect } from "./connection.ts";
 import { plain, printLines, statusText, styled } from "./output.ts";
 import { reportFaults } from "./report-faults.ts";
+import { stateNotes } from "./session-notes.ts";
 
 const STATUS_WIDTH = 11;
 const TITLE_WIDTH = 48;
@@ -53,10 +54,7 @@ function row(session: SessionSummary, depth: number): string {
   const notes = [
     session.relative,
     session.lastSeenAt !== undefined && `last seen ${timeText(session.lastSeenAt)}`,
-    session.pending && "title pending",
-    session.waitingFor && `waiting: ${session.waitingFor}`,
-    session.archived && "archived",
-    ...(session.tags ?? []).map((tag) => `#${tag}`),
+    ...stateNotes(session),
   ]
     .filter(Boolean)
     .join(", ");

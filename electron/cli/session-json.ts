@@ -14,6 +14,8 @@ export function sessionJson(session: SessionSummary): object {
     lastSeenAt: session.lastSeenAt === undefined ? undefined : isoTime(session.lastSeenAt),
     pending: session.pending !== undefined,
     starred: session.starred ?? false,
+    keptCopy: session.keptCopy ?? false,
+    copyDiffers: session.copyDiffers ?? false,
     tags: session.tags ?? [],
     archived: session.archived ?? false,
   };

@@ -12,6 +12,7 @@ import { timeText } from "../../shared/text/local-day.ts";
 import { loopDuration, loopOrigin, waitingText } from "../../shared/text/loop-text.ts";
 import { tokenFigures } from "../../shared/text/token-figures.ts";
 import { plain, statusText, styled } from "./output.ts";
+import { stateNotes } from "./session-notes.ts";
 
 const GUTTER = 8;
 const TOOL_STATES: Partial<Record<ToolFacts["state"], string>> = {
@@ -36,8 +37,7 @@ export function headerLines({ summary: session, usage }: SessionDetail, subAgent
     subAgents && costText(subAgents) && `sub-agents ${costText(subAgents)}`,
     session.statusNote,
     session.archiveNote,
-    session.pending && "title pending",
-    session.waitingFor && `waiting: ${session.waitingFor}`,
+    ...stateNotes(session),
   ];
   return [
     styled("bold", plain(displayTitle(session))),

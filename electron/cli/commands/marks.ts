@@ -2,28 +2,24 @@ import { ProblemError } from "../../../shared/problem.ts";
 import { currentHost } from "../../files/host.ts";
 import { filesNamed } from "../../service/file-named.ts";
 import { type CommonOptions, connect, type Connection } from "../connection.ts";
-import { plain, printJson, printLines, warn } from "../output.ts";
+import { warnOfNotices } from "../notices.ts";
+import { plain, printJson, printLines } from "../output.ts";
 
 type OnOrOff = CommonOptions & { off?: boolean };
 type Done = (verb: string, keys: string[]) => Promise<void>;
 
-export function star(names: string[], options: OnOrOff): Promise<number> {
+export function star(names: string[], options: OnOrOff & { replaceCopy?: boolean }): Promise<number> {
   return mark(names, options, async (service, keys, done) => {
     for (const key of keys) {
-      await service.ask("star", { key, starred: !options.off });
-      await done(options.off ? "Unstarred" : "Starred", [key]);
+      await (options.replaceCopy
+        ? service.ask("replaceCopy", { key })
+        : service.ask("star", { key, starred: !options.off }));
+      await done(options.replaceCopy ? "Replaced the copy of" : options.off ? "Unstarred" : "Starred", [key]);
     }
-    await warnOfCopies(service, keys);
+    // A copy that was named may no longer be listed.
+    for (const { key } of (await service.ask("sessions", {})).sessions)
+      if (keys.includes(key)) await warnOfNotices(service, key);
   });
-}
-
-/** A kept copy is listed only if it holds what exists nowhere else, and may then be behind or due to be deleted. */
-async function warnOfCopies({ ask }: Connection, keys: string[]): Promise<void> {
-  const { sessions } = await ask("sessions", {});
-  const copiedIds = new Set(sessions.flatMap(({ id, keptCopy }) => (keptCopy ? id : [])));
-  for (const { key } of sessions.filter((one) => copiedIds.has(one.id) && keys.includes(one.key)))
-    for (const notice of (await ask("editState", { key })).notices)
-      warn(`${key}: ${typeof notice === "string" ? notice : notice.text}`);
 }
 
 export function archive(names: string[], options: OnOrOff): Promise<number> {

@@ -3,6 +3,7 @@ import { loopAsOf } from "../../../shared/model/time-as-of.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { unknownTypesNote } from "../../../shared/text/unknown-types.ts";
 import { type CommonOptions, connectTo } from "../connection.ts";
+import { warnOfNotices } from "../notices.ts";
 import { printLines, toJson, warn, write } from "../output.ts";
 import { isoTime, sessionJson } from "../session-json.ts";
 import { headerLines, itemLines, loopLines } from "../session-text.ts";
@@ -47,5 +48,6 @@ export async function show(name: string, options: CommonOptions & { loop?: numbe
   }
   if (options.json) await write("]}\n");
   for (const message of [...detail.faults, ...unknownTypesNote(summary.path, unknownTypes)]) warn(message);
+  if (summary.keptCopy || summary.copyDiffers) await warnOfNotices(service, key);
   return 0;
 }

@@ -1,3 +1,4 @@
+import { Option } from "commander";
 import type { Definer } from "./definer.ts";
 import { collect, SESSION } from "./options.ts";
 
@@ -10,6 +11,12 @@ export function defineMarking({ command, run }: Definer): void {
   )
     .argument("<session...>", SESSION)
     .option("--off", "unstar them")
+    .addOption(
+      new Option(
+        "--replace-copy",
+        "replace a kept copy that differs from its log; this cannot be undone",
+      ).conflicts("off"),
+    )
     .action(run(async () => (await import("../commands/marks.ts")).star));
 
   command(
