@@ -21,6 +21,8 @@ export function exitQuietlyOnClosedPipe(): void {
     if (errorCode(error) !== "EPIPE") warn(`Cannot write the output: ${error.message}`);
     process.exit(errorCode(error) === "EPIPE" ? 0 : 1);
   });
+  // With `2>&1` the messages lose their reader too, and there is nowhere left to say so.
+  process.stderr.on("error", () => undefined);
 }
 
 export async function write(text: string): Promise<void> {

@@ -8,15 +8,18 @@ import { formatCount } from "../../shared/text/format-count.ts";
 import { formatDuration } from "../../shared/text/format-duration.ts";
 import { timeText } from "../../shared/text/local-day.ts";
 import { type CommonOptions, connect } from "./connection.ts";
+import { flow, terminalColumns } from "./flow.ts";
 import { plain, printLines, statusText, styled } from "./output.ts";
 import { reportFaults } from "./report-faults.ts";
 import { stateNotes } from "./session-notes.ts";
 
 const STATUS_WIDTH = 11;
+const TITLE_START = STATUS_WIDTH + 4;
 const TITLE_WIDTH = 48;
+const MIN_TITLE_WIDTH = 16;
 
 /** Repositories, their sessions in the order given, and sub-agents under their parents. */
-export function treeLines(sessions: SessionSummary[]): string[] {
+export function treeLines(sessions: SessionSummary[], columns = terminalColumns()): string[] {
   const keys = new Set(sessions.map((session) => session.key));
   const childrenOf = Map.groupBy(sessions, (session) => session.parentKey);
   const drawn = new Set<SessionSummary>();
@@ -24,7 +27,7 @@ export function treeLines(sessions: SessionSummary[]): string[] {
     if (drawn.has(session)) return [];
     drawn.add(session);
     return [
-      row(session, depth),
+      row(session, depth, columns),
       ...(childrenOf.get(session.key) ?? []).flatMap((child) => draw(child, depth + 1)),
     ];
   };
@@ -42,14 +45,19 @@ export function treeLines(sessions: SessionSummary[]): string[] {
   return [...groups.values()].flat();
 }
 
-function row(session: SessionSummary, depth: number): string {
-  const indent = depth > 0 ? `${"  ".repeat(Math.min(depth, 5) - 1)}↳ ` : "";
-  const title = fitted(
-    indent + plain(excerpt(displayTitle(session).normalize(), TITLE_WIDTH - indent.length)),
-  );
+function row(session: SessionSummary, depth: number, columns: number): string {
   const { uptimeSecs } = sessionAsOf(session, Date.now());
   const uptime = uptimeSecs === null ? "–" : formatDuration(uptimeSecs * 1000);
-  const facts = `${formatCount(session.loopCount, "loop").padStart(9)}  ${uptime.padStart(9)}  ${timeText(session.updatedAt)}`;
+  const time = timeText(session.updatedAt);
+  const allFacts = `${formatCount(session.loopCount, "loop").padStart(9)}  ${uptime.padStart(9)}  ${time}`;
+  const roomBeside = (text: string): number => columns - TITLE_START - text.length - 2;
+  const facts = roomBeside(allFacts) >= TITLE_WIDTH ? allFacts : time;
+  const width = Math.max(MIN_TITLE_WIDTH, Math.min(TITLE_WIDTH, roomBeside(facts)));
+  const indent = depth > 0 ? `${"  ".repeat(Math.min(depth, 5) - 1)}↳ ` : "";
+  const title = fitted(
+    indent + plain(excerpt(displayTitle(session).normalize(), width - indent.length)),
+    width,
+  );
   const branch = plain(branchText(session));
   const notes = [
     session.relative,
@@ -60,16 +68,23 @@ function row(session: SessionSummary, depth: number): string {
     .join(", ");
   const isUnknown = session.status === null && session.loopCount > 0;
   const status = isUnknown ? "? unknown".padEnd(STATUS_WIDTH) : statusText(session.status, STATUS_WIDTH);
-  return `  ${status}  ${title}  ${styled("dim", facts)}  ${plain(session.key)}${branch && `  ${styled("dim", branch)}`}${notes && `  (${plain(notes)})`}`;
+  const parts = [
+    `  ${status}  ${title}`,
+    styled("dim", facts),
+    plain(session.key),
+    branch && styled("dim", branch),
+    notes && `(${plain(notes)})`,
+  ];
+  return flow(parts.filter(Boolean), "  ", TITLE_START, columns);
 }
 
 /** Cut or padded by a terminal's columns, of which a Chinese character or an emoji takes two. */
-function fitted(title: string): string {
+function fitted(title: string, columns: number): string {
   let width = stringWidth(title);
-  if (width <= TITLE_WIDTH) return title + " ".repeat(TITLE_WIDTH - width);
+  if (width <= columns) return title + " ".repeat(columns - width);
   const characters = Array.from(new Intl.Segmenter().segment(title), ({ segment }) => segment);
-  while (width >= TITLE_WIDTH) width -= stringWidth(characters.pop() ?? " ");
-  return `${characters.join("")}…${" ".repeat(TITLE_WIDTH - width - 1)}`;
+  while (width >= columns) width -= stringWidth(characters.pop() ?? " ");
+  return `${characters.join("")}…${" ".repeat(columns - width - 1)}`;
 }
 
 export async function printTree(options: CommonOptions): Promise<void> {

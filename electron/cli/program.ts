@@ -49,7 +49,7 @@ export function createProgram(finish: (status: number) => void): Command {
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText(
       "after",
-      examples("list --status failed", "show claude-code:5c03", `search '"connection reset"'`),
+      examples("list --status failed", "show claude-code:6513 --demo", `search '"connection reset"'`),
     )
     .exitOverride()
     // These have to outlive their reader, or the rest of a recording or of an edit would be lost.

@@ -1,4 +1,6 @@
 import type { LibraryFaults } from "../../shared/model/library.ts";
+import type { SessionFilter } from "../../shared/search/session-filter.ts";
+import type { Connection } from "./connection.ts";
 import { warn } from "./output.ts";
 
 const MAX_REPORTED = 30;
@@ -9,4 +11,17 @@ export function reportFaults({ inFiles, missesNamed }: LibraryFaults): number {
   if (inFiles.length > MAX_REPORTED)
     warn(`…and ${inFiles.length - MAX_REPORTED} more. \`loopscope doctor\` lists them.`);
   return missesNamed ? 1 : 0;
+}
+
+/** Says why an answer is empty: first that there was no session to look at, else `otherwise`. */
+export async function reportEmpty(
+  { ask, faults }: Connection,
+  filter: SessionFilter,
+  otherwise: string,
+): Promise<void> {
+  const { sessions, total } = await ask("sessions", filter);
+  if (sessions.length > 0) warn(otherwise);
+  else if (total > 0) warn("No session matches.");
+  else if (!faults.missesNamed)
+    warn("No sessions found. `loopscope doctor` shows where Loopscope looked; --dir names another folder.");
 }

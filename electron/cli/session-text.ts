@@ -11,6 +11,7 @@ import { callOutcome } from "../../shared/text/item-heading.ts";
 import { timeText } from "../../shared/text/local-day.ts";
 import { loopDuration, loopOrigin, waitingText } from "../../shared/text/loop-text.ts";
 import { tokenFigures } from "../../shared/text/token-figures.ts";
+import { flow } from "./flow.ts";
 import { plain, statusText, styled } from "./output.ts";
 import { stateNotes } from "./session-notes.ts";
 
@@ -41,12 +42,12 @@ export function headerLines({ summary: session, usage }: SessionDetail, subAgent
   ];
   return [
     styled("bold", plain(displayTitle(session))),
-    `${statusText(session.status)} · ${plain(facts.filter(Boolean).join(" · "))}`,
+    flow([statusText(session.status), ...facts.flatMap((fact) => (fact ? plain(fact) : []))], " · ", 2),
     ...usage.map(({ model, tokens }) => {
       const figures = tokenFigures(tokens).map((figure) => figure.join(" "));
       return plain(`${model ?? "unknown model"}: ${figures.join(", ") || "tokens not recorded"}`);
     }),
-    styled("dim", plain(`${session.key} · ${session.path}`)),
+    styled("dim", flow([session.key, session.path].map(plain), " · ", 0)),
   ];
 }
 

@@ -2,10 +2,12 @@ import { displayTitle } from "../../../shared/model/session.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { COMMIT_HASH } from "../../../shared/search/query.ts";
 import { MOVED, NO_DIFF } from "../../../shared/text/change-text.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import { timeText } from "../../../shared/text/local-day.ts";
 import { currentHost } from "../../files/host.ts";
 import { blameTarget, sizeOf } from "../../service/blame-target.ts";
 import { type CommonOptions, connect } from "../connection.ts";
+import { flow } from "../flow.ts";
 import { plain, printJson, printLines, styled, warn } from "../output.ts";
 import { reportFaults } from "../report-faults.ts";
 import { isoTime } from "../session-json.ts";
@@ -36,7 +38,7 @@ export async function blame(name: string, options: CommonOptions): Promise<numbe
     await printLines(
       entries.flatMap(
         ({ key, loop, at, prompt, title, subAgent, parentKey, how, path, isMoved, sha, subject }) => [
-          `${timeText(at)}  ${styled("bold", plain(title))}  ${plain(key)}`,
+          flow([`${timeText(at)}  ${styled("bold", plain(excerpt(title, 60)))}`, plain(key)], "  ", 2),
           `  loop ${loop}  ${plain(prompt)}`,
           ...[
             sha ? `${sha} ${subject}` : path,

@@ -19,7 +19,7 @@ export async function doctor(options: CommonOptions): Promise<number> {
     await printLines([
       `Loopscope ${report.version}, ${report.system}`,
       `Own data: ${plain(report.dataDir)}`,
-      ...section("Folders", folderLines(report.folders)),
+      ...section("Folders", folderLines(report)),
       ...section("Sessions", report.sources.map(sourceLine)),
       ...section("Unreadable files", report.unreadable),
       ...section(
@@ -42,12 +42,12 @@ function sourceLine({ name, sessions, relatives }: DoctorReport["sources"][numbe
   return `${name.padEnd(12)} ${sessions}${shares.length > 0 ? ` (${shares.join(", ")})` : ""}`;
 }
 
-/** Most of the usual folders belong to tools that are not installed. */
-function folderLines(folders: DoctorReport["folders"]): string[] {
+/** Most of the usual folders belong to tools that are not installed, so they matter only when nothing was found. */
+function folderLines({ folders, sources }: DoctorReport): string[] {
   const missing = folders.filter(({ found }) => !found);
   return [
     ...folders.filter(({ found }) => found).map(({ path }) => `found    ${path}`),
-    ...(missing.length > MAX_MISSING_LISTED
+    ...(missing.length > MAX_MISSING_LISTED && sources.some(({ sessions }) => sessions > 0)
       ? [`missing  ${formatCount(missing.length, "folder")}, which --json lists`]
       : missing.map(({ path }) => `missing  ${path}`)),
   ];

@@ -5,15 +5,17 @@ import { timeText } from "../../../shared/text/local-day.ts";
 import { needSentence } from "../../../shared/text/need-text.ts";
 import { type CommonOptions, connect } from "../connection.ts";
 import { type FilterOptions, filterOf } from "../filter-options.ts";
-import { plain, printJson, printLines, styled, warn } from "../output.ts";
-import { reportFaults } from "../report-faults.ts";
+import { flow } from "../flow.ts";
+import { plain, printJson, printLines, styled } from "../output.ts";
+import { reportEmpty, reportFaults } from "../report-faults.ts";
 import { isoTime } from "../session-json.ts";
 
 const KIND_WIDTH = 10;
 
 export async function inbox(options: CommonOptions & FilterOptions & { older?: boolean }): Promise<number> {
   await using service = await connect(options);
-  const all = await service.ask("inbox", { ...(await filterOf(options, service)), withOlder: options.older });
+  const filter = await filterOf(options, service);
+  const all = await service.ask("inbox", { ...filter, withOlder: options.older });
   const { sessions } = await service.ask("sessions", {});
   const byKey = new Map(sessions.map((session) => [session.key, session]));
   const entries = all.flatMap((entry) => {
@@ -43,21 +45,33 @@ export async function inbox(options: CommonOptions & FilterOptions & { older?: b
 
   if (options.json) await printJson(entries.map((entry) => ({ ...entry, at: isoTime(entry.at) })));
   else if (entries.length === 0)
-    warn(`Nothing needs you.${options.older ? "" : " --older also shows what is over a week old."}`);
+    await reportEmpty(
+      service,
+      filter,
+      `Nothing needs you.${options.older ? "" : " --older also shows what is over a week old."}`,
+    );
   else
     await printLines(
-      entries.flatMap(({ key, kind, message, at, title, project, repository, branch }) => [
-        styled("bold", kind.padEnd(KIND_WIDTH)) + plain(withoutBackticks(message)),
-        " ".repeat(KIND_WIDTH) +
+      entries.flatMap(({ key, kind, message, at, title, project, repository, branch }) => {
+        const about = [
+          " ".repeat(KIND_WIDTH) + excerpt(title, 60),
+          repository ?? project,
+          branch,
+          timeText(at),
+          key,
+        ];
+        return [
+          styled("bold", kind.padEnd(KIND_WIDTH)) + plain(withoutBackticks(message)),
           styled(
             "dim",
-            plain(
-              [excerpt(title, 60), repository ?? project, branch, timeText(at), key]
-                .filter(Boolean)
-                .join(" · "),
+            flow(
+              about.flatMap((part) => (part ? plain(part) : [])),
+              " · ",
+              KIND_WIDTH,
             ),
           ),
-      ]),
+        ];
+      }),
     );
   return reportFaults(service.faults);
 }

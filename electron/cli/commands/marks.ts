@@ -6,7 +6,7 @@ import { warnOfNotices } from "../notices.ts";
 import { plain, printJson, printLines } from "../output.ts";
 
 type OnOrOff = CommonOptions & { off?: boolean };
-type Done = (verb: string, keys: string[]) => Promise<void>;
+type Done = (verb: string, keys: string[]) => void;
 
 export function star(names: string[], options: OnOrOff & { replaceCopy?: boolean }): Promise<number> {
   return mark(names, options, async (service, keys, done) => {
@@ -14,7 +14,7 @@ export function star(names: string[], options: OnOrOff & { replaceCopy?: boolean
       await (options.replaceCopy
         ? service.ask("replaceCopy", { key })
         : service.ask("star", { key, starred: !options.off }));
-      await done(options.replaceCopy ? "Replaced the copy of" : options.off ? "Unstarred" : "Starred", [key]);
+      done(options.replaceCopy ? "Replaced the copy of" : options.off ? "Unstarred" : "Starred", [key]);
     }
     // A copy that was named may no longer be listed.
     for (const { key } of (await service.ask("sessions", {})).sessions)
@@ -25,7 +25,7 @@ export function star(names: string[], options: OnOrOff & { replaceCopy?: boolean
 export function archive(names: string[], options: OnOrOff): Promise<number> {
   return mark(names, options, async (service, keys, done) => {
     await service.ask("archive", { keys, archived: !options.off });
-    await done(options.off ? "Unarchived" : "Archived", keys);
+    done(options.off ? "Unarchived" : "Archived", keys);
   });
 }
 
@@ -38,7 +38,7 @@ export function tag(
     throw new ProblemError("invalid-input", "No tag was named.", "Name one with --add or --remove.");
   return mark(names, options, async (service, keys, done) => {
     await service.ask("tag", { changes: keys.map((key) => ({ key, add, remove })) });
-    await done(add.length > 0 ? "Tagged" : "Untagged", keys);
+    done(add.length > 0 ? "Tagged" : "Untagged", keys);
   });
 }
 
@@ -57,9 +57,15 @@ async function mark(
     paths[index] ? service.keyAt(paths[index]) : service.ask("findKey", { name }),
   );
   const keys = [...new Set(await Promise.all(found))];
-  await change(service, keys, async (verb, changed) => {
-    if (!options.json) await printLines(changed.map((key) => plain(`${verb} ${key}`)));
-  });
+  const lines: string[] = [];
+  try {
+    await change(service, keys, (verb, changed) =>
+      lines.push(...changed.map((key) => plain(`${verb} ${key}`))),
+    );
+  } finally {
+    // Only now, since a closed pipe ends the command.
+    if (!options.json) await printLines(lines);
+  }
   if (options.json) await printJson(keys.map((key) => ({ key })));
   return 0;
 }

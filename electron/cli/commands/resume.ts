@@ -51,6 +51,12 @@ export async function handOver(
   if (options.json) return printJson(launch).then(() => 0);
   await printLines([inert(prompt), ""]);
   assertReady(launch, "note");
+  if (!process.stdin.isTTY)
+    throw new ProblemError(
+      "refused",
+      "Nothing was sent.",
+      "Run it in a terminal, where it can ask you first.",
+    );
   if (!(await confirm(`Send this to ${options.to}?`))) throw new ProblemError("refused", "Nothing was sent.");
   await service[Symbol.asyncDispose]();
   return runHere(launch);
@@ -63,9 +69,7 @@ function assertReady(launch: Launch, unsent: "prompt" | "note" | null): asserts 
   throw new ProblemError("refused", launch.reason, launch.command ? `${lead}: ${launch.command}` : undefined);
 }
 
-/** Only a person at a terminal can say yes. */
 async function confirm(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
   using lines = createInterface(process.stdin, process.stderr);
   return /^y/i.test(await lines.question(`${question} [y/N] `).catch(() => ""));
 }

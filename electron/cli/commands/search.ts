@@ -1,11 +1,14 @@
 import type { SearchHit } from "../../../shared/model/search.ts";
-import { displayTitle } from "../../../shared/model/session.ts";
+import { displayTitle, type SessionSummary } from "../../../shared/model/session.ts";
 import { FILTER_NAMES } from "../../../shared/search/query.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import { type CommonOptions, connect } from "../connection.ts";
 import { type FilterOptions, filterOf } from "../filter-options.ts";
+import { flow } from "../flow.ts";
 import { plain, printJson, printLines, styled, warn } from "../output.ts";
-import { reportFaults } from "../report-faults.ts";
+import { reportEmpty, reportFaults } from "../report-faults.ts";
 
+const TITLE_CHARS = 80;
 const SPACED_FILTER = new RegExp(`^((?:${FILTER_NAMES.join("|")}):)([^"]* [^"]*)$`, "i");
 
 export async function search(
@@ -34,18 +37,19 @@ export async function search(
     );
   } else {
     for (const [key, found] of Map.groupBy(hits, (hit) => hit.key)) {
-      const summary = byKey.get(key);
-      await printLines([
-        `${styled("bold", plain(summary ? displayTitle(summary) : ""))}  ${plain(key)}`,
-        ...found.map(hitLine),
-      ]);
+      await printLines([headingOf(key, byKey.get(key)), ...found.map(hitLine)]);
     }
-    if (hits.length === 0) warn("Nothing found.");
+    if (hits.length === 0) await reportEmpty(service, filter, "Nothing found.");
   }
   const flag = hits.length === 0 && words.length > 1 && words.find((word) => word.startsWith("--"));
   if (flag) warn(`${flag} is no option of search, so it was searched for.`);
   if (more) warn("There are more hits beyond the limit.");
   return reportFaults(service.faults);
+}
+
+function headingOf(key: string, session: SessionSummary | undefined): string {
+  const title = styled("bold", plain(excerpt(session ? displayTitle(session) : "", TITLE_CHARS)));
+  return flow([title, plain(key), ...(session?.keptCopy ? ["(kept copy)"] : [])], "  ", 0);
 }
 
 function hitLine({ address, kind, label, snippet }: SearchHit): string {

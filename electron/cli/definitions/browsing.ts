@@ -1,3 +1,4 @@
+import { FILTER_NAMES } from "../../../shared/search/query.ts";
 import type { Definer } from "./definer.ts";
 import { positive, SESSION, withFilters } from "./options.ts";
 
@@ -37,10 +38,7 @@ export function defineBrowsing({ command, run }: Definer): void {
       `search '"exit code 137"' tool:bash after:2w`,
     ),
   )
-    .argument(
-      "<query...>",
-      'words, "phrases" and the filters status: source: project: branch: pr: tag: tool: file: commit: after: before:',
-    )
+    .argument("<query...>", `words, "phrases" and the filters ${FILTER_NAMES.join(": ")}:`)
     .option("--limit <count>", "stop after this many hits", positive)
     .allowUnknownOption()
     .action(run(async () => (await import("../commands/search.ts")).search));

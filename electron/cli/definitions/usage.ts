@@ -18,7 +18,7 @@ export function defineUsage({ command, run }: Definer): void {
         .default(["day"], "day"),
     )
     .option("--tz <zone>", "the time zone of the days, such as Europe/Paris")
-    .addOption(new Option("--csv", "print the rows for a spreadsheet").conflicts("json"))
+    .option("--csv", "print the rows for a spreadsheet")
     .action(run(async () => (await import("../commands/usage.ts")).usage));
 }
 

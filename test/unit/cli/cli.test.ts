@@ -210,6 +210,40 @@ test("a closed pipe ends it quietly", () => {
   expect(help.stderr).toBe("");
 });
 
+test("a closed pipe neither cuts a change short nor fails on a message", () => {
+  const home = scratchDir();
+  const ids = ["a", "b", "c"];
+  for (const id of ids)
+    writeLog(join(home, `.pi/agent/sessions/app/${id}.jsonl`), piLog(id).header, piLog(id).prompt(0, "Go"));
+  const unread = (...args: string[]) =>
+    spawnSync("bash", ["-o", "pipefail", "-c", '"$@" 2>&1 | true', "-", process.execPath, BIN, ...args], {
+      env: scratchEnv(home),
+    }).status;
+  expect([unread("star", ...ids), unread("search", "zebra")]).toEqual([0, 0]);
+  expect(loopscope(["list", "--starred", "--json"], { home }).json()).toHaveLength(3);
+});
+
+test("an empty answer says whether there was any session to look at", () => {
+  for (const command of [["list"], ["inbox"], ["usage"], ["search", "zebra"]]) {
+    expect(loopscope(command).stderr).toContain("No sessions found");
+    expect(loopscope([...command, "--demo", "--project", "nowhere"]).stderr).toBe("No session matches.\n");
+  }
+  expect(loopscope(["list", "--dir", "/nowhere"]).stderr).not.toContain("No sessions found");
+  expect(loopscope(["doctor"]).stdout).toMatch(/missing +~.\.claude.projects/);
+  expect(loopscope(["usage", "--csv", "--json"])).toMatchObject({ status: 2, stdout: "" });
+});
+
+test.skipIf(process.platform !== "linux" || !findProgram("script")).each([60, 80, 120])(
+  "the list fits a terminal of %i columns, with every key whole",
+  (columns) => {
+    const command = `stty cols ${columns} rows 24; "${process.execPath}" "${BIN}" list --demo 2>/dev/null`;
+    const env = { ...scratchEnv(), NO_COLOR: "1" };
+    const shown = execFileSync("script", ["-qec", command, "/dev/null"], { env, encoding: "utf8" });
+    expect(shown.split("\r\n").filter((line) => stringWidth(line) > columns)).toEqual([]);
+    for (const { key } of loopscope(["list", "--demo", "--json"]).json()) expect(shown).toContain(key);
+  },
+);
+
 test.skipIf(process.platform !== "linux" || !findProgram("script"))(
   "there is colour on a terminal, unless NO_COLOR is set",
   () => {
