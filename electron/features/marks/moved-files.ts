@@ -13,6 +13,8 @@ import type { Parts, SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
 import { isFollowed, StarCopy } from "./star-copy.ts";
 
+const NOT_IN_BACKUP = "The file that it was meant for is gone, and this one may be a backup.";
+
 /**
  * Keeps each record pointing at its session's file. A file is known by its path or by its inode, and one that
  * has changed both looks just like a copy, so the copies that were seen beside it are noted too.
@@ -119,9 +121,11 @@ export class MovedFiles {
   #applied(parts: Partial<Parts>, now: SessionRecord, seen: SessionRecord, file: Session): Partial<Parts> {
     // An edit, or another process, knows better where the file is by now.
     if (now.intent || !isDeepStrictEqual(now.identity, seen.identity)) return {};
-    if (!now.star || !isCopyMisplaced(now, file)) return parts;
+    const title = now.ownTitle?.pending &&
+      now.copies.includes(file.path) && { ownTitle: { text: now.ownTitle.text, failure: NOT_IN_BACKUP } };
+    if (!now.star || !isCopyMisplaced(now, file)) return { ...parts, ...title };
     const { sessions } = new StarCopy(this.#catalog, now, this.#userData.keptFolder(now), file);
-    return { ...parts, star: { ...now.star, sessions } };
+    return { ...parts, ...title, star: { ...now.star, sessions } };
   }
 
   /** Whether it surely holds the record's session. Some tools reuse ids, so both must have begun at one moment. */

@@ -170,6 +170,23 @@ test("a backup that is behind gets the marks, and the star's copy keeps what it 
   expect(readFileSync(kept.path, "utf8")).toContain('"later"');
 });
 
+test("a pending title is not written to a backup unasked", async () => {
+  const place = editingPlace("crabtalk");
+  const backup = join(place.dir, "backup", basename(place.path));
+  cpSync(place.path, backup, { preserveTimestamps: true });
+  const before = readFileSync(backup);
+  appendFileSync(place.path, jsonLines({ role: "user", content: "More" }));
+  await using app = await place.launch();
+  expect(await app.rename("Later")).toMatchObject({ pending: true, path: place.path });
+  await look(app);
+  rmSync(place.path);
+  await look(app);
+  expect(app.summary()).toMatchObject({ title: "Later", path: backup });
+  expect(readFileSync(backup)).toEqual(before);
+  await app.rename("Later");
+  expect(readFileSync(app.summary().path, "utf8")).toContain("Later");
+});
+
 test("of two files that may be the session, neither gets its marks until one goes on", async () => {
   const place = await markedPlace("claude-code", false);
   cpSync(place.path, place.inFolder("backup"));
