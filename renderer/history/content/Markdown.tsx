@@ -2,12 +2,11 @@ import "./markdown.css";
 import { type ReactNode, use } from "react";
 import { plainText } from "../../../shared/text/terminal-text.ts";
 import { handFocusBack } from "../../app/pane-focus.ts";
-import { useFormatted } from "../format/use-formatted.ts";
+import { MAX_JOB_CHARS, useFormatted } from "../format/use-formatted.ts";
 import { chunkEnd } from "./chunks.ts";
 import { ItemContext, useOpened } from "./item-context.ts";
 import { Output } from "./Output.tsx";
 
-const MAX_MARKDOWN_CHARS = 60_000;
 const PREVIEW = { lines: 8, chars: 700 };
 
 /** Plain text until it has been formatted, and for good if that takes too long. */
@@ -23,9 +22,8 @@ export function Markdown({
   const folds = previewEnd < text.length;
   const [isOpen, toggle] = useOpened("markdown", folds && words.length > 0);
   const shown = folds && !isOpen ? text.slice(0, previewEnd) : text;
-  const isHuge = shown.length > MAX_MARKDOWN_CHARS;
-  const formatted = useFormatted(isHuge ? null : { kind: "markdown", text: shown });
-  if (isHuge) return <Output text={text} language="prose" startsOpen />;
+  const formatted = useFormatted({ kind: "markdown", text: shown });
+  if (shown.length > MAX_JOB_CHARS) return <Output text={text} language="prose" startsOpen />;
   return (
     <div className="markdown">
       {formatted ?? <p className="markdown-plain">{plainText(shown).trim()}</p>}

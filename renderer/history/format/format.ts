@@ -1,5 +1,5 @@
 import Anser from "anser";
-import type { Element, ElementContent, Root } from "hast";
+import type { Element, ElementContent, Nodes, Root } from "hast";
 import { common, createLowlight } from "lowlight";
 import remarkRehype from "remark-rehype";
 import { unified } from "unified";
@@ -11,6 +11,7 @@ import type { Job } from "./job.ts";
 
 /** More elements than this would take the window too long to draw. */
 const MAX_ELEMENTS = 3000;
+const MAX_MARKDOWN_CHARS = 60_000;
 
 const lowlight = createLowlight(common);
 const toHtmlTree = unified().use(remarkRehype).freeze();
@@ -19,13 +20,15 @@ export function format(job: Job): Root | null {
   const children = contentOf(job);
   if (!children) return null;
   const tree: Root = { type: "root", children };
-  let elements = 0;
-  visit(tree, (node) => {
-    if (node.type === "element") elements++;
-    // Positions would double what crosses to the window.
-    delete node.position;
-  });
-  return elements > MAX_ELEMENTS ? null : tree;
+  // Positions would double what crosses to the window.
+  visit(tree, (node) => void delete node.position);
+  return elementsIn(tree) > MAX_ELEMENTS ? null : tree;
+}
+
+function elementsIn(tree: Nodes): number {
+  let count = 0;
+  visit(tree, "element", () => void count++);
+  return count;
 }
 
 function contentOf(job: Job): Root["children"] | null {
@@ -43,7 +46,25 @@ function contentOf(job: Job): Root["children"] | null {
   }
 }
 
+/** Only what lies past a limit is left plain, so a reply that grows past one does not change under its reader. */
 function markdown(text: string): Root["children"] {
+  const lineEnd = text.indexOf("\n", MAX_MARKDOWN_CHARS);
+  let end = lineEnd < 0 ? text.length : lineEnd;
+  let blocks = markdownBlocks(text.slice(0, end));
+  let elements = 0;
+  const tooMany = blocks.findIndex((block) => (elements += elementsIn(block)) >= MAX_ELEMENTS);
+  if (tooMany >= 0) {
+    const lastKept = blocks.slice(0, tooMany).findLastIndex(({ position }) => position);
+    end = blocks[lastKept]?.position?.end.offset ?? 0;
+    blocks = blocks.slice(0, lastKept + 1);
+  }
+  const value = text.slice(end).replace(/^\n+/, "").trimEnd();
+  if (value === "") return blocks;
+  const properties = { className: ["markdown-plain"] };
+  return [...blocks, { type: "element", tagName: "p", properties, children: [{ type: "text", value }] }];
+}
+
+function markdownBlocks(text: string): Root["children"] {
   const tree = toHtmlTree.runSync(parseMarkdown(text));
   visit(tree, "element", (node, _index, parent) => {
     const [content] = node.children;

@@ -3,7 +3,7 @@ import { type ReactNode, startTransition, useEffect, useEffectEvent, useState } 
 import { requestFormat } from "./formatter.ts";
 import type { Job } from "./job.ts";
 
-const MAX_JOB_CHARS = 400_000;
+export const MAX_JOB_CHARS = 400_000;
 const MAX_CACHED_CHARS = 1_000_000;
 
 type Formatted = { id: string; content: ReactNode };

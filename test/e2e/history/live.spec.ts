@@ -42,7 +42,7 @@ test("a live session is followed until the reader scrolls up, and then nothing m
   await expect(history.getByText("step-199-here")).toBeInViewport();
 });
 
-test("the end of a streaming reply stays in view, however long it grows", async ({ launch }) => {
+async function openStreamingReply(launch) {
   const now = new Date().toISOString();
   const [start, turn, prompt, delta, reply] = loopEvents("live", 2, { reply: "Here goes." });
   const earlier = loopEvents("live", 1, { reply: "**Earlier**" });
@@ -53,12 +53,42 @@ test("the end of a streaming reply stays in view, however long it grows", async 
     prompt,
     delta,
   ]);
-  const { page, history } = await openFolder(launch, dirname(path));
   let whole = "Here goes.";
-  function stream(text) {
-    whole += text;
-    appendFileSync(path, jsonLines({ ...delta, delta: { Text: { delta: text } } }));
+  return {
+    ...(await openFolder(launch, dirname(path))),
+    stream: (text) => {
+      whole += text;
+      appendFileSync(path, jsonLines({ ...delta, delta: { Text: { delta: text } } }));
+    },
+    finish: (text) => {
+      const content = [{ type: "text", text: whole + text }];
+      appendFileSync(path, jsonLines({ ...reply, message: { ...reply.message, content } }));
+    },
+  };
+}
+
+test("a reader who has scrolled up in a streaming reply stays there, however long it grows", async ({
+  launch,
+}) => {
+  const { history, stream } = await openStreamingReply(launch);
+  const paragraphs = (from, to) =>
+    Array.from({ length: to - from }, (_, n) => `\n\n**Part ${from + n}.** ${"word ".repeat(100)}`).join("");
+  stream(paragraphs(0, 80));
+  await expect(history.getByText("Part 79.", { exact: true })).toBeInViewport();
+  const read = history.getByText("Part 40.", { exact: true });
+  await read.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  await expect(read).toBeInViewport();
+  const place = await read.boundingBox();
+  // First more elements than are drawn, then more characters than are parsed.
+  for (const [index, more] of ["\n\n*a*".repeat(2000), paragraphs(80, 200), paragraphs(200, 400)].entries()) {
+    stream(`${more}\n\nEnd of ${index}.`);
+    await expect(history).toContainText(`End of ${index}.`);
+    expect(await read.boundingBox()).toEqual(place);
   }
+});
+
+test("the end of a streaming reply stays in view, however long it grows", async ({ launch }) => {
+  const { page, history, stream, finish } = await openStreamingReply(launch);
 
   await test.step("a row drawn from the cache stays formatted once the reply has pushed it out", async () => {
     const bold = history.locator("strong");
@@ -95,7 +125,6 @@ test("the end of a streaming reply stays in view, however long it grows", async 
     stream(`${`\n\n${"word ".repeat(100)}`.repeat(30)}End of ${part}.`);
     await expectEndInView(`End of ${part}.`);
   }
-  const content = [{ type: "text", text: `${whole} Done.` }];
-  appendFileSync(path, jsonLines({ ...reply, message: { ...reply.message, content } }));
+  finish(" Done.");
   await expectEndInView("Done.");
 });
