@@ -7,13 +7,22 @@ const BULK_KEYS = 20;
 export class ChangeNotifier {
   readonly #emit: Emit;
   readonly #isBulk: () => boolean;
+  readonly #stateNow: (() => object) | undefined;
+  /** The states that clients have been given since they were last told to ask again. */
+  readonly #given = new Set<string>();
   #keys = new Set<string>();
   #isScheduled = false;
   #notBefore = 0;
 
-  constructor(emit: Emit, isBulk: () => boolean) {
+  /** With `stateNow`, an event that names no session goes out only if a client was given another state. */
+  constructor(emit: Emit, isBulk: () => boolean, stateNow?: () => object) {
     this.#emit = emit;
     this.#isBulk = isBulk;
+    this.#stateNow = stateNow;
+  }
+
+  noteGiven(state: object): void {
+    this.#given.add(JSON.stringify(state));
   }
 
   changed(key?: string): void {
@@ -29,6 +38,9 @@ export class ChangeNotifier {
     const keys = [...this.#keys];
     this.#keys = new Set();
     this.#isScheduled = false;
+    const isCurrent = (state: string): boolean => state === JSON.stringify(this.#stateNow?.());
+    if (keys.length === 0 && this.#stateNow && this.#given.values().every(isCurrent)) return;
+    this.#given.clear();
     if (keys.length > BULK_KEYS || (keys.length > 0 && this.#isBulk()))
       this.#notBefore = performance.now() + BULK_PAUSE_MS;
     this.#emit({ type: "catalog-changed", keys });

@@ -1,5 +1,6 @@
 import { type Handlers, serviceContract, type ServiceMethod } from "../../shared/ipc/contract.ts";
 import { dispatch } from "../../shared/ipc/dispatch.ts";
+import type { CatalogChanges } from "../../shared/model/library.ts";
 import type { FileProblem } from "../../shared/model/session.ts";
 import { ProblemError, toProblem } from "../../shared/problem.ts";
 import type { Catalog } from "../catalog/catalog.ts";
@@ -53,7 +54,7 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
     for (const { key } of sessions) archive.sessionChanged(key);
     emit({ type: "user-data-changed" });
   });
-  const notifier = new ChangeNotifier(emit, isReading);
+  const notifier = new ChangeNotifier(emit, isReading, libraryState);
   const firstScreen = watch ? resources.use(new FirstScreen()) : undefined;
   const catalog: Catalog = createCatalog({
     host,
@@ -82,6 +83,11 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   const keeping = new KeepEverySession(catalog, userData, stars, () => folders.usual);
   const edits = new Edits(catalog, userData, stars);
   const setupProblems = (): FileProblem[] => [...userData.problems(), ...folders.problems()];
+
+  function libraryState(): Pick<CatalogChanges, "progress" | "problems" | "folders" | "demo"> {
+    const problems = [...catalog.problems(), ...setupProblems()];
+    return { progress: catalog.progress(), problems, folders: folders.listed, demo: folders.demo };
+  }
 
   async function settingsChanged(): Promise<void> {
     emit({ type: "settings-changed", settings: userData.settings() });
@@ -128,12 +134,11 @@ export function createService(options: ServiceOptions, host: Host, emit: Emit): 
   const ready = watch ? startWatching() : startOnce();
   const handlers: Handlers<ServiceMethod> = {
     changes({ since }) {
+      const state = libraryState();
+      notifier.noteGiven(state);
       const changes = {
         ...catalog.changesSince(since),
-        progress: catalog.progress(),
-        problems: [...catalog.problems(), ...setupProblems()],
-        folders: folders.listed,
-        demo: folders.demo,
+        ...state,
         sources: SOURCES.map(({ name, label }) => ({ name, label })),
       };
       firstScreen?.noteAnswer(changes);

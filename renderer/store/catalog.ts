@@ -150,16 +150,13 @@ function refreshViews(): void {
 }
 
 export function followCatalog(selectedKey: () => string | undefined): void {
-  let isPutOff = false;
+  const refreshAfterHistory = coalesce(() =>
+    new Promise((resolve) => setTimeout(resolve, HISTORY_FIRST_MS)).then(refreshCatalog),
+  );
   onEvent("catalog-changed", ({ keys }) => {
-    // Several watchers tell of one append, and the later events name no session.
-    if (isPutOff) return;
-    isPutOff = useCatalog.getState().complete && keys.includes(selectedKey() ?? "");
-    if (!isPutOff) return refreshCatalog();
-    setTimeout(() => {
-      isPutOff = false;
-      refreshCatalog();
-    }, HISTORY_FIRST_MS);
+    const isBeingRead = useCatalog.getState().complete && keys.includes(selectedKey() ?? "");
+    if (isBeingRead) refreshAfterHistory();
+    else refreshCatalog();
   });
   onEvent("machines-changed", refreshViews);
   onEvent("service-restarted", () => {
