@@ -6,17 +6,19 @@ import type { SessionChanges } from "../../shared/model/changes.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
+import { useWorkRevision } from "../store/use-work-revision.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { problemText } from "../ui/problem-text.ts";
 import { ChangeList } from "./ChangeList.tsx";
-import { useChangesRevision } from "./use-changes-revision.ts";
+import { useListedFileCount } from "./use-file-count.ts";
 
 type Props = { sessionKey: string; loop: number | undefined; onLoop: (loop: number | undefined) => void };
 
 export function Changes({ sessionKey, loop, onLoop }: Props): ReactNode {
-  const revision = useChangesRevision(sessionKey);
+  const revision = useWorkRevision(sessionKey);
   const { value, problem } = useAnswer("sessionChanges", { key: sessionKey, loop }, revision);
+  useListedFileCount(sessionKey, loop === undefined ? value?.files.length : undefined);
   // The picker keeps its options while another loop is on its way.
   const [loops, setLoops] = useState<SessionChanges["loops"]>([]);
   if (value && value.loops !== loops) setLoops(value.loops);

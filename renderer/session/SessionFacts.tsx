@@ -6,10 +6,9 @@ import { formatCount } from "../../shared/text/format-count.ts";
 import { tokenFigures } from "../../shared/text/token-figures.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { waitingText } from "../../shared/text/loop-text.ts";
-import { useChangesRevision } from "../changes/use-changes-revision.ts";
+import { useFileCount } from "../changes/use-file-count.ts";
 import { runCommand } from "../commands/registry.ts";
 import { openLink } from "../ipc/host.ts";
-import { useAnswer } from "../ipc/use-answer.ts";
 import { MachineName } from "../machines/MachineName.tsx";
 import { TagList } from "../marks/TagList.tsx";
 import { useSession } from "../store/catalog.ts";
@@ -75,7 +74,7 @@ export function SessionFacts({ session, detail }: Props): ReactNode {
 }
 
 function ChangedFiles({ sessionKey }: { sessionKey: string }): ReactNode {
-  const count = useAnswer("changedFileCount", { key: sessionKey }, useChangesRevision(sessionKey)).value;
+  const count = useFileCount(sessionKey);
   if (!count) return null;
   return (
     <button type="button" title="Show the changes" onClick={() => runCommand("show-changes")}>

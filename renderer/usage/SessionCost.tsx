@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { SessionSummary } from "../../shared/model/session.ts";
 import { costText } from "../../shared/text/cost-text.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
+import { useWorkRevision } from "../store/use-work-revision.ts";
 import { CostFigure } from "./CostFigure.tsx";
-import { useUsageRevision } from "./usage-state.ts";
 
 /** A session's cost, and its sub-agents' beside it. */
 export function SessionCost({
@@ -13,7 +13,7 @@ export function SessionCost({
   session: SessionSummary;
   className?: string;
 }): ReactNode {
-  const subAgents = useAnswer("subAgentCost", { key: session.key }, useUsageRevision()).value;
+  const subAgents = useAnswer("subAgentCost", { key: session.key }, useWorkRevision()).value;
   const own = costText(session);
   if (own === null && !subAgents?.calls) return null;
   // One "no price" speaks for both.

@@ -9,6 +9,7 @@ import { handFocusBack } from "../app/pane-focus.ts";
 import { useAnswer } from "../ipc/use-answer.ts";
 import { HomePage } from "../overview/HomePage.tsx";
 import { useCatalog } from "../store/catalog.ts";
+import { useWorkRevision } from "../store/use-work-revision.ts";
 import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { Choice } from "../ui/form.tsx";
@@ -20,16 +21,7 @@ import { PriceNotices } from "./Prices.tsx";
 import { Quotas } from "./Quotas.tsx";
 import { UsageChart } from "./UsageChart.tsx";
 import { UsageRows } from "./UsageRows.tsx";
-import {
-  dropPick,
-  groupBy,
-  GROUPINGS,
-  orderOf,
-  RANGES,
-  scopeOf,
-  useUsage,
-  useUsageRevision,
-} from "./usage-state.ts";
+import { dropPick, groupBy, GROUPINGS, orderOf, RANGES, scopeOf, useUsage } from "./usage-state.ts";
 import { useLastAnswer } from "../ipc/use-last-answer.ts";
 import { LostCaches, ThrownAway } from "./Waste.tsx";
 
@@ -41,7 +33,7 @@ export function UsageView(): ReactNode {
   const state = useUsage();
   const { range, by, picks, limit = FIRST_ROWS } = state;
   const scope = scopeOf(state, useNow(60_000));
-  const revision = useUsageRevision();
+  const revision = useWorkRevision();
   const answer = useAnswer("usage", { ...scope, by: [by], ...orderOf(by, state), limit }, revision);
   const hasMachines = useCatalog(({ machines }) => machines.length > 0);
   const { value: usage, asked: shownBy = by } = useLastAnswer(answer, by);

@@ -1,12 +1,9 @@
-import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Input } from "../../shared/ipc/contract.ts";
 import { type Dimension, isPeriod } from "../../shared/model/usage.ts";
 import { addDays } from "../../shared/text/calendar.ts";
 import { localDay } from "../../shared/text/local-day.ts";
-import { onEvent } from "../ipc/client.ts";
-import { coalesce } from "../ipc/coalesce.ts";
 import { viewersZone } from "../ipc/host.ts";
 import { type Home, useSelection, visitHome } from "../store/selection.ts";
 
@@ -22,7 +19,6 @@ export const GROUPINGS = {
   machine: "Machine",
 };
 const RANGE_DAYS = { today: 1, week: 7, month: 30, quarter: 90, all: undefined };
-const REST_MS = 2000;
 
 export type UsageScope = Omit<Input<"lostCaches">, "limit">;
 
@@ -86,18 +82,4 @@ export function scopeOf({ range, picks }: UsageState, now: number): UsageScope {
     timeZone: viewersZone(),
     where: Object.fromEntries(picks.map(({ dimension, value }) => [dimension, value])),
   };
-}
-
-/** Changes when figures may have, but no faster than they can be read. */
-export function useUsageRevision(): number {
-  const [revision, setRevision] = useState(0);
-  useEffect(
-    () =>
-      onEvent(
-        "catalog-changed",
-        coalesce(async () => setRevision((old) => old + 1), REST_MS),
-      ),
-    [],
-  );
-  return revision;
 }

@@ -111,10 +111,13 @@ test("the header asks only for a count, and the list holds still while the sessi
   await expect(last).toBeInViewport();
   await expect(list).toBeFocused();
   const box = await last.boundingBox();
+  const counts = await holdCalls(app, "changedFileCount");
   // An edited file is listed above those of commands.
   writeAgent(home, "one", [...lines, ...edit("c", "tax.ts"), ...edit("d", "sum.ts"), ...shell(30)]);
   await expect(list).toContainText("out30");
   expect(await last.boundingBox()).toEqual(box);
+  await expect(button(page, "34 files changed")).toBeVisible();
+  expect(await counts.count()).toBe(0);
 });
 
 test("find reaches paths, commits, and diffs that are folded, long or not drawn", async ({ launch }) => {

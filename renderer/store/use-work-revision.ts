@@ -1,19 +1,19 @@
 import { useEffect, useState } from "react";
 import { onEvent } from "../ipc/client.ts";
 import { coalesce } from "../ipc/coalesce.ts";
-import { useCatalog } from "../store/catalog.ts";
+import { useCatalog } from "./catalog.ts";
 
-const REST_MS = 1000;
+const REST_MS = { session: 1000, library: 2000 };
 
-/** Changes as a session and its sub-agents work, but no faster than their changes can be read. */
-export function useChangesRevision(key: string): number {
+/** Changes as a session and its sub-agents work, or without a key as any does, but no faster than one can read. */
+export function useWorkRevision(key?: string): number {
   const [revision, setRevision] = useState(0);
   useEffect(() => {
-    const askAgain = coalesce(async () => setRevision((old) => old + 1), REST_MS);
-    return onEvent(
-      "catalog-changed",
-      ({ keys }) => keys.some((changed) => mayWorkFor(key, changed)) && askAgain(),
-    );
+    const restMs = REST_MS[key === undefined ? "library" : "session"];
+    const askAgain = coalesce(async () => setRevision((old) => old + 1), restMs);
+    return onEvent("catalog-changed", ({ keys }) => {
+      if (key === undefined || keys.some((changed) => mayWorkFor(key, changed))) askAgain();
+    });
   }, [key]);
   return revision;
 }
