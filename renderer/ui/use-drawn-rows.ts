@@ -11,6 +11,8 @@ export type RowSource<Row> = Rows<Row> & {
   cursor: number;
   /** Differs whenever the person asks for a row or for other rows. Without it, every move of the cursor is theirs. */
   wish?: unknown;
+  /** What the rows were picked and sorted by. */
+  query?: string;
   place: ListPlace<Row>;
 };
 
@@ -19,7 +21,7 @@ type DrawnRow<Row> = { row: Row; id: string; index: number; start: number; size:
 /** The rows in view, the heading that sticks above them, and the current row, which ARIA has to point at. */
 export function useDrawnRows<Row extends TreeRow>(
   scroller: RefObject<HTMLDivElement | null>,
-  { rows, idOf, heightOf, cursor, wish, place }: RowSource<Row>,
+  { rows, idOf, heightOf, cursor, wish, query, place }: RowSource<Row>,
 ): { drawn: DrawnRow<Row>[]; heightPx: number } {
   const rangeExtractor = useCallback(
     (range: Range) => {
@@ -52,7 +54,7 @@ export function useDrawnRows<Row extends TreeRow>(
   const currentId = current && idOf(current);
   useSteadyRows(
     virtualizer,
-    { rows, idOf, heightOf, place },
+    { rows, idOf, heightOf, place, query },
     drawn,
     currentId,
     current?.level === 1 ? 0 : LINE_HEIGHT_PX,

@@ -6,7 +6,13 @@ import { type Rows, shiftOf } from "./rows-shift.ts";
 type DrawnRow = { id: string; start: number; size: number };
 
 /** How a list was last drawn. It outlives the list, which can then come back as it was left. */
-export type ListPlace<Row> = { topPx: number; rows: Row[]; drawn: DrawnRow[]; currentId?: string };
+export type ListPlace<Row> = {
+  topPx: number;
+  rows: Row[];
+  drawn: DrawnRow[];
+  currentId?: string;
+  query?: string;
+};
 
 export const newListPlace = <Row>(): ListPlace<Row> => ({ topPx: 0, rows: [], drawn: [] });
 
@@ -17,7 +23,7 @@ export const newListPlace = <Row>(): ListPlace<Row> => ({ topPx: 0, rows: [], dr
  */
 export function useSteadyRows<Row>(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
-  source: Rows<Row> & { place: ListPlace<Row> },
+  source: Rows<Row> & { place: ListPlace<Row>; query?: string },
   drawn: DrawnRow[],
   currentId: string | undefined,
   coveredPx: number,
@@ -29,7 +35,7 @@ export function useSteadyRows<Row>(
     // Nothing is drawn until the list has been measured.
     if (!scroller || drawn.length === 0) return;
     const before = { ...source.place };
-    Object.assign(source.place, { rows: source.rows, drawn, currentId });
+    Object.assign(source.place, { rows: source.rows, drawn, currentId, query: source.query });
     const row = drawn.find(({ id }) => id === currentId);
     const wasAt = before.drawn.find(({ id }) => id === currentId)?.start;
     const isNew = currentId !== before.currentId && !hasBrowsed.current;
@@ -40,13 +46,18 @@ export function useSteadyRows<Row>(
     const isPulledIn = scrollHeight - scrollTop - height < 1;
     let top = isPulledIn ? Math.max(scrollTop, virtualizer.scrollOffset ?? 0) : scrollTop;
     const wasVisible = row && wasAt !== undefined && wasAt + row.size > top && wasAt < top + height;
+    if (before.query !== undefined && before.query !== source.query) {
+      // Other rows are read from their start, unless they have only come back around the current one.
+      const stays = wasVisible && source.rows.length > before.rows.length;
+      return scroller.scrollTo({ top: stays ? top + row.start - wasAt : 0 });
+    }
     // At the very top, new rows are what the person wants to see.
     if (top > 0 && wasVisible) top += row.start - wasAt;
     else if (top > 0 && before.rows !== source.rows) top += shiftOf(before.rows, source, top, top + height);
-    // A row that turns up far away, as after a launch, is shown with what follows it.
-    const isFar = row && (row.start + row.size < top || row.start > top + height);
-    if (isFar && isNew && before.currentId === undefined)
-      top = Math.max(0, row.start - Math.round(height / 3));
+    // A row that turns up far away, as after a launch or a search, is shown with what follows it.
+    const stepPx = before.currentId === undefined ? 0 : height;
+    const isFar = row && (row.start + row.size < top - stepPx || row.start > top + height + stepPx);
+    if (isFar && isNew) top = Math.max(0, row.start - Math.round(height / 3));
     if (row && (isNew || (wasVisible && wasAt !== row.start)))
       top = Math.min(row.start - coveredPx, Math.max(top, row.start + row.size - height));
     if (top !== scrollTop) scroller.scrollTo({ top });

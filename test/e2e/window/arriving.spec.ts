@@ -4,7 +4,7 @@ import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
 import { callFrom, holdCalls } from "../harness/bridge.ts";
 import { exchange, writeCrabtalk, writeLiveClaude } from "./logs.ts";
-import { button, chip, openSession, row, selectedRow, sessionRows } from "./parts.ts";
+import { button, chip, row, selectedRow, sessionRows } from "./parts.ts";
 
 /** More than come in one answer, each with two loops so that none are folded as runs. */
 function manySessions() {
@@ -69,6 +69,27 @@ test("a scrolled tree holds still while sessions arrive above, also when it is o
   await expect.poll(() => seen.boundingBox()).toEqual(before);
 });
 
+test("a filter shows its first matches, and what was picked from them stays put when it is cleared", async ({
+  launch,
+}) => {
+  const { page } = await launch(["--dir", manySessions()]);
+  await expect(page.getByRole("main")).toContainText("600 sessions");
+  await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 20_000));
+  await expect(row(page, "Chat 160.")).toBeInViewport();
+  const filter = page.getByRole("textbox", { name: "Filter sessions" });
+  await filter.fill("Chat 2");
+  const match = (position) => page.locator(`[aria-level='2'][aria-posinset='${position}']`);
+  await expect(page.getByRole("treeitem", { level: 1 })).not.toContainText("600");
+  await expect(match(1)).toBeInViewport();
+
+  await filter.fill("Chat 25");
+  await match(4).click();
+  const before = await selectedRow(page).boundingBox();
+  await filter.clear();
+  await expect(selectedRow(page)).toHaveAttribute("aria-setsize", "600");
+  await expect.poll(() => selectedRow(page).boundingBox()).toEqual(before);
+});
+
 test("a session that is restored far down the tree is shown with its loops, unless the reader has begun to browse", async ({
   launch,
 }) => {
@@ -83,7 +104,12 @@ test("a session that is restored far down the tree is shown with its loops, unle
 
   const { value: early } = await callFrom(page, "changes", { since: 0 });
   const { value: late } = await callFrom(page, "changes", { since: early.revision });
-  await openSession(page, late.sessions.at(-1).title);
+  const filter = page.getByRole("textbox", { name: "Filter sessions" });
+  // Of the titles that end in its number, it is the oldest.
+  await filter.fill(late.sessions.at(-1).title);
+  await tree.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+  await row(page, late.sessions.at(-1).title).click();
+  await filter.clear();
   await row(page, /^Loop 2/).click();
   const rest = await holdCalls(app, "changes", { onlyWith: "since" });
   await page.reload();
