@@ -35,8 +35,10 @@ export function CentrePane({ side }: { side: "Left" | "Right" | undefined }): Re
   }, [hasFocus, side]);
 
   function close(): void {
+    // A sidebar that has room again would take the focus that this pane drops.
+    const hadKeyboard = document.activeElement?.closest("main");
     flushSync(() => closePane(paneId ?? 0));
-    reclaimFocus("centre");
+    (hadKeyboard ? focusPane : reclaimFocus)("centre");
   }
   useCommand("close-side", side ? close : null);
   useCommand("other-side", side ? () => focusPane("other") : null);

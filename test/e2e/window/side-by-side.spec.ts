@@ -86,6 +86,7 @@ test("two sides survive a reload and fit the smallest window, and the side panes
   await page.keyboard.press("Shift+W");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Alpha work");
   await expect(page.getByRole("tree")).toBeVisible();
+  await expect(page.getByRole("log")).toBeFocused();
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600));
   await expect(page.getByRole("complementary", { name: "Inspector" })).toBeVisible();
 });
