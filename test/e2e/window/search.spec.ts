@@ -23,6 +23,16 @@ test("part of an identifier is found as it is typed, and opens deep in its sessi
   await expect(selectedRow(page)).toHaveAccessibleName(/^Loop 1201 /);
 });
 
+test("a hit in a reply shows no marks of headings or bold text, but those of code", async ({ launch }) => {
+  const dir = scratchDir();
+  writeCrabtalk(dir, 1, "Review", exchange("Check it", "## Result\n\n**The verdict:** keep `**/*.go` # all"));
+  const { page } = await launch(["--dir", dir]);
+  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.type("verdict");
+  await expect(page.locator(".hit-snippet")).toHaveText("Result The verdict: keep `**/*.go` # all");
+  await expect(page.getByRole("option").locator("mark")).toHaveText(["verdict"]);
+});
+
 test("Enter pressed ahead of the results opens a hit for the whole text", async ({ launch }) => {
   const { page } = await launch(["--dir", goldenFolder()]);
   await expect(row(page, /^Deploy window/)).toBeVisible();
