@@ -12,6 +12,8 @@ const gfmParser = plainParser().use(remarkGfm).freeze();
 const MAY_USE_GFM = /[|~[@&\\]|:-|-:|www|https?:/i;
 const WEB_URL = /^https?:\/\//i;
 const MAX_DEPTH = 40;
+/** Codex links nearly every file that it names, so the addresses are set apart from its words. */
+const AS_ADDRESS = { hName: "span", hProperties: { className: ["link-address"] } };
 
 /**
  * Markdown from a session as a tree that can do nothing: HTML is text, no image loads, and links lead
@@ -49,7 +51,7 @@ function disarm(node: Root | RootContent, parent: Parents, source: string): Root
       if (WEB_URL.test(node.url)) return undefined;
       // An address that was merely recognised in the text has nothing more to show.
       if (!node.position || !value.startsWith("[")) return node.children;
-      return [...node.children, { type: "text", value: ` (${node.url})` }];
+      return [...node.children, { type: "text", value: ` (${node.url})`, data: AS_ADDRESS }];
     case "image":
       return [{ type: "text", value: `[image: ${[node.alt, node.url].filter(Boolean).join(", ")}]` }];
     case "html":
