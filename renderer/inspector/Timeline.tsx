@@ -22,14 +22,14 @@ export function Timeline({ inspection: { timeline, loop }, address }: SectionPro
   const { current, setCurrent, onKeyDown } = useRovingFocus(spans.length);
   const isRunning = loop.status === "running";
   const outcomeOf = useCallOutcome(address.key, isRunning);
-  if (spans.length === 0) return null;
+  // One bar would only repeat the loop's length.
+  if (spans.length <= 1) return null;
 
   const endOf = (span: Span): number | undefined => barEndOf(span, loop.endedAt);
   const times = spans.flatMap((span) => [span.at, endOf(span)]).filter((time) => time !== undefined);
   const start = Math.min(...times);
   const lengthMs = Math.max(...times) - start;
   const isTimed = lengthMs > 0;
-  if (!isTimed && spans.length === 1) return null;
   const share = (ms: number): string => `${(100 * Math.max(0, ms)) / lengthMs}%`;
 
   return (

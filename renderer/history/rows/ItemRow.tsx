@@ -17,7 +17,7 @@ import type { RowFacts } from "./row-facts.ts";
 import { Step } from "./Step.tsx";
 
 export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
-  const { sessionKey: key, rowKey, letters, status, isEvidence } = props;
+  const { sessionKey: key, rowKey, letters, status, startsOpen } = props;
   const address = { loop: props.address.loop, item: props.address.item };
   const reading = useReading();
   const words = useReadingState((state) => (state.revealed === rowKey ? state.words : NO_WORDS));
@@ -43,7 +43,7 @@ export function ItemRow(props: RowFacts & { address: ItemAddress }): ReactNode {
     if (wantsWhole) memory.set("whole", true);
   }, [wantsWhole, memory]);
   const needsWhole =
-    paged?.clipped && (wantsWhole || (wasOpened ?? isEvidence) || (isMessage && isUnreadableClipped(paged)));
+    paged?.clipped && (wantsWhole || (wasOpened ?? startsOpen) || (isMessage && isUnreadableClipped(paged)));
   // What streams in past the clip leaves the page's copy unchanged.
   const growth = useDetails((state) =>
     needsWhole && (isStreaming || isLiveReply || paged.partial) ? state.details.get(key)?.revision : null,

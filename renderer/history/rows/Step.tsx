@@ -23,9 +23,9 @@ import { StepIcon } from "./StepIcon.tsx";
 
 /** Anything but a prompt or reply: one quiet line that opens. */
 export function Step(props: RowFacts & { item: Item }): ReactNode {
-  const { item, sessionKey, rowKey, status, isEvidence, project } = props;
+  const { item, sessionKey, rowKey, status, startsOpen, project } = props;
   const reading = useReading();
-  const isOpen = useReadingState((state) => state.expanded.get(rowKey)) ?? isEvidence;
+  const isOpen = useReadingState((state) => state.expanded.get(rowKey)) ?? startsOpen;
   const isRunning = status === "running";
   const outcomeOf = useCallOutcome(sessionKey, isRunning);
   const images = [...(item.images ?? []), ...(item.result?.images ?? [])];

@@ -1,3 +1,4 @@
+import { ITEM_LETTERS } from "../../../shared/model/item.ts";
 import type { SessionDetail } from "../../../shared/model/session.ts";
 import type { Status } from "../../../shared/model/status.ts";
 import { lettersOf } from "../layout/lay-out.ts";
@@ -12,7 +13,8 @@ export type RowFacts = {
   status: Status | undefined;
   /** The loop's letters; for an item, only its own. */
   letters: string;
-  isEvidence: boolean;
+  /** It proves why its loop stopped. An error's notice stays closed, since the loop's ending quotes it. */
+  startsOpen: boolean;
   subAgents: number;
 };
 
@@ -20,13 +22,15 @@ export function rowFacts(detail: SessionDetail, rowKey: RowKey): RowFacts {
   const row = rowOf(rowKey);
   const loop = detail.loops[row.loop];
   const letters = lettersOf(detail, row.loop);
+  const own = row.kind === "item" ? letters.charAt(row.item) : letters;
+  const isEvidence = row.kind === "item" && loop?.status !== "running" && loop?.evidence === row.item;
   return {
     sessionKey: detail.summary.key,
     project: detail.summary.project,
     rowKey,
     status: loop?.status,
-    letters: row.kind === "item" ? letters.charAt(row.item) : letters,
-    isEvidence: row.kind === "item" && loop?.status !== "running" && loop?.evidence === row.item,
+    letters: own,
+    startsOpen: isEvidence && own !== ITEM_LETTERS.errorNotice,
     subAgents: loop?.childKeys?.length ?? 0,
   };
 }
