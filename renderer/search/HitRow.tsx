@@ -8,7 +8,8 @@ import { useSession } from "../store/catalog.ts";
 import { Ago } from "../ui/Ago.tsx";
 import { STATUS_WORDS, StatusIcon } from "../ui/StatusBadge.tsx";
 
-const HEADING_OR_BOLD = /(?<=^|[\s…])#{2,6} |\*\*(?=[^\s*/])(.+?)\*\*/g;
+/** A snippet may hold only one end of some bold text, so each end is known by its neighbours. */
+const HEADING_OR_BOLD = /(?<=^|[\s…])(#{2,6} |\*\*(?=[^\s*/]))|(?<=[^\s*/])\*\*(?=$|[\s…:,.;)])/g;
 
 type Props = { hit: SearchHit; /** The hit above is in the same session. */ follows: boolean };
 
@@ -43,11 +44,7 @@ function isProse({ kind, label }: SearchHit): boolean {
 
 function marked({ text, marks }: Snippet, hidesSigns: boolean): ReactNode[] {
   // Markdown's signs are first blanked out, so that the marks keep their places.
-  const blanked = hidesSigns
-    ? text.replace(HEADING_OR_BOLD, (signs, bold?: string) =>
-        bold ? `\0\0${bold}\0\0` : "\0".repeat(signs.length),
-      )
-    : text;
+  const blanked = hidesSigns ? text.replace(HEADING_OR_BOLD, (signs) => "\0".repeat(signs.length)) : text;
   const between = (from: number, to?: number): string => inert(blanked.slice(from, to).replaceAll("\0", ""));
   const parts: ReactNode[] = [];
   let done = 0;
