@@ -2,7 +2,7 @@ import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defaultClientConditions, defineConfig } from "vite";
 import { notices } from "./scripts/notices.ts";
-import { chunksFor, leanBuiltins } from "./scripts/quick-start.ts";
+import { chunksFor, eagerSessionViews, leanBuiltins } from "./scripts/quick-start.ts";
 
 const at = (path: string) => join(import.meta.dirname, path);
 
@@ -43,7 +43,7 @@ export default defineConfig(({ mode }) => {
     root: at("renderer"),
     cacheDir: at("node_modules/.vite"),
     base: "./",
-    plugins: [react(), licences.inBuild],
+    plugins: [react(), licences.inBuild, eagerSessionViews],
     worker: { format: "es", plugins: () => [licences.inWorkers] },
     define: { DEV_SERVER_URL: "null" },
     build: { target: "esnext", reportCompressedSize: false },

@@ -47,3 +47,22 @@ export function chunksFor(roots: Record<string, string>): Rolldown.CodeSplitting
   }
   return { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "quick start" }] };
 }
+
+/**
+ * Has V8 compile a session's views as they load, off the page's thread, and not at the click that opens one.
+ * The hint counts only ahead of all code, and Vite puts code of its own above a banner.
+ */
+export const eagerSessionViews: Plugin = {
+  name: "eager-session-views",
+  generateBundle: {
+    order: "post",
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle))
+        if (
+          file.type === "chunk" &&
+          file.moduleIds.some((id) => /renderer[\\/](history|session)[\\/]/.test(id))
+        )
+          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
