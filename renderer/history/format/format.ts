@@ -21,13 +21,17 @@ export function format(job: Job): Root | null {
   if (!children) return null;
   const tree: Root = { type: "root", children };
   // Positions would double what crosses to the window.
-  visit(tree, (node) => void delete node.position);
+  visit(tree, (node) => {
+    delete node.position;
+  });
   return elementsIn(tree) > MAX_ELEMENTS ? null : tree;
 }
 
 function elementsIn(tree: Nodes): number {
   let count = 0;
-  visit(tree, "element", () => void count++);
+  visit(tree, "element", () => {
+    count++;
+  });
   return count;
 }
 
