@@ -49,7 +49,8 @@ export function useSteadyRows<Row>(
     if (before.query !== undefined && before.query !== source.query) {
       // Other rows are read from their start, unless they have only come back around the current one.
       const stays = wasVisible && source.rows.length > before.rows.length;
-      return scroller.scrollTo({ top: stays ? top + row.start - wasAt : 0 });
+      scroller.scrollTo({ top: stays ? top + row.start - wasAt : 0 });
+      return;
     }
     // At the very top, new rows are what the person wants to see.
     if (top > 0 && wasVisible) top += row.start - wasAt;
