@@ -8,7 +8,7 @@ import {
 } from "../../files/json-value.ts";
 import { blocksOf, bodyOfBlocks, textsOf } from "../transcript/blocks.ts";
 import { withoutHostInstructions } from "../transcript/host-instructions.ts";
-import { cueIn, isEncrypted } from "./cues.ts";
+import { cueIn, cueOfOutput, isEncrypted } from "./cues.ts";
 import { CALL_TYPES, OUTPUT_TYPES, unwrap } from "./line-types.ts";
 
 const INJECTED =
@@ -19,6 +19,12 @@ const SHELL_COMMAND_END = /<\/result>\s*<\/user_shell_command>$/;
 const IMAGE_TAG = /^<\/?image\b[^>]*>$/;
 /** Codex's desktop app has the model report its git actions in such lines, which are not for the person. */
 const GIT_DIRECTIVE = /^::git-[a-z-]+\{.*\}\s*$/;
+/** Which of its memories a reply drew on, which Codex hides too. */
+const CITATION = /\n{0,2}<oai-mem-citation>\s*<citation_entries>[^]*?<\/oai-mem-citation>/g;
+/** The reply to a heartbeat ends with whether to notify the person, and in which words. */
+const DECISION = /^<heartbeat>\s*<automation_id>[^]*?<message>([^]*?)<\/message>\s*<\/heartbeat>(?![^]*\S)/m;
+/** The person's answers to questions that the model asked without waiting. */
+const ANSWERS = /^<send_user_message_question_reply>([^]*)<\/send_user_message_question_reply>$/;
 /** In Plan mode a reply marks its plan with these, each on a line of its own. */
 const PLAN_TAG = /^<\/?proposed_plan>(\n|$)/gm;
 const PREAMBLE = /^\s*(?=#|<in-app-browser-context)[^]*?## My request(?: for Codex)?:/;
@@ -31,7 +37,10 @@ export function bodiesOf(value: JsonObject): Body[] {
     const base64 = asString(payload.result);
     return base64 ? [call, { text: "", images: [{ mediaType: "image/png", base64 }] }] : [call];
   }
-  if (OUTPUT_TYPES.has(payload.type)) return [outputOf(payload).body];
+  if (OUTPUT_TYPES.has(payload.type)) {
+    const { body } = outputOf(payload);
+    return [{ ...body, text: cueOfOutput(payload)?.text ?? body.text }];
+  }
   if (payload.type === "reasoning") return [{ text: thoughtOf(payload) }];
   const prompt = promptOf(payload);
   if (prompt)
@@ -40,7 +49,8 @@ export function bodiesOf(value: JsonObject): Body[] {
     payload.content === undefined
       ? { text: asString(payload.message ?? asObject(payload.error).message) ?? "" }
       : bodyOfBlocks(blocksOf(payload.content).filter((block) => !isEncrypted(block)));
-  return [{ ...body, text: withoutClosingDirectives(body.text).replace(PLAN_TAG, "") }];
+  const said = body.text.replace(CITATION, "").replace(DECISION, "$1");
+  return [{ ...body, text: withoutClosingDirectives(said).replace(PLAN_TAG, "") }];
 }
 
 function withoutClosingDirectives(text: string): string {
@@ -103,5 +113,16 @@ function promptBody(blocks: JsonObject[]): Body {
   const body = bodyOfBlocks(blocks.filter((block) => !IMAGE_TAG.test(asString(block.text) ?? "")));
   // An editor's preamble is a run of headings, and the person's own words follow the last one.
   const text = body.text.replace(PREAMBLE, "").trim();
-  return { ...body, text: withoutHostInstructions(text) };
+  return { ...body, text: answersIn(text) ?? withoutHostInstructions(text) };
+}
+
+/** Each under its question, as earlier versions wrote them. */
+function answersIn(text: string): string | undefined {
+  const json = ANSWERS.exec(text)?.[1];
+  if (json === undefined) return undefined;
+  const paragraphs = [parseJsonOrUndefined(json)]
+    .flat()
+    .map(asObject)
+    .flatMap(({ question, answer }) => [asString(question)?.replace(/^/gm, "> "), asString(answer)]);
+  return paragraphs.filter(Boolean).join("\n\n") || undefined;
 }

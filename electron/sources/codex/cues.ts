@@ -1,9 +1,13 @@
-import { asString, type JsonObject } from "../../files/json-value.ts";
-import { blocksOf, textsOf } from "../transcript/blocks.ts";
+import { asObject, asString, type JsonObject, parseJsonOrUndefined } from "../../files/json-value.ts";
+import { blocksOf, bodyOfTexts, textsOf } from "../transcript/blocks.ts";
+import { viewOfTool } from "../transcript/tool-view.ts";
 
 const GOAL = /^\s*<(?:codex_internal_context source="goal"|goal_context)>\s*(.*)/;
 const OBJECTIVE = /<((?:untrusted_)?objective)>([^]*?)<\/\1>/;
 const HEARTBEAT = /^<heartbeat>\s[^]*?<instructions>([^]*)<\/instructions>\s*<\/heartbeat>$/;
+const DELEGATION = /^<codex_delegation>[^]*?<input>([^]*)<\/input>\s*<\/codex_delegation>$/;
+const APPROVAL = /^The following is the Codex agent history/;
+const ACTION = /^[^]*\n>>> APPROVAL REQUEST START\n[^]*? JSON:\s+(\{\n[^]*?\n\})\s+>>> APPROVAL REQUEST END/;
 const AGENT_HEADERS = /^Message Type: [^]*?\nPayload:\n/;
 
 export const GOAL_LABEL = "Goal";
@@ -16,7 +20,30 @@ export function cueIn(text: string): Cue | undefined {
   const goal = GOAL.exec(text);
   if (goal) return { label: GOAL_LABEL, text: (OBJECTIVE.exec(text)?.[2] ?? goal[1] ?? "").trim() };
   const instructions = HEARTBEAT.exec(text)?.[1];
-  return instructions === undefined ? undefined : { label: "Scheduled task", text: instructions.trim() };
+  if (instructions !== undefined) return { label: "Scheduled task", text: instructions.trim() };
+  const task = DELEGATION.exec(text)?.[1];
+  if (task !== undefined) return { label: "Another thread", text: unescaped(task) };
+  const action = APPROVAL.test(text) ? ACTION.exec(text)?.[1] : undefined;
+  return action === undefined ? undefined : { label: "Approval request", text: actionInWords(action) };
+}
+
+/** Newer versions give the model what starts a turn as the output of no call. */
+export function cueOfOutput({ call_id: callId, name, output }: JsonObject): Cue | undefined {
+  if (callId || typeof name !== "string") return undefined;
+  const text = textsOf(blocksOf(output)).join("\n").trim();
+  return cueIn(text) ?? { label: name === "goal_objective" ? GOAL_LABEL : `From ${name}`, text };
+}
+
+function unescaped(xml: string): string {
+  return xml.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+}
+
+/** The reviewer of approvals gets a copy of its parent's history, and last the action to decide on. */
+function actionInWords(json: string): string {
+  const action = asObject(parseJsonOrUndefined(json));
+  const view = viewOfTool("shell", action);
+  if (view.kind === "shell") return bodyOfTexts(view.command, action.justification).text;
+  return asString(action.patch) ?? json;
 }
 
 /** Of an encrypted message, only the agent that it is for can be told. */
@@ -29,9 +56,4 @@ export function cueOfAgent({ content, recipient }: JsonObject): Cue {
 
 export function isEncrypted(block: JsonObject): boolean {
   return block.type === "encrypted_content";
-}
-
-/** Newer versions give the model a goal's objective apart, as the output of no call. */
-export function objectiveOf(item: JsonObject): string | undefined {
-  return item.name === "goal_objective" && !item.call_id ? asString(item.output) : undefined;
 }

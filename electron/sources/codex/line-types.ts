@@ -26,9 +26,9 @@ export const HIDDEN_ITEMS = new Set<unknown>([
   "context_compaction",
 ]);
 
-/** Events that repeat a response item, or only drive the interface. */
+/** Events that repeat a response item or a reviewer's own log, or only drive the interface. */
 export const HIDDEN_EVENTS =
-  /^(agent_(message|reasoning)\w*|collab_\w+|sub_agent_activity|\w+_(begin|delta|end)|item_started|context_compacted|thread_goal_updated|view_image_tool_call|dynamic_tool_call_(request|response)|dynamic_tools_updated|security_risk_score|realtime_item|guardian_assessment|plan_update|turn_diff|undo_completed|session_configured)$/;
+  /^(agent_(message|reasoning)\w*|collab_\w+|sub_agent_activity|\w+_(begin|delta|end)|item_started|context_compacted|thread_goal_updated|view_image_tool_call|dynamic_tool_call_(request|response)|dynamic_tools_updated|security_risk_score|realtime_item|guardian_assessment|raw_response_completed|plan_update|turn_diff|undo_completed|session_configured)$/;
 
 const WRAPPED_TYPES = new Set<unknown>([
   "session_meta",

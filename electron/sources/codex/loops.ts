@@ -89,12 +89,12 @@ export class Loops {
     task.cue ??= { lineNumber: line.number, text: excerpt(text), item: { kind: "prompt", ...item } };
   }
 
-  /** A message from another agent can be all that starts a turn. */
+  /** A message from another agent, a thread or a schedule can be all that starts a turn. In any other it is a notice. */
   message(line: JsonLine, text: string, item: OutlineItem): void {
     const task = this.#task;
     this.#openCued();
-    if (task && !task.loop && !task.isOver) this.#open(task, line, text, item.at);
-    this.#transcript.add(item);
+    if (task && !task.loop && !task.isOver) this.#open(task, line, text, item.at).items.push(item);
+    else this.#transcript.add({ ...item, kind: "notice" });
   }
 
   /** The loop that a piece of the model's work belongs to. */

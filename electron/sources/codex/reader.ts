@@ -10,7 +10,7 @@ import type { LineReader } from "../../stores/store.ts";
 import { isInjected, promptOf, shellCommandIn, thoughtOf } from "./bodies.ts";
 import { Calls } from "./calls.ts";
 import { CopiedHistory } from "./copied-history.ts";
-import { cueIn, cueOfAgent, GOAL_LABEL, objectiveOf } from "./cues.ts";
+import { type Cue, cueIn, cueOfAgent, cueOfOutput, GOAL_LABEL } from "./cues.ts";
 import { idOfFile } from "./layout.ts";
 import {
   CALL_TYPES,
@@ -65,7 +65,7 @@ export class CodexReader implements LineReader {
       case "event_msg":
         return this.#event(line, payload, at);
       case "inter_agent_communication":
-        return this.#agentMessage(line, payload, at);
+        return this.#message(line, cueOfAgent(payload), "notice", at);
       case "token_usage_record":
         return this.#modelCalls.record(payload, this.#loops.current, at);
       case "compacted":
@@ -106,13 +106,14 @@ export class CodexReader implements LineReader {
       this.#calls.add(line, item, at);
     } else if (OUTPUT_TYPES.has(item.type) || item.type === "tool_search_output") {
       this.#modelCalls.closeLatest();
-      const objective = objectiveOf(item);
-      if (objective !== undefined)
-        return this.#loops.cue(line, objective, { label: GOAL_LABEL, at, content });
+      const cue = cueOfOutput(item);
+      if (cue?.label === GOAL_LABEL)
+        return this.#loops.cue(line, cue.text, { label: cue.label, at, content });
+      if (cue) return this.#message(line, cue, "prompt", at);
       this.#loops.touch(at);
       this.#calls.output(line, item, at);
     } else if (item.type === "agent_message") {
-      this.#agentMessage(line, item, at);
+      this.#message(line, cueOfAgent(item), "notice", at);
     } else if (!HIDDEN_ITEMS.has(item.type)) {
       transcript.addUnknown(asString(item.type) ?? "untyped", line, at);
     }
@@ -127,18 +128,16 @@ export class CodexReader implements LineReader {
       return;
     }
     const cue = cueIn(text);
-    // No event announces a goal's turn.
-    if (cue?.label === GOAL_LABEL)
-      this.#loops.cue(line, cue.text, { label: cue.label, at, content: refTo(line) });
+    // No event announces a goal's turn, nor the first request to a reviewer of approvals.
+    if (cue) this.#loops.cue(line, cue.text, { label: cue.label, at, content: refTo(line) });
     else if (isInjected(text)) this.#transcript.outline.header.project ??= projectIn(text);
     else if (isBare) this.#loops.prompt(line, text, { content: refTo(line) });
     else this.#withImages = images && refTo(line);
   }
 
-  #agentMessage(line: JsonLine, message: JsonObject, at?: number): void {
+  #message(line: JsonLine, { label, text }: Cue, kind: "prompt" | "notice", at?: number): void {
     this.#modelCalls.closeLatest();
-    const { label, text } = cueOfAgent(message);
-    this.#loops.message(line, text, { kind: "notice", label, at, content: refTo(line) });
+    this.#loops.message(line, text, { kind, label, at, content: refTo(line) });
   }
 
   #work(line: JsonLine, item: JsonObject, at?: number): void {

@@ -316,12 +316,32 @@ describe("a turn that the person did not start", () => {
   const objective = item("function_call_output", { name: "goal_objective", output: "Fix CI" });
   const heartbeat =
     "<heartbeat>\n<automation_id>a</automation_id>\n<instructions>\nFix CI\n</instructions>\n</heartbeat>\n";
+  const delegation =
+    "<codex_delegation>\n  <source_thread_id>a</source_thread_id>\n  <input>Fix &lt;a&gt; &amp;lt;</input>\n</codex_delegation>";
+  const given = (name, text) => item("function_call_output", { name, namespace: "codex_app", output: text });
+  const approval = (action) =>
+    [
+      "The following is the Codex agent history whose request action you are assessing.",
+      ">>> TRANSCRIPT START\n[1] user: Ship it\n>>> TRANSCRIPT END",
+      ">>> APPROVAL REQUEST START\nAssess the exact planned action below.\nPlanned action JSON:",
+      JSON.stringify(action, null, 2),
+      ">>> APPROVAL REQUEST END\n",
+    ].join("\n");
+  const push = approval({ command: ["/bin/zsh", "-lc", "git push"], justification: "It needs the network." });
 
   test.for([
     [[objective, goal()], "Goal", "Fix CI"],
     [[goal("<objective>\nFix CI\n</objective>")], "Goal", "Fix CI"],
     [[goal()], "Goal", "Keep going."],
     [prompt(heartbeat), "Scheduled task", "Fix CI"],
+    [[given("automation_update", heartbeat)], "Scheduled task", "Fix CI"],
+    [prompt(delegation), "Another thread", "Fix <a> &lt;"],
+    [[given("create_thread", delegation)], "Another thread", "Fix <a> &lt;"],
+    [[given("monitor", [{ type: "input_text", text: "CI is red" }])], "From monitor", "CI is red"],
+    [prompt(push), "Approval request", "git push\n\nIt needs the network."],
+    [[userItem(push)], "Approval request", "git push\n\nIt needs the network."],
+    [prompt(approval({ patch: "*** Delete File: a" })), "Approval request", "*** Delete File: a"],
+    [prompt(approval({ host: "a" })), "Approval request", '{\n  "host": "a"\n}'],
     [[objective, goal(), ...prompt("Stop")], undefined, "Stop"],
   ] as const)("says what did: %#", async ([lines, label, text]) => {
     const { loops, shown } = await open(
@@ -335,7 +355,13 @@ describe("a turn that the person did not start", () => {
       ["prompt: hi", "reply: hello"],
       [`prompt: ${text}`, "reply: ok"],
     ]);
-    expect([loops[1].prompt, loops[1].items[0].label]).toEqual([text, label]);
+    expect([loops[1].prompt, loops[1].items[0].label]).toEqual([text.replace(/\s+/g, " "), label]);
+  });
+
+  test("another thread's message to a turn at work is a notice in it", async () => {
+    const sent = given("send_message_to_thread", delegation);
+    const { shown } = await open(start("a"), prompt("go"), sent, reply("ok"), complete("a"));
+    expect(shown).toEqual([["prompt: go", "notice: Fix <a> &lt;", "reply: ok"]]);
   });
 
   test.for([

@@ -127,3 +127,30 @@ test("a plan is shown without the tags around it, and a tag in a sentence stays"
   const { loops } = await openLines(log(meta(), turn("t1", "Plan it", plan)));
   expect(loops[0].items.at(-1).text).toBe("# Steps\nExplain `<proposed_plan>`.\n");
 });
+
+test.for([
+  [
+    'Merge it?\n::git-push{cwd="/a"}\n\n<oai-mem-citation>\n<citation_entries>\nMEMORY.md:1-2|note=[a]\n</citation_entries>\n</oai-mem-citation>',
+    "Merge it?",
+  ],
+  [
+    "Looked.\n\n<heartbeat>\n  <automation_id>a</automation_id>\n  <decision>NOTIFY</decision>\n  <message>CI is red.</message>\n</heartbeat>",
+    "Looked.\n\nCI is red.",
+  ],
+  ["It ends in `<oai-mem-citation>` and `</oai-mem-citation>`."],
+])("a reply is shown without what it tells the app: %#", async ([said, shown = said]) => {
+  const { loops } = await openLines(log(meta(), turn("t1", "Go", said)));
+  expect(loops[0].items.at(-1).text).toBe(shown);
+});
+
+test.for([
+  [
+    '[{"questionItemId":"q","question":"Size?","answer":"Large"},{"answer":"Blue"}]',
+    "> Size?\n\nLarge\n\nBlue",
+  ],
+  ["[{"],
+])("the person's answers are shown in words, if they can be read: %s", async ([json, words]) => {
+  const sent = `<send_user_message_question_reply>\n${json}\n</send_user_message_question_reply>`;
+  const { loops } = await openLines(log(meta(), turn("t1", sent, "ok")));
+  expect(loops[0].items[0].text).toBe(words ?? sent);
+});
