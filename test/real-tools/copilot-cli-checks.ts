@@ -56,3 +56,10 @@ sitting(asking, "Esc at a permission prompt, and while the model is asked", asyn
   await person.press("C-c");
   await person.expectLoops(refused, ["aborted, cancelled", "view ok"]);
 });
+
+sitting(allowing, "a command in the background that the model stops", async (person) => {
+  const started = { command: LONG_COMMAND, description: "Run", mode: "async", shellId: "watch" };
+  const stop = { name: "stop_bash", input: { shellId: "watch" } };
+  await person.ask("Watch the notes.", { name: "bash", input: started }, stop);
+  await person.expectLoops(["completed", "bash cancelled", "stop_bash ok"]);
+});

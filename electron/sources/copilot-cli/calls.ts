@@ -9,6 +9,7 @@ import { callBody, outputOf } from "./bodies.ts";
 // Copilot ends a command's output with a remark in angle brackets.
 const REMARK_CHARS = 600;
 const EXITED = /<(?:shellId: (\S+) completed|exited) with exit code (-?\d+)>\s*$/;
+const STOPPED = /^<command with id: (\S+) stopped>$/;
 const GOES_ON =
   /<command (?=[^<>]*(?:background|still running))[^<>]*?(?:shell|session)Id: ([\w-]+)[^<>]*>\s*$/;
 
@@ -61,17 +62,22 @@ export class Calls {
     // A later call reads the output of a command that went on in the background.
     this.#transcript.notePrinted(this.#inBackground.get(endedShell)?.callId ?? callId, () => output);
     this.endInBackground(endedShell, printedCode, at);
+    if (label.startsWith("stop_"))
+      this.#leaveBackground(STOPPED.exec(remark)?.[1], { state: "cancelled" }, at);
     if (!tool) return;
     this.#pending.delete(tool);
     if (state === "background") this.#inBackground.set(shell, tool);
   }
 
   endInBackground(shell: unknown, statedCode: unknown, at?: number): void {
-    const tool = this.#inBackground.get(shell);
-    if (!tool) return;
     const exitCode = asCount(statedCode);
     const state = exitCode === undefined ? "returned" : exitCode === 0 ? "ok" : "error";
-    Object.assign(tool, { state, exitCode, ranUntil: at });
+    this.#leaveBackground(shell, { state, exitCode }, at);
+  }
+
+  #leaveBackground(shell: unknown, outcome: Pick<ToolFacts, "state" | "exitCode">, at?: number): void {
+    const tool = this.#inBackground.get(shell);
+    if (tool) Object.assign(tool, outcome, { ranUntil: at });
     this.#inBackground.delete(shell);
   }
 

@@ -10,7 +10,7 @@ const HIDDEN = [
   /^(model|hook|skill|external_tool|human_response|mcp|tool_search)\./,
   /^(system\.message|assistant\.(turn_end|fusion_\w+)|subagent\.(configured|(de)?selected))$/,
   /^permission\.(?!requested$|completed$)/,
-  /^session\.(usage_checkpoint|compaction_start|truncation|completion_receipt|handoff)$/,
+  /^session\.(compaction_start|truncation|completion_receipt|handoff)$/,
   /^session\.(?!context_changed$)(\w+_changed|canvas\.\w+|(fusion|schedule)_\w+|auto_mode_resolved)$/,
   /^session\.(mode_notice_delivered|model_deselected|permission_recovery|request_body_compression_disabled)$/,
 ];

@@ -21,6 +21,11 @@ export function usageOf(value: unknown): Pick<Turn, "model" | "tokens"> {
   return { model: asString(usage.model), tokens };
 }
 
+/** The log counts billionths of an AI credit, which is a cent. A model of one's own uses none. */
+export function creditsInUsd(nanoCredits: unknown): number | undefined {
+  return (asCount(nanoCredits) ?? 0) / 1e11 || undefined;
+}
+
 /** Versions that record no call's input state it only at shutdown, in totals that repeat what is known already. */
 export class ShutdownTotals {
   readonly #session = noTally();

@@ -115,6 +115,17 @@ test("calls show what they did, and a refused one changed nothing", async () => 
   expect(session.header.pullRequest?.number).toBe(7);
 });
 
+test("a command that the model stops is no longer in the background", async () => {
+  const session = await open(
+    user("Serve"),
+    call("c1"),
+    result("c1", "<command started in background with shellId: web>"),
+    call("c2", "stop_bash", { shellId: "web" }),
+    result("c2", "<command with id: web stopped>"),
+  );
+  expect(callsOf(session).map(({ tool }) => tool.state)).toEqual(["cancelled", "ok"]);
+});
+
 test("a call that Esc ends at its permission prompt was refused, whichever event comes first", async () => {
   const asked = event("permission.requested", { requestId: "r", permissionRequest: { toolCallId: "c1" } });
   const answer = event("permission.completed", { requestId: "r", result: { kind: "cancelled" } });
@@ -177,6 +188,9 @@ test("an old version's calls have no price until a shutdown states their input",
   expect(await costOf(user("a"), said)).toBeNull();
   // $2 and $8 for a million tokens.
   expect(await costOf(user("a"), said, shutdown)).toBeCloseTo(0.00216, 6);
+  const spent = (credits) => event("session.usage_checkpoint", { totalNanoAiu: credits * 1e9 });
+  expect(await costOf(user("a"), said, spent(100), said, spent(250))).toBe(2.5);
+  expect(await costOf(user("a"), said, spent(0))).toBeNull();
 
   const home = scratchDir();
   writeSession(home, "s1", [user("a"), said, shutdown]);
