@@ -26,17 +26,18 @@ export function readCall(block: JsonObject, replyAt: number | undefined): ReadCa
     ...content.map((one) => (one.type === "file" ? blockOfFile(one) : one)),
     { text: error },
   ];
+  const name = asString(block.tool ?? block.name) ?? "tool";
   const hasEnded = state.status === "completed" || state.status === "error";
   return {
     call: {
       callId: asString(block.callID ?? block.id) ?? "",
-      name: asString(block.tool ?? block.name) ?? "tool",
+      name,
       input: state.input,
       content: { text: "", input: state.input, raw: block },
       at: asTime(time.created ?? time.start) ?? replyAt,
     },
     end: {
-      ...outcomeOf(state, error),
+      ...outcomeOf(name, state, error),
       startedAt: asTime(time.ran),
       endedAt: asTime(time.completed ?? time.end),
       exitCode: asCount(metadata.exit),
@@ -51,9 +52,11 @@ export function outputOf({ result }: CallEnd): string {
   return result && "text" in result ? result.text : "";
 }
 
-function outcomeOf(state: JsonObject, error: string): Pick<CallEnd, "state" | "byRule"> {
+function outcomeOf(name: string, state: JsonObject, error: string): Pick<CallEnd, "state" | "byRule"> {
   const { exit, status, background } = asObject(state.metadata);
   if (state.status === "completed") {
+    // OpenCode puts this tool in the place of a call with broken arguments, or of a tool that it does not have.
+    if (name === "invalid") return { state: "error" };
     // It went on in the background, and this record never learns how it ended.
     if (status === "running" || background === true) return { state: "returned" };
     // A command that was cancelled or timed out has no exit code.

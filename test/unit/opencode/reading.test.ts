@@ -96,6 +96,7 @@ describe.for([1, 2])("version %i", (version) => {
         call("apply_patch", { patchText: "*** Add File: /b\n+z" }),
         call("bash", { command: "false" }, { metadata: { exit: 1 } }),
         call("write", { filePath: "/c" }, failed("The user has specified a rule which prevents it")),
+        call("invalid", { tool: "bash", error: "JSON parsing failed" }),
         call("todowrite", { todos: [{ content: "Test", status: "in_progress" }] }),
         call("task", {}, { metadata: { sessionId: "ses_b" } }),
       ];
@@ -108,6 +109,7 @@ describe.for([1, 2])("version %i", (version) => {
       { view: { kind: "patch" } },
       { tool: { state: "error", exitCode: 1 } },
       { tool: { state: "refused", byRule: true } },
+      { tool: { state: "error" } },
       { view: { todos: [{ text: "Test", state: "active" }] } },
       { childKey: "opencode:ses_b" },
     ]);
