@@ -5,7 +5,7 @@ import { viewOfTool } from "../transcript/tool-view.ts";
 const GOAL = /^\s*<(?:codex_internal_context source="goal"|goal_context)>\s*(.*)/;
 const OBJECTIVE = /<((?:untrusted_)?objective)>([^]*?)<\/\1>/;
 const HEARTBEAT = /^<heartbeat>\s[^]*?<instructions>([^]*)<\/instructions>\s*<\/heartbeat>$/;
-const DELEGATION = /^<codex_delegation>[^]*?<input>([^]*)<\/input>\s*<\/codex_delegation>$/;
+const DELEGATION = /^<(codex|realtime)_delegation>[^]*?<input>([^]*)<\/input>/;
 const APPROVAL = /^The following is the Codex agent history/;
 const ACTION = /^[^]*\n>>> APPROVAL REQUEST START\n[^]*? JSON:\s+(\{\n[^]*?\n\})\s+>>> APPROVAL REQUEST END/;
 const AGENT_HEADERS = /^Message Type: [^]*?\nPayload:\n/;
@@ -21,8 +21,9 @@ export function cueIn(text: string): Cue | undefined {
   if (goal) return { label: GOAL_LABEL, text: (OBJECTIVE.exec(text)?.[2] ?? goal[1] ?? "").trim() };
   const instructions = HEARTBEAT.exec(text)?.[1];
   if (instructions !== undefined) return { label: "Scheduled task", text: instructions.trim() };
-  const task = DELEGATION.exec(text)?.[1];
-  if (task !== undefined) return { label: "Another thread", text: unescaped(task) };
+  const [, from, task] = DELEGATION.exec(text) ?? [];
+  if (task !== undefined)
+    return { label: from === "codex" ? "Another thread" : "Voice", text: unescaped(task) };
   const action = APPROVAL.test(text) ? ACTION.exec(text)?.[1] : undefined;
   return action === undefined ? undefined : { label: "Approval request", text: actionInWords(action) };
 }

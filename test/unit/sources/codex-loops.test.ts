@@ -318,6 +318,8 @@ describe("a turn that the person did not start", () => {
     "<heartbeat>\n<automation_id>a</automation_id>\n<instructions>\nFix CI\n</instructions>\n</heartbeat>\n";
   const delegation =
     "<codex_delegation>\n  <source_thread_id>a</source_thread_id>\n  <input>Fix &lt;a&gt; &amp;lt;</input>\n</codex_delegation>";
+  const spoken =
+    "<realtime_delegation>\n  <input>Fix CI</input>\n  <transcript_delta>user: Hm</transcript_delta>\n</realtime_delegation>";
   const given = (name, text) => item("function_call_output", { name, namespace: "codex_app", output: text });
   const approval = (action) =>
     [
@@ -337,6 +339,7 @@ describe("a turn that the person did not start", () => {
     [[given("automation_update", heartbeat)], "Scheduled task", "Fix CI"],
     [prompt(delegation), "Another thread", "Fix <a> &lt;"],
     [[given("create_thread", delegation)], "Another thread", "Fix <a> &lt;"],
+    [prompt(spoken), "Voice", "Fix CI"],
     [[given("monitor", [{ type: "input_text", text: "CI is red" }])], "From monitor", "CI is red"],
     [prompt(push), "Approval request", "git push\n\nIt needs the network."],
     [[userItem(push)], "Approval request", "git push\n\nIt needs the network."],
