@@ -33,3 +33,20 @@ sitting(tool, "Esc while the model is asked", async (person) => {
   await person.press("Escape");
   await person.expectLoops(["aborted, cancelled", "bash ok"]);
 });
+
+sitting(
+  { ...tool, args: ["--tools", "write,bash,codemode"] },
+  "a script that writes and commits",
+  async (person) => {
+    const git = "git init -q && git -c user.name=a -c user.email=a@example.com commit --allow-empty -m Start";
+    const code = `await tools.write({ path: "new.txt", content: "fig" });
+    text(await tools.bash({ command: "${git}" }));`;
+    await person.ask("Start the list.", { name: "codemode", input: { code } });
+    const { key } = await person.expectLoops(["completed", "codemode ok"]);
+    const { filesWithoutDiff, commits } = await person.loopscope("changes", key);
+    assert.deepEqual(
+      [filesWithoutDiff.map(({ relativePath }) => relativePath), commits.map(({ subject }) => subject)],
+      [["new.txt"], ["Start"]],
+    );
+  },
+);

@@ -1,12 +1,13 @@
 import type { Turn } from "../../../shared/model/loop.ts";
 import type { JsonLine } from "../../files/json-lines.ts";
-import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { asTime } from "../../files/timestamp.ts";
 import { asCount } from "../../files/as-count.ts";
 import { blocksOf, textsOf } from "../transcript/blocks.ts";
 import { reachedMaxLength } from "../transcript/cut-replies.ts";
 import { errorDetail } from "../transcript/error-detail.ts";
 import { errorKind } from "../transcript/error-kind.ts";
+import { filesWritten, viewOfTool } from "../transcript/tool-view.ts";
 import { touch, type Transcript } from "../transcript/transcript.ts";
 import { type Ending, type OutlineLoop, refTo } from "../../stores/outline.ts";
 import { exitCodeIn } from "./exit-code.ts";
@@ -42,7 +43,7 @@ export function addReply(transcript: Transcript, loop: OutlineLoop, line: JsonLi
         {
           callId,
           name: asString(block.name) ?? "tool",
-          input: block.arguments,
+          input: block.name === "codemode" ? asObject(block.arguments).code : block.arguments,
           view: viewOfEdit(block),
           content,
           at,
@@ -96,10 +97,20 @@ export function addResult(
     loop,
   );
   const childNames = childNamesOf(message) ?? runsOf(message);
-  const call = childNames && transcript.call(callId);
-  if (call) call.childNames = childNames;
+  const call = transcript.call(callId);
+  if (call && childNames) call.childNames = childNames;
+  if (call && message.nestedCalls) call.changed = filesChangedBy(asObject(message.nestedCalls));
   transcript.notePrinted(message.toolCallId, () => outputOf(message));
   if (loop) touch(loop, at);
+}
+
+/** The calls that a script or an extension's tool made. Their results are not logged, so neither are their diffs. */
+function filesChangedBy({ calls }: JsonObject): string[] | undefined {
+  const paths = asArray(calls)
+    .map(asObject)
+    .filter(({ status }) => status === "ok")
+    .flatMap((call) => filesWritten(viewOfTool(asString(call.name) ?? "", call.arguments)) ?? []);
+  return paths.length > 0 ? paths : undefined;
 }
 
 export function outputOf(result: JsonObject): string {

@@ -261,3 +261,23 @@ test("a summary of reasoning is shown without its empty comments", async () => {
   const { loops } = await openLines(log(user("Go"), assistant("stop", [{ type: "thinking", thinking }])));
   expect(loops[0].items[1].text).toBe("**Weighing it**\n\n**Deciding**");
 });
+
+test("a script's edits that worked and its commits are changes", async () => {
+  const code = 'text(await tools.bash({ command: "git commit -am Prune" }));';
+  const calls = [
+    { name: "edit", status: "ok", arguments: { path: "a.ts" } },
+    { name: "write", status: "error", arguments: { path: "b.ts" } },
+    { name: "read", status: "ok", arguments: { path: "c.ts" } },
+    { name: "write", status: "ok", argumentsBytes: 9000 },
+  ];
+  const content = [text("Script completed\n"), text('{"output":"[main d479ed6] Prune\\n","exit_code":0}')];
+  const { loops } = await open(
+    user("Prune"),
+    assistant("toolUse", [{ type: "toolCall", id: "c1", name: "codemode", arguments: { code } }]),
+    message("toolResult", { toolCallId: "c1", content, nestedCalls: { calls } }),
+  );
+  expect(loops[0].items[1]).toMatchObject({
+    changed: ["a.ts"],
+    commits: [{ sha: "d479ed6", subject: "Prune" }],
+  });
+});
