@@ -6,8 +6,7 @@ const GOAL = /^\s*<(?:codex_internal_context source="goal"|goal_context)>\s*(.*)
 const OBJECTIVE = /<((?:untrusted_)?objective)>([^]*?)<\/\1>/;
 const HEARTBEAT = /^<heartbeat>\s[^]*?<instructions>([^]*)<\/instructions>\s*<\/heartbeat>$/;
 const DELEGATION = /^<(codex|realtime)_delegation>[^]*?<input>([^]*)<\/input>/;
-const APPROVAL = /^The following is the Codex agent history/;
-const ACTION = /^[^]*\n>>> APPROVAL REQUEST START\n[^]*? JSON:\s+(\{\n[^]*?\n\})\s+>>> APPROVAL REQUEST END/;
+const [APPROVAL_START, APPROVAL_END] = ["\n>>> APPROVAL REQUEST START\n", "\n>>> APPROVAL REQUEST END"];
 const AGENT_HEADERS = /^Message Type: [^]*?\nPayload:\n/;
 
 export const GOAL_LABEL = "Goal";
@@ -24,8 +23,7 @@ export function cueIn(text: string): Cue | undefined {
   const [, from, task] = DELEGATION.exec(text) ?? [];
   if (task !== undefined)
     return { label: from === "codex" ? "Another thread" : "Voice", text: unescaped(task) };
-  const action = APPROVAL.test(text) ? ACTION.exec(text)?.[1] : undefined;
-  return action === undefined ? undefined : { label: "Approval request", text: actionInWords(action) };
+  return text.endsWith(APPROVAL_END) ? { label: "Approval request", text: actionIn(text) } : undefined;
 }
 
 /** Newer versions give the model what starts a turn as the output of no call. */
@@ -40,7 +38,9 @@ function unescaped(xml: string): string {
 }
 
 /** The reviewer of approvals gets a copy of its parent's history, and last the action to decide on. */
-function actionInWords(json: string): string {
+function actionIn(text: string): string {
+  const request = text.slice(text.lastIndexOf(APPROVAL_START) + 1, -APPROVAL_END.length);
+  const json = request.slice(request.indexOf("\n{\n") + 1).trim();
   const action = asObject(parseJsonOrUndefined(json));
   const view = viewOfTool("shell", action);
   if (view.kind === "shell") return bodyOfTexts(view.command, action.justification).text;
