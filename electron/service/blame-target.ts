@@ -29,7 +29,7 @@ function assertOneFile(path: string): void {
       "Name a file in it, or search for it with file:.",
     );
   const [, file, lines] = /^(.+):([^\\/]*)$/s.exec(path) ?? [];
-  if (file !== undefined && sizeOf(file) !== undefined)
+  if (file !== undefined && (sizeOf(file) !== undefined || /^\d+[-,]\d+$/.test(lines ?? "")))
     throw new ProblemError(
       "invalid-input",
       `“${lines}” is not the number of a line.`,

@@ -143,7 +143,8 @@ test("blame reads a line in any worktree on disk, and says when no edit wrote it
   ]);
   expect(blame("cart.go:7")).toMatchObject({ stdout: "[]\n", stderr: expect.stringContaining("No edit") });
   expect(blame("cart.go:8").stderr).toContain("has 7 lines");
-  expect(blame("cart.go:2-4").stderr).toContain("not the number of a line");
+  for (const name of ["cart.go:2-4", "deleted.go:2-4"])
+    expect(blame(name).stderr).toContain("not the number of a line");
   expect(blame("../src").stderr).toContain("is a folder");
 });
 
