@@ -3,7 +3,6 @@ import type { Body } from "../../shared/model/item.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { OpenSession } from "../catalog/session/open-session.ts";
 import type { ByteRange } from "../files/log-bytes.ts";
-import { historyBaseOf } from "../sources/codex/history-base.ts";
 import type { BodyLoader } from "../stores/body-loader.ts";
 import { allItems, type Content, contentsOf, type InlineBody, isLineRef } from "../stores/outline.ts";
 
@@ -23,7 +22,7 @@ export async function withInherited(
     return first !== undefined && first.offsetBytes >= endBytes;
   });
   const ownLoops = cut === -1 ? outline.loops : outline.loops.slice(0, cut);
-  const base = place.header.own?.inheritsHistory ? historyBaseOf(place.path) : undefined;
+  const base = own.source.beginsIn?.(place)[0];
   const cutOwn = { ...own, outline: { ...outline, loops: ownLoops } };
   if (!base || seen.has(base.path)) return cutOwn;
   await catalog.settled();

@@ -62,7 +62,7 @@ function elderPlacesOf(
   catalog: Catalog,
   usualFolders: string[],
 ): string[] {
-  const inherited = source.beginsIn?.({ path, header, host: catalog.host }) ?? [];
+  const inherited = source.beginsIn?.({ path, header, host: catalog.host }).map((one) => one.path) ?? [];
   const id = header.parent?.id ?? header.forkedFromId;
   if (id === undefined || inherited.length > 0 || catalog.withId(source.name, id).length > 0)
     return inherited;

@@ -43,6 +43,9 @@ export type Standing = {
   storage?: number;
 };
 
+/** Another session's file, of which the part before `endBytes` is inherited. */
+export type Beginning = { path: string; endBytes?: number };
+
 export type Source = Formats & {
   label: string;
   /** Where the tool usually keeps its sessions, starting with where it would put a new one. They need not exist. */
@@ -65,8 +68,8 @@ export type Source = Formats & {
   };
   /** Other files and folders that hold a part of the session, and that a copy of it needs. They need not exist. */
   needs?: (place: SessionPlace) => string[];
-  /** The files of the sessions that it goes on from, where its own does not repeat them. A copy needs these too. */
-  beginsIn?: (place: SessionPlace) => string[];
+  /** The files of the sessions that it goes on from, nearest first, where its own does not repeat them. A copy needs these too. */
+  beginsIn?: (place: SessionPlace) => Beginning[];
   /** Where its sub-agents lie, if not in its own file, for a run that reads no more than this session. */
   subAgents?: (place: SessionPlace, lastActiveAt: number) => SubAgentPlaces;
   /** What a call changed, where the record of its result says that and not only what it asked for. */

@@ -124,7 +124,7 @@ export class StarCopy {
 
   #neededBy({ source, header }: Session, path: string): string[] {
     const place = { path, header, host: this.#catalog.host };
-    return [...(source.needs?.(place) ?? []), ...(source.beginsIn?.(place) ?? [])];
+    return [...(source.needs?.(place) ?? []), ...(source.beginsIn?.(place).map((one) => one.path) ?? [])];
   }
 
   /** The version at which it was found to differ, unless it is due to be compared again. */

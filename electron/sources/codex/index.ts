@@ -5,7 +5,7 @@ import { loadContext } from "./context.ts";
 import { diffsOf } from "./diffs.ts";
 import { editing } from "./editing.ts";
 import { forking } from "./forking.ts";
-import { inheritedRollouts } from "./inherited.ts";
+import { inheritedRollouts } from "./history-base.ts";
 import { rootOf, sessionFolders, standingOf, subAgentPlaces } from "./layout.ts";
 import { claimsLine } from "./line-types.ts";
 import { livenessOf } from "./liveness.ts";
