@@ -22,8 +22,8 @@ const FILE_OVERHEAD_BYTES = 20_000;
 const RECORDS_BETWEEN_PAUSES = 250;
 /** Each save writes most pages of the index's keys again. */
 const RECORDS_PER_SAVE = 500;
-/** A command ends before most of V8's slowest compiling pays off, and that takes a core from the readers. */
-const OPTIMISE_ONLY_THE_HOTTEST = "--invocation-count-for-turbofan=150000";
+/** How often a function is called before V8's slowest compiler takes it: by default, and during a read. */
+const CALLS_TO_OPTIMISE = { usual: 3000, reading: 150_000 };
 
 type BulkOptions = {
   index: IndexStore;
@@ -96,8 +96,19 @@ export async function readInBulk(
   if (unread.reduce((bytes, file) => bytes + weightOf(file), 0) < WORTH_A_THREAD_BYTES)
     return await keep(await readRecords(unread));
   const batches = [...batchesOf(unread, weightOf, BATCH_BYTES)];
+  using _compiler = optimiseOnlyTheHottest();
   if (isOnlyWork) await shareOut(batches, inPool, keep);
   else await Promise.all(batches.map((batch) => inPool(batch).then(keep)));
+}
+
+/** A read ends before most of that compiling pays off, and it takes a core from the readers. */
+function optimiseOnlyTheHottest(): Disposable {
+  const optimiseAfter = (calls: number): void =>
+    setFlagsFromString(`--invocation-count-for-turbofan=${calls}`);
+  // Code that was cached under other flags would be of no use to the next start.
+  flushCompileCache();
+  optimiseAfter(CALLS_TO_OPTIMISE.reading);
+  return { [Symbol.dispose]: () => optimiseAfter(CALLS_TO_OPTIMISE.usual) };
 }
 
 /**
@@ -105,9 +116,6 @@ export async function readInBulk(
  * the small end, and leaves the pool any file that is large enough to run a thread out of memory.
  */
 async function shareOut(largestFirst: Unit[][], inPool: ReadBatch, keep: Keep): Promise<void> {
-  // Code that was cached under other flags would be of no use to the next command.
-  flushCompileCache();
-  setFlagsFromString(OPTIMISE_ONLY_THE_HOTTEST);
   const fromLargeEnd = async (): Promise<void> => {
     const batch = largestFirst.shift();
     if (batch) await Promise.all([keep(await inPool(batch)), fromLargeEnd()]);
