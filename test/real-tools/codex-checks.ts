@@ -30,6 +30,20 @@ sitting({ name: "codex", setUp: codex, ready: /for shortcuts/ }, "a `!` command"
   await person.expectLoops(["completed"]);
 });
 
+const CURRENT = { name: "codex", setUp: codex, ready: /for shortcuts/, args: ["--model", "gpt-6-sol"] };
+sitting(CURRENT, "a question that does not wait", async (person) => {
+  const name = "request_user_input_async";
+  const questions = [{ title: "Which fruit?", options: ["Quince", "Medlar"] }, { title: "How many?" }];
+  await person.ask("Change the fruit.", { name, input: { questions } });
+  const asked = ["completed", `${name} returned`];
+  await person.expectLoops(asked);
+  const [{ kind, message }] = await person.loopscope("inbox");
+  assert.deepEqual([kind, message], ["question", "Answer: Which fruit? How many?"]);
+  await person.ask("Two medlars.", { name, input: { questions: [] } });
+  await person.expectLoops(asked, ["completed", `${name} error`]);
+  assert.deepEqual(await person.loopscope("inbox"), []);
+});
+
 for (const { name, model, call, refusal } of STYLES) {
   const inSandbox = (mode) => ({
     name,

@@ -48,6 +48,8 @@ export type Digest = Pick<Outline, "faultCount" | "unknownTypes" | "share"> &
 export type LastLoop = {
   /** What the agent said after its last call. */
   answer?: Content;
+  /** The input of a call that asked without waiting, if the person has said nothing since. */
+  openQuestion?: Content;
   /** The log's own words for why it stopped, uncut by the verdict. */
   detail?: string;
   httpStatus?: number;
@@ -59,6 +61,8 @@ export type LastLoop = {
 };
 
 const ANSWER_END_CHARS = 4000;
+/** Codex's tool. It returns at once, and the answer comes as a prompt. */
+const ASKS_WITHOUT_WAITING = "request_user_input_async";
 
 export function digestOf(outline: Outline): Digest {
   const toolNames = new Set<string>();
@@ -116,5 +120,10 @@ function lastLoopOf(loop: OutlineLoop | undefined): LastLoop {
     since.some(({ kind, label }) => kind === "compaction" || label === "Command") || undefined;
   const input = last?.tool?.state === "pending" && isLineRef(last.content) ? last.content : undefined;
   const openCall = input && { name: last?.label ?? "", input };
-  return { answer, detail, httpStatus, abandoned: loop?.abandoned, wasTendedTo, openCall };
+  const asked = loop?.items.findLast(
+    ({ kind, label, tool }) =>
+      (kind === "prompt" && !label) || (label === ASKS_WITHOUT_WAITING && tool?.state === "returned"),
+  );
+  const openQuestion = asked?.tool && asked.content;
+  return { answer, openQuestion, detail, httpStatus, abandoned: loop?.abandoned, wasTendedTo, openCall };
 }

@@ -10,14 +10,14 @@ import { ProblemError } from "../../../shared/problem.ts";
 import { LogBodies } from "../../stores/body-loader.ts";
 import { viewOfCall } from "../../sources/transcript/tool-view.ts";
 import type { Content } from "../../stores/outline.ts";
-import { questionOf } from "./question.ts";
+import { questionOf, questionsOfCall } from "./question.ts";
 import { remedyOf } from "./remedy.ts";
 
 export function lastEndOf({ digest, summary }: Session): number {
   return digest.loops.at(-1)?.endedAt ?? summary.updatedAt;
 }
 
-/** What the last loop left for the person to do. It reads one line of the log at most. */
+/** What the last loop left for the person to do. It reads two lines of the log at most. */
 export function endedNeedOf(session: Session): Need | null {
   const { digest, writer, header } = session;
   const last = digest.loops.at(-1);
@@ -37,10 +37,18 @@ export function endedNeedOf(session: Session): Need | null {
     };
   }
   // A sub-agent asks its parent.
-  const question = header.parent ? null : questionOf(bodyOf(session, digest.lastLoop.answer).text);
+  const question = header.parent ? null : lastQuestionOf(session);
   return question
     ? { kind: "question", event: "question", action: "Answer", detail: question, ...place }
     : null;
+}
+
+function lastQuestionOf(session: Session): string | null {
+  const { openQuestion, answer } = session.digest.lastLoop;
+  return (
+    (openQuestion && questionsOfCall(bodyOf(session, openQuestion).input)) ??
+    questionOf(bodyOf(session, answer).text)
+  );
 }
 
 /** A verdict names only the tool, and the person wants to know which command. */

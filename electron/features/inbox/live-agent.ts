@@ -10,10 +10,10 @@ import { wholeItem } from "../../catalog/session/items.ts";
 import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { failingCall } from "../../catalog/session/repeated-call.ts";
 import { outcomesOf } from "../../catalog/session/session.ts";
-import { asArray, asObject, asString } from "../../files/json-value.ts";
+import { asObject, asString } from "../../files/json-value.ts";
 import { isQuestionTool } from "../../sources/transcript/tool-view.ts";
 import type { OutlineItem } from "../../stores/outline.ts";
-import { lastWordsOf } from "./question.ts";
+import { lastWordsOf, questionsOfCall } from "./question.ts";
 
 const MAX_CALL_CHARS = 120;
 const MAX_PATH_CHARS = 40;
@@ -88,8 +88,8 @@ function subjectOf({ view, headline = "" }: Item): string {
 function waitWording(call: Item, input: unknown): Wording {
   const name = call.label ?? "";
   const fields = asObject(input);
-  const question = asString(asObject(asArray(fields.questions)[0]).question ?? fields.question);
-  if (isQuestionTool(name) && question) return { action: "Answer", detail: excerpt(question, 240) };
+  const question = questionsOfCall(input);
+  if (isQuestionTool(name) && question) return { action: "Answer", detail: question };
   if (name === "ExitPlanMode")
     return {
       action: "Review the plan",

@@ -1,4 +1,5 @@
 import { excerpt } from "../../../shared/text/excerpt.ts";
+import { asArray, asObject, asString } from "../../files/json-value.ts";
 
 const END_CHARS = 4000;
 const MAX_SHOWN_CHARS = 240;
@@ -48,6 +49,14 @@ function withoutMarks(line: string): string {
 export function lastWordsOf(reply: string): string | null {
   const lines = paragraphsAtEnd(reply).at(-1)?.split("\n");
   return lines ? excerpt(lines.map(withoutMarks).join(" "), MAX_SHOWN_CHARS) : null;
+}
+
+/** What a call to a tool for questions asks, without the choices. */
+export function questionsOfCall(input: unknown): string | null {
+  const asked = asArray(asObject(input).questions ?? [input])
+    .map(asObject)
+    .flatMap(({ question, title }) => asString(question ?? title) ?? []);
+  return excerpt(asked.join(" "), MAX_SHOWN_CHARS) || null;
 }
 
 /** The question with which a reply ends, if it ends by asking the person something. */

@@ -16,7 +16,7 @@ const STILL_RUNNING = /^Process running with session ID (\d+)$/m;
 const WALL_TIME = /^Wall time: ([\d.]+) seconds$/m;
 /** Codex's answers to a call that it could not carry out. They have no other mark of an error. */
 const NOT_CARRIED_OUT =
-  /^(unsupported (custom tool )?call: |execution error: |failed in sandbox|failed to parse function arguments|unable to locate image at |(collab spawn|resources\/list) failed: |Full-history forked agents inherit |\w+ is unavailable in \w+ mode)/;
+  /^(unsupported (custom tool )?call: |execution error: |failed in sandbox|failed to parse function arguments|(questions|question titles) must not be empty|options must contain at least one |unable to locate image at |(collab spawn|resources\/list) failed: |Full-history forked agents inherit |\w+ is unavailable in \w+ mode)/;
 const AGAINST_POLICY = /^(patch rejected|approval policy is \w+; reject command)/;
 
 type Verdict = Partial<Pick<ToolFacts, "state" | "exitCode" | "byRule">>;

@@ -16,6 +16,7 @@ import {
   text,
   user,
 } from "../../support/logs/claude-code.ts";
+import * as codex from "../../support/logs/codex.ts";
 import { piLog } from "../../support/logs/pi.ts";
 import { jsonLines, scratchDir, writeLog } from "../../support/scratch.ts";
 import { openService } from "../../support/service.ts";
@@ -239,4 +240,36 @@ test("the command lists the most urgent first, and what is over a week old only 
     { kind: "question" },
   ]);
   expect(run("--older", "--project", "ledger")).toMatchObject([{ key: "claude-code:old", kind: "stopped" }]);
+});
+
+describe("a question that Codex asked without waiting", () => {
+  const questions = [{ title: "Which fruit?", options: ["Quince", "Medlar"] }, { title: "Name the file" }];
+  const asks = codex.call("q", "request_user_input_async", { questions });
+  const accepted = codex.output("q", '{"accepted":true}');
+  const answered = codex.prompt(
+    '<send_user_message_question_reply>[{"question":"Which fruit?","answer":"Medlar"}]</send_user_message_question_reply>',
+  );
+  test.for([
+    [
+      "outlasts later work",
+      [accepted, codex.call("c"), codex.output("c", "")],
+      ["Which fruit? Name the file"],
+    ],
+    ["ends with an answer in the same loop", [accepted, ...answered], []],
+    ["was never shown if the call failed", [codex.output("q", "question titles must not be empty")], []],
+  ])("%s", async ([, since, details]) => {
+    const home = scratchDir();
+    const lines = codex.log(
+      codex.meta(),
+      codex.start("a"),
+      codex.prompt("go"),
+      asks,
+      since,
+      codex.reply("Done."),
+      codex.complete("a"),
+    );
+    writeLog(join(home, ".codex", codex.rolloutName()), ...lines);
+    const { entries } = await inboxOf(home);
+    expect(entries).toMatchObject(details.map((detail) => ({ kind: "question", detail })));
+  });
 });
