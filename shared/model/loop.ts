@@ -20,8 +20,12 @@ export const Turn = z.object({
   endedAt: z.number().optional(),
   model: z.string().optional(),
   tokens: Tokens.optional(),
-  /** The log has only its output, so what it cost is unknown. */
+  /** The log has only its output, so what it cost by itself is unknown. */
   lacksInput: z.boolean().optional(),
+  /** What a later total of the session's states for it, together with other calls. */
+  inTotal: z.object({ input: z.boolean(), cost: z.boolean() }).partial().optional(),
+  /** Only for such a total: how many calls it has that no other turn counts. */
+  calls: z.number().optional(),
   /** The part of `cacheWrite` that is kept for an hour, which costs more. */
   hourCacheTokens: z.number().optional(),
   contextTokens: z.number().optional(),

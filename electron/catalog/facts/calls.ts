@@ -20,8 +20,9 @@ export const CALL = {
   cacheWrite: 7,
   loggedUsd: 8,
   listUsd: 9,
+  calls: 10,
 } as const;
-export const CALL_FIELDS = 10;
+export const CALL_FIELDS = 11;
 
 /** Ollama has only a thousand ids, so one tells a call only together with what it was sent. */
 const REUSED_ID = /\bchatcmpl-\d{1,3}\b/;
@@ -35,11 +36,11 @@ export function packCalls(outlines: Outline[]): Uint8Array {
     let modelsBefore = 0;
     const add = (turn: Turn, loop: number, loopAt = 0): void => {
       if (!wasBilled(turn)) return;
-      const { at = loopAt, model, tokens, costUsd = 0 } = turn;
+      const { at = loopAt, model, tokens, costUsd = 0, calls = 1 } = turn;
       if (!models.includes(model)) models.push(model);
       const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = tokens ?? {};
       numbers.push(hashOfCall(turn), at, loop, modelsBefore + models.indexOf(model));
-      numbers.push(input, output, cacheRead, cacheWrite, costUsd, listUsdOf(turn));
+      numbers.push(input, output, cacheRead, cacheWrite, costUsd, listUsdOf(turn), calls);
     };
     for (const turn of otherTurns) add(turn, PREAMBLE);
     for (const [loop, { turns, startedAt, endedAt }] of loops.entries())
@@ -78,5 +79,11 @@ export function addCallAt(spend: Spend, calls: Calls, position: number): void {
     cacheRead: fieldOf(calls, position, CALL.cacheRead),
     cacheWrite: fieldOf(calls, position, CALL.cacheWrite),
   };
-  addCall(spend, tokens, fieldOf(calls, position, CALL.loggedUsd), fieldOf(calls, position, CALL.listUsd));
+  addCall(
+    spend,
+    tokens,
+    fieldOf(calls, position, CALL.loggedUsd),
+    fieldOf(calls, position, CALL.listUsd),
+    fieldOf(calls, position, CALL.calls),
+  );
 }

@@ -6,7 +6,7 @@ import type { Outline } from "../../stores/outline.ts";
 import { LogBodies } from "../../stores/body-loader.ts";
 import type { Catalog } from "../catalog.ts";
 import { pricedLoss } from "../usage/lost-cache.ts";
-import { costOf, hasOnlyOutput, type Prices, spendOf } from "../usage/spend.ts";
+import { costOf, type Prices, spendOf } from "../usage/spend.ts";
 import { detailOf } from "./detail.ts";
 import { loopDigestOf } from "./digest.ts";
 import { kinOf } from "./family.ts";
@@ -62,7 +62,7 @@ export function openSession(
         toolCalls: items.reduce((count, item) => count + (item.tool ? 1 : 0), 0),
         contextTokens: turns.findLast((turn) => turn.contextTokens)?.contextTokens ?? null,
         // A log may state the input only for the whole session, which then has its cost and the loop does not.
-        ...(turns.some(hasOnlyOutput) && { lacksInput: true }),
+        ...(turns.some((turn) => turn.lacksInput) && { lacksInput: true }),
         ...costOf(spendOf(turns), prices),
         lostCache: loss && pricedLoss(loss, prices),
       };

@@ -21,10 +21,14 @@ export type Spend = {
   unpricedCalls: number;
   /** The log counts no input for some, so that no price gives their whole cost. */
   lacksInput?: boolean;
+  /** It counts none for some whose cost it states in a total, so that only the user's price would fall short. */
+  lacksPaidInput?: boolean;
 };
 
-/** Stands in the place of such a call's list price. */
+/** These stand in the place of a call's list price. */
 const LACKS_INPUT = -1;
+const PAID_IN_TOTAL = -2;
+const LACKS_PAID_INPUT = -3;
 
 export function noSpend(model: string | null): Spend {
   return { model, calls: 0, tokens: noTokens(), loggedUsd: 0, listUsd: 0, unpricedCalls: 0 };
@@ -35,10 +39,6 @@ export function wasBilled({ tokens, costUsd }: Turn): boolean {
   return Boolean(costUsd || (tokens && sentTokens(tokens) + tokens.output));
 }
 
-export function hasOnlyOutput({ tokens, costUsd }: Turn): boolean {
-  return !costUsd && tokens !== undefined && tokens.output > 0 && sentTokens(tokens) === 0;
-}
-
 /** 0 where the log states the cost, or the table cannot. */
 export function listUsdOf({
   model,
@@ -46,19 +46,28 @@ export function listUsdOf({
   tokens,
   hourCacheTokens,
   lacksInput,
+  inTotal,
   costUsd,
 }: Turn): number {
   if (costUsd) return 0;
-  if (lacksInput) return LACKS_INPUT;
+  if (lacksInput && !inTotal?.input) return inTotal?.cost ? LACKS_PAID_INPUT : LACKS_INPUT;
+  if (inTotal?.cost) return PAID_IN_TOTAL;
   return (model && tokens && listPriceOf(model, at, tokens, hourCacheTokens)) || 0;
 }
 
-export function addCall(spend: Spend, tokens: Tokens | undefined, loggedUsd = 0, listUsd = 0): void {
-  spend.calls++;
+export function addCall(
+  spend: Spend,
+  tokens: Tokens | undefined,
+  loggedUsd = 0,
+  listUsd = 0,
+  calls = 1,
+): void {
+  spend.calls += calls;
   if (tokens) addTokens(spend.tokens, tokens);
   spend.loggedUsd += loggedUsd;
   if (listUsd === LACKS_INPUT) spend.lacksInput = true;
-  else spend.listUsd += listUsd;
+  else if (listUsd === LACKS_PAID_INPUT) spend.lacksPaidInput = true;
+  else if (listUsd !== PAID_IN_TOTAL) spend.listUsd += listUsd;
   if (!loggedUsd && !listUsd) spend.unpricedCalls++;
 }
 
@@ -73,7 +82,7 @@ export function spendOf(turns: Turn[]): Spend[] {
     if (!wasBilled(turn)) continue;
     const spend = byModel.get(turn.model) ?? noSpend(turn.model ?? null);
     byModel.set(turn.model, spend);
-    addCall(spend, turn.tokens, turn.costUsd, listUsdOf(turn));
+    addCall(spend, turn.tokens, turn.costUsd, listUsdOf(turn), turn.calls);
   }
   return [...byModel.values()];
 }
@@ -99,12 +108,15 @@ export function usdAt(
 /** The user's price wins over the log's figure, and that over the table's. */
 export function priced(spend: Spend, prices: Prices): Cost {
   const own = ownPriceOf(spend.model, prices);
-  const { loggedUsd, listUsd, unpricedCalls, lacksInput } = spend;
+  const { model, loggedUsd, listUsd, unpricedCalls, lacksInput, lacksPaidInput } = spend;
+  // One figure for several models cannot be parted, so it gives way to the user's price for any of them.
+  if (!own && model?.includes(" + ") && model.split(" + ").some((one) => ownPriceOf(one, prices)))
+    return { costUsd: null, lacksInput: true };
   return {
     costUsd: own ? usdAt(own, spend.tokens) : loggedUsd + listUsd || null,
     costIsEstimate: own !== undefined || listUsd > 0,
-    unpricedModels: !own && unpricedCalls > 0 ? [spend.model ?? UNKNOWN_MODEL] : undefined,
-    lacksInput,
+    unpricedModels: !own && unpricedCalls > 0 ? [model ?? UNKNOWN_MODEL] : undefined,
+    lacksInput: lacksInput ?? (own && lacksPaidInput),
   };
 }
 

@@ -183,13 +183,21 @@ export class Conversation {
 
   #record({ data, id, at }: Event): void {
     const usage = asObject(data.usage);
-    const { model = this.model, tokens } = usageOf(usage);
+    const { model = this.model, tokens, costUsd } = usageOf(usage);
     const loop = this.openLoop;
     const call = this.#call;
-    const turn: Turn = { item: loop?.items.length ?? 0, id, at: call.at ?? at, endedAt: at, model, tokens };
+    const turn: Turn = {
+      item: loop?.items.length ?? 0,
+      id,
+      at: call.at ?? at,
+      endedAt: at,
+      model,
+      tokens,
+      costUsd,
+    };
     this.#totals.noteRecord(turn);
     if (call.turn && !call.isRecorded)
-      Object.assign(call.turn, { model, tokens, lacksInput: turn.lacksInput });
+      Object.assign(call.turn, { model, tokens, costUsd, lacksInput: turn.lacksInput });
     else (loop?.turns ?? this.transcript.outline.otherTurns).push((call.turn = turn));
     Object.assign(call, { isRecorded: true, wasFiltered: usage.finishReason === "content_filter" });
     call.turn.contextTokens = totalOf(tokens);
@@ -257,9 +265,9 @@ export class Conversation {
     const { data, id, at, line } = event;
     if (data.success) this.transcript.addCompaction({ at, content: refTo(line) });
     else this.#notice(event, "Compaction failed");
-    const { model = this.model, tokens } = usageOf(data.compactionTokensUsed);
+    const { model = this.model, tokens, costUsd } = usageOf(data.compactionTokensUsed);
     if (!tokens) return;
-    const turn = { item: 0, id, at, model, tokens };
+    const turn = { item: 0, id, at, model, tokens, costUsd };
     this.#totals.note(turn);
     this.transcript.outline.otherTurns.push(turn);
   }

@@ -4,13 +4,22 @@ import { asCount } from "../../files/as-count.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
 import { tokensApart } from "../transcript/tokens-apart.ts";
 
-/** The model calls that the log has shown one by one, and their tokens by model. */
-type Tally = { calls: number; byModel: Map<string | undefined, Tokens>; withoutInput: Turn[] };
+/** The model calls that the log has shown one by one, their tokens by model, and what its totals have cost. */
+type Tally = {
+  calls: number;
+  byModel: Map<string | undefined, Tokens>;
+  usd: number;
+  withoutInput: Turn[];
+  withoutCost: Turn[];
+};
 
-const noTally = (): Tally => ({ calls: 0, byModel: new Map(), withoutInput: [] });
+const noTally = (): Tally => ({ calls: 0, byModel: new Map(), usd: 0, withoutInput: [], withoutCost: [] });
+
+/** Less than this is left over by rounding. */
+const MIN_USD = 1e-9;
 
 /** Copilot's `cost` counts premium requests, not dollars, so it is left out. */
-export function usageOf(value: unknown): Pick<Turn, "model" | "tokens"> {
+export function usageOf(value: unknown): Pick<Turn, "model" | "tokens" | "costUsd"> {
   const usage = asObject(value);
   const tokens = tokensApart({
     input: usage.inputTokens ?? usage.input,
@@ -18,15 +27,19 @@ export function usageOf(value: unknown): Pick<Turn, "model" | "tokens"> {
     cacheRead: usage.cacheReadTokens ?? usage.cachedInput,
     cacheWrite: usage.cacheWriteTokens,
   });
-  return { model: asString(usage.model), tokens };
+  return {
+    model: asString(usage.model),
+    tokens,
+    costUsd: creditsInUsd(asObject(usage.copilotUsage).totalNanoAiu),
+  };
 }
 
 /** The log counts billionths of an AI credit, which is a cent. A model of one's own uses none. */
-export function creditsInUsd(nanoCredits: unknown): number | undefined {
+function creditsInUsd(nanoCredits: unknown): number | undefined {
   return (asCount(nanoCredits) ?? 0) / 1e11 || undefined;
 }
 
-/** Versions that record no call's input state it only at shutdown, in totals that repeat what is known already. */
+/** Versions that record no call's input state it and its cost only in totals, which repeat what is known already and take in sub-agents. */
 export class ShutdownTotals {
   readonly #session = noTally();
   #process = noTally();
@@ -34,6 +47,7 @@ export class ShutdownTotals {
 
   noteRecord(turn: Turn): void {
     this.#hasRecords = true;
+    this.#session.usd += turn.costUsd ?? 0;
     this.note(turn);
   }
 
@@ -43,6 +57,7 @@ export class ShutdownTotals {
     if (calls > 0 && tokens.output > 0 && sentTokens(tokens) === 0) turn.lacksInput = true;
     for (const tally of [this.#session, this.#process]) {
       if (turn.lacksInput) tally.withoutInput.push(turn);
+      if (!turn.costUsd) tally.withoutCost.push(turn);
       tally.calls += calls;
       const sum = tally.byModel.get(model) ?? noTokens();
       addTokens(sum, tokens);
@@ -50,7 +65,7 @@ export class ShutdownTotals {
     }
   }
 
-  /** What a shutdown's totals add, as one turn for each model. */
+  /** What a shutdown's totals add, as one turn for each model's tokens and one for the credits. */
   remainder({ modelMetrics }: JsonObject, id: string | undefined, at?: number): Turn[] {
     if (this.#hasRecords || this.#process.calls === 0) return [];
     const metrics = Object.entries(asObject(modelMetrics)).map(([model, one]) => ({
@@ -63,19 +78,44 @@ export class ShutdownTotals {
     );
     // The totals cover the process in some versions and the session in others. The number of calls tells which.
     const isOfSession = Math.abs(stated - this.#session.calls) < Math.abs(stated - this.#process.calls);
-    const { byModel, withoutInput } = isOfSession ? this.#session : this.#process;
-    if (metrics.length > 0) for (const turn of withoutInput.splice(0)) delete turn.lacksInput;
+    const tally = isOfSession ? this.#session : this.#process;
+    const { byModel, withoutInput } = tally;
+    if (metrics.length > 0) for (const turn of withoutInput.splice(0)) (turn.inTotal ??= {}).input = true;
     // Replies do not always name their model, so their output cannot be taken from one model's total.
     const hasOutput = this.#process.byModel.values().some(({ output }) => output > 0);
-    return metrics.flatMap(({ model, usage }: JsonObject & { model: string }) => {
+    const turns: Turn[] = metrics.flatMap(({ model, usage, requests }: JsonObject & { model: string }) => {
       const total = usageOf(usage).tokens;
       if (!total) return [];
       const tokens = beyond(total, byModel.get(model) ?? noTokens());
-      const turn = { item: 0, id: id && `${id}:${model}`, at, model, tokens };
+      // Replies without any tokens count as no calls, so the total counts for them.
+      const calls = hasOutput ? 0 : Math.min(asCount(asObject(requests).count) ?? 1, this.#process.calls);
+      const turn = { item: 0, id: id && `${id}:${model}`, at, model, tokens, calls };
       if (hasOutput) tokens.output = 0;
       this.note(turn, 0);
       return turn;
     });
+    const usd = metrics.reduce((sum, one: JsonObject) => sum + (creditsInUsd(one.totalNanoAiu) ?? 0), 0);
+    return [...turns, ...this.#credits(usd, tally, id, at)];
+  }
+
+  /** What a checkpoint's total for the whole session adds. */
+  checkpoint({ totalNanoAiu }: JsonObject, id: string | undefined, at?: number): Turn[] {
+    // A resumed process may write one before its first record.
+    if (this.#hasRecords || this.#process.calls === 0) return [];
+    return this.#credits(creditsInUsd(totalNanoAiu) ?? 0, this.#session, id, at);
+  }
+
+  /** The credits since the last total, which leaves out compactions. The log does not say which call used how many. */
+  #credits(totalUsd: number, tally: Tally, id: string | undefined, at?: number): Turn[] {
+    if (totalUsd === 0) return [];
+    const paid = tally.withoutCost.splice(0).filter(({ inTotal }) => !inTotal?.cost);
+    for (const turn of paid) (turn.inTotal ??= {}).cost = true;
+    const costUsd = totalUsd - tally.usd;
+    if (costUsd < MIN_USD) return [];
+    this.#session.usd += costUsd;
+    this.#process.usd += costUsd;
+    const models = new Set(paid.flatMap(({ model }) => model ?? []));
+    return [{ item: 0, id, at, model: [...models].sort().join(" + ") || undefined, costUsd, calls: 0 }];
   }
 
   startProcess(): void {

@@ -9,7 +9,7 @@ import { addHeartbeat, touch } from "../transcript/transcript.ts";
 import { Conversation, type Event } from "./conversation.ts";
 import { agentOf, isHidden } from "./event-types.ts";
 import { idOfFile } from "./layout.ts";
-import { creditsInUsd, ShutdownTotals } from "./model-calls.ts";
+import { ShutdownTotals } from "./model-calls.ts";
 
 /** The only link to a fork's origin is a sentence that names both sessions, each with its id in brackets. */
 const IDS = /(?<=\()[\da-f]{8}-[\da-f-]{27}(?=\))/g;
@@ -90,7 +90,7 @@ export class CopilotReader implements LineReader {
         this.#endProcess();
         return true;
       case "session.usage_checkpoint":
-        header.costUsd = creditsInUsd(data.totalNanoAiu);
+        otherTurns.push(...this.#totals.checkpoint(data, id, at));
         return true;
       case "session.context_changed":
         this.#notePlace(data);

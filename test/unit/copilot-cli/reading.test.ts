@@ -2,9 +2,11 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { costOf, spendOf } from "../../../electron/catalog/usage/spend.ts";
 import { askCopilot } from "../../../electron/sources/copilot-cli/server.ts";
 import { SOURCES } from "../../../electron/sources/registry.ts";
 import { FileReader } from "../../../electron/stores/file-reader.ts";
+import { costText } from "../../../shared/text/cost-text.ts";
 import {
   call,
   event,
@@ -23,6 +25,7 @@ import { openService } from "../../support/service.ts";
 
 const open = (...events) => openLogAt(writeSession(scratchDir(), "s1", events));
 const callsOf = ({ loops }) => loops.flatMap(({ items }) => items.filter(({ tool }) => tool));
+const spent = (credits) => event("session.usage_checkpoint", { totalNanoAiu: credits * 1e9 });
 const BUSY_DAY = [
   user("Survey the café ☕"),
   call("t1", "task", { prompt: "Count the files" }),
@@ -171,7 +174,8 @@ test.each([
   const turns = [...otherTurns, ...loops.flatMap((loop) => loop.turns)];
   const sum = (kind) => turns.reduce((total, { tokens }) => total + tokens[kind], 0);
   expect([sum("input"), sum("output")]).toEqual([3000, 60]);
-  expect(turns.filter(({ lacksInput }) => lacksInput)).toEqual([]);
+  expect(spendOf(turns)).toMatchObject([{ calls: 3 }]);
+  expect(costOf(spendOf(turns), {}).lacksInput).toBeUndefined();
 });
 
 test("an old version's calls have no price until a shutdown states their input", async () => {
@@ -180,23 +184,58 @@ test("an old version's calls have no price until a shutdown states their input",
   const shutdown = event("session.shutdown", {
     modelMetrics: { "gpt-4.1": { requests: { count: 1 }, usage } },
   });
-  const costOf = async (...events) => {
+  const usdOf = async (...events) => {
     const home = scratchDir();
     writeSession(home, "s1", events);
     return (await openService([home])).catalog.summaries()[0].costUsd;
   };
-  expect(await costOf(user("a"), said)).toBeNull();
+  expect(await usdOf(user("a"), said)).toBeNull();
   // $2 and $8 for a million tokens.
-  expect(await costOf(user("a"), said, shutdown)).toBeCloseTo(0.00216, 6);
-  const spent = (credits) => event("session.usage_checkpoint", { totalNanoAiu: credits * 1e9 });
-  expect(await costOf(user("a"), said, spent(100), said, spent(250))).toBe(2.5);
-  expect(await costOf(user("a"), said, spent(0))).toBeNull();
+  expect(await usdOf(user("a"), said, shutdown)).toBeCloseTo(0.00216, 6);
+  expect(await usdOf(user("a"), said, spent(100), said, spent(250))).toBe(2.5);
+  expect(await usdOf(user("a"), said, spent(0))).toBeNull();
 
   const home = scratchDir();
   writeSession(home, "s1", [user("a"), said, shutdown]);
   const { catalog } = await openService([home]);
   const session = await catalog.open("copilot-cli:s1");
   expect([session.summary.lacksInput, session.loop(0).lacksInput]).toEqual([undefined, true]);
+});
+
+test("the credits that a log states count once, after the user's prices and before the table's", async () => {
+  const said = (model) => event("assistant.message", { content: "Yes", model, outputTokens: 20 });
+  const used = { model: "gpt-4.1", inputTokens: 1000, outputTokens: 20 };
+  const billed = { ...used, copilotUsage: { totalNanoAiu: 50e9 } };
+  const shutdown = event("session.shutdown", {
+    modelMetrics: { "gpt-4.1": { requests: { count: 1 }, usage: used, totalNanoAiu: 100e9 } },
+  });
+  const totalOf = async (events, price = null) => {
+    const home = scratchDir();
+    writeSession(home, "s1", events);
+    const { ask } = await openService([home]);
+    await ask("changeSettings", { setPrice: { model: "gpt-4.1", price } });
+    const { total } = await ask("usage", { by: ["session"] });
+    return [total.calls, costText(total)];
+  };
+  const own = { input: 1000, output: 1000 };
+  const alone = [user("a"), said("gpt-4.1")];
+  expect(await totalOf([...alone, shutdown])).toEqual([1, "$1.00"]);
+  expect(await totalOf([...alone, spent(100), shutdown])).toEqual([1, "$1.00"]);
+  expect(await totalOf([...alone, spent(100), shutdown], own)).toEqual([1, "~$1.02"]);
+  expect(await totalOf([...alone, spent(100)], own)).toEqual([1, "~$0.02+"]);
+  expect(await totalOf([user("a"), reply("Yes", [], billed), spent(50)])).toEqual([1, "$0.50"]);
+
+  const family = [
+    ...alone,
+    spent(100),
+    ofAgent("a1", event("subagent.started", { toolCallId: "t1" }), said("gpt-4o")),
+    said("gpt-4.1"),
+    spent(300),
+  ];
+  const compaction = event("session.compaction_complete", { success: true, compactionTokensUsed: billed });
+  expect(await totalOf(family)).toEqual([3, "$3.00"]);
+  expect(await totalOf([...family, compaction, said("gpt-4.1")])).toEqual([5, "$3.50+"]);
+  expect(await totalOf(family, own)).toEqual([3, "~$0.04+"]);
 });
 
 test("the start of a key means the session, and not the sub-agents that are named after it", async () => {
