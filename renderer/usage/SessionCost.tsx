@@ -14,10 +14,10 @@ export function SessionCost({
   className?: string;
 }): ReactNode {
   const subAgents = useAnswer("subAgentCost", { key: session.key }, useWorkRevision()).value;
-  const own = costText(session);
-  if (own === null && !subAgents?.calls) return null;
+  const [own, theirs] = [costText(session), subAgents ? costText(subAgents) : null];
+  if (own === null && theirs === null) return null;
   // One "no price" speaks for both.
-  const addsNothing = !subAgents?.calls || (subAgents.costUsd === null && own === costText(subAgents));
+  const addsNothing = theirs === null || (subAgents?.costUsd === null && own === theirs);
   return (
     <span className={className}>
       <CostFigure cost={session} />
