@@ -29,7 +29,7 @@ test("a hit in a reply shows no marks of headings or bold text, but those of cod
   const { page } = await launch(["--dir", dir]);
   await page.keyboard.press("ControlOrMeta+K");
   await page.keyboard.type("verdict");
-  await expect(page.locator(".hit-snippet")).toHaveText("Result The verdict: keep `**/*.go` # all");
+  await expect(page.locator(".hit-snippet")).toHaveText(["Result The verdict: keep `**/*.go` # all"]);
   await expect(page.getByRole("option").locator("mark")).toHaveText(["verdict"]);
 });
 
