@@ -42,7 +42,7 @@ export class KnownSecrets {
     if (found.length > 0) this.#maskedFacts.clear();
     for (const { text, finding } of found) {
       this.#excerpts.add(text, finding);
-      this.#plainWords.add(finding.secret);
+      this.#plainWords.add(text, finding);
       for (const part of distinctiveParts(finding.secret)) {
         if (this.#distinctive.has(part.value)) continue;
         // A slice would keep its whole text in memory.

@@ -59,7 +59,7 @@ function maskFound(fields: Field[], known: Field[]): MaskedSecrets[] {
   const pieces = new Pieces();
   for (const secret of distinctive) pieces.add(secret);
   const plainWords = new PlainWords();
-  for (const secret of secrets) plainWords.add(secret);
+  for (const { text, findings } of known) for (const finding of findings) plainWords.add(text, finding);
   for (const field of fields) field.findings = field.findings.concat(plainWords.find(field.text, field.name));
   const repeatsAnywhere = repeatsOf(distinctive, (text) => pieces.find(text));
   const repeatsInSummary = repeatsOf(distinctSecrets([known, fields].flat().flatMap(leftInHeadline)));

@@ -18,16 +18,23 @@ const SURROUNDINGS: [before: RegExp, after: RegExp][] = [
   [/(?<=passw(?:or)?d\b[^\n.]{0,60}(?: is| was| now| to| from|:|→) \*{0,2})/iy, /(?![/-]|\.\w)/y],
 ];
 
+/** Follows a quoted value in a naming text, and leads a line in which that value is the secret. */
+export const PRINTED_IN = " # printed in: ";
+const PRINTED_LINE = new RegExp(`"${PRINTED_IN}(.+)`, "y");
+const LINE_AROUND = /(?<=(.{0,400})).{0,400}/y;
+
 /** Finds the known secrets that could be ordinary words, where they are given as values. */
 export class PlainWords {
   readonly #secrets = new Map<string, Secret>();
+  readonly #printedLines = new Set<string>();
   #findWords: ((text: string) => Finding[]) | undefined;
 
-  add(secret: Secret): void {
-    const { value } = secret;
-    if (this.#secrets.has(value) || isDistinctive(value) || DEFAULT_PASSWORD.test(value)) return;
+  add(text: string, { secret, end }: Finding): void {
+    if (isDistinctive(secret.value) || DEFAULT_PASSWORD.test(secret.value)) return;
     // A slice would keep its whole text in memory.
-    const kept = structuredClone(secret);
+    const [kept, line] = structuredClone([secret, matchAt(PRINTED_LINE, text, end)?.[1]] as const);
+    if (line) this.#printedLines.add(line);
+    if (this.#secrets.has(kept.value)) return;
     this.#secrets.set(kept.value, kept);
     this.#findWords = undefined;
   }
@@ -35,8 +42,15 @@ export class PlainWords {
   find(text: string, fieldName: string): Finding[] {
     if (this.#secrets.size === 0 || TAG_FIELD.test(fieldName)) return [];
     const findWords = (this.#findWords ??= repeatFinder(this.#secrets.values()));
-    return findSecrets(text, [(layer) => findWords(layer).filter((word) => isGivenAsValue(layer, word))]);
+    const isSecretIn = (layer: string, word: Finding): boolean =>
+      isGivenAsValue(layer, word) || this.#printedLines.has(lineAround(layer, word));
+    return findSecrets(text, [(layer) => findWords(layer).filter((word) => isSecretIn(layer, word))]);
   }
+}
+
+function lineAround(text: string, { start }: Finding): string {
+  const [after = "", before = ""] = matchAt(LINE_AROUND, text, start) ?? [];
+  return (before + after).trim();
 }
 
 function isGivenAsValue(text: string, { start, end }: Finding): boolean {

@@ -5,6 +5,8 @@ import { stringsOf } from "../sources/transcript/shell-steps.ts";
 import { isShellTool, viewOfCall } from "../sources/transcript/tool-view.ts";
 import type { BodyLoader } from "../stores/body-loader.ts";
 import { type Content, isLineRef, type OutlineItem } from "../stores/outline.ts";
+import { echoedValues } from "./echoed-values.ts";
+import { PRINTED_IN } from "./plain-words.ts";
 import { type SecretName, secretName } from "./secret-names.ts";
 import { looksChosen, looksRandom } from "./secret-values.ts";
 
@@ -14,7 +16,7 @@ const MAX_SCRIPT_CHARS = 20_000;
 /** Room for a few values, and what a tool prints around them. */
 const MAX_LINES = 16;
 const PRINTS_NAME =
-  /\b(?:echo|printf|printenv|Write-Output|(?:config|env)[ :]get|configure get|output -raw|jq -r|grep(?=[^\n]{0,200}\| ?(?:cut|awk|sed)))\s[^\n|;&>]{1,200}/g;
+  /\b(?:echo|printf|printenv|Write-(?:Output|Host)|(?:config|env)[ :]get|configure get|output -raw|jq -r|grep(?=[^\n]{0,200}\| ?(?:cut|awk|sed)))\s[^\n|;&>]{1,200}/g;
 const PRINTS_FILE = /\b(?:cat|head|tail|sed -n|nl|Get-Content) [^\n|;&<>]{1,300}/g;
 const PRINTS_STORED =
   /\b(?:auth token|print-(?:access|identity)-token|get secrets? |secrets versions access|get-secret-value|secret show|op read|pass show|find-(?:generic|internet)-password|kv get|get-login-password)/;
@@ -25,7 +27,6 @@ const STORED: SecretName = { name: "secret", kind: "secret", sure: true };
 const BARE_VALUE = /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: )?["']?([^\s"']{6,})["']?\s*$/;
 /** What the command's other steps print: a path, a tag, or a setting with its name. */
 const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+(?:[=:][^=]|:$)|\.[a-z]{1,4}$/;
-const PRINTS_ONLY_VARIABLE = /^[\w .-]*\b(?:echo|printenv) "?\$?\{?\w+\}?"?$/;
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** The bare values that a call read or wrote under a secret's name, each as a setting with that name. */
@@ -44,8 +45,15 @@ export function printedSecretsOf(item: OutlineItem, bodies: BodyLoader): string[
 export function printedBy(command: string, output: () => string): string[] {
   const start = command.slice(0, MAX_COMMAND_CHARS);
   const heredocFile = start.includes("<<") && HEREDOC_FILE.exec(start)?.[1];
+  const named = namePrintedBy(start);
+  const echoed = named ? echoedValues(start, (variable) => sureName(variable).length > 0, output) : [];
   return [
-    ...bareSettings(namePrintedBy(start), output, command),
+    ...bareSettings(named, output, command),
+    ...echoed.flatMap(({ variable, value, line, isSure }) =>
+      sureName(variable)
+        .flatMap((name) => settings(name, [value], isSure))
+        .map((setting) => setting + PRINTED_IN + line.trim()),
+    ),
     ...(heredocFile ? bareSettings(nameOfFile(heredocFile), () => start) : []),
   ];
 }
@@ -100,8 +108,7 @@ function bareSettings(named: SecretName | undefined, text: () => string, command
     .split("\n", MAX_LINES + 1);
   if (lines.length > MAX_LINES) return [];
   const values = lines.flatMap((line) => BARE_VALUE.exec(line)?.[1] ?? []);
-  const own = /\bgit /.test(command) ? values.filter((value) => !COMMIT.test(value)) : values;
-  return settings(named, own, PRINTS_ONLY_VARIABLE.test(command));
+  return settings(named, /\bgit /.test(command) ? values.filter((value) => !COMMIT.test(value)) : values);
 }
 
 function namePrintedBy(command: string): SecretName | undefined {

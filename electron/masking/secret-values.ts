@@ -10,7 +10,7 @@ const STAND_IN_WORDS = setOf(
   "a an the my your our some test testing fake dummy mock example sample placeholder redacted masked hidden " +
     "removed omitted change changeme replace me here goes insert with todo tbd foo bar baz abc x xyz value " +
     "api access auth bearer basic refresh client private key token secret pass password passwd pwd pw user " +
-    "username name id true false null nil none undefined empty unset not set yes no on off enabled disabled " +
+    "username name id true false null nil none undefined empty unset missing not set yes no on off enabled disabled " +
     "required optional string str text int integer number bool boolean bytes any unknown object varchar " +
     "valid invalid wrong bad expired old new default env stdin prompt include omit inherit read write hashed current",
 );

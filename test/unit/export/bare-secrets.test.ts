@@ -182,12 +182,49 @@ test("a short plain password is masked in quotes after a word about secrets", as
   expect((await ask("export", { format: "md", mask: true })).text).toContain("takes `[masked]`");
 });
 
-test("a plain word is masked when all that a command does is print a password", async () => {
-  expect(await everythingShown(user("go"), bash("echo $DB_PASSWORD", "sunshine\n"))).not.toContain(
-    "sunshine",
-  );
-  const checked = bash('echo "$DB_PASSWORD" >/dev/null && ./check', "connected\n");
-  expect(await everythingShown(user("go"), checked)).not.toContain("masked]");
+test.each([
+  ["echo $DB_PASSWORD", "¤"],
+  ["echo $DB_USER $DB_PASSWORD", "app ¤"],
+  ["echo $DB_PASSWORD $DB_HOST $UNSET_PORT done", "¤ db 5432 done"],
+  ['echo "$DB_USER:$DB_PASSWORD@$DB_HOST"', "app:¤@db.internal"],
+  ['cd app && source .env && echo "using [${PGPASSWORD}] there" && ls', "using [¤] there\nREADME"],
+  ['echo -e "host: $HOST\\nwith $SMTP_PASS now"', "host: mail\nwith ¤ now"],
+  ['printf "%s %s\\n" "$USER" "$SMTP_PASS"', "mailer ¤"],
+  ["echo $DB_USER; echo $DB_PASSWORD", "app\n¤"],
+  ["docker exec db printenv DB_USER DB_PASSWORD", "app\n¤"],
+  ["docker exec db sh -c 'echo got $DB_PASSWORD'", "got ¤"],
+  ['echo "state: ${DB_PASSWORD:+set} ${DB_PASSWORD:-unset}"', "state: set ¤"],
+  ['Write-Host "using $env:DB_PASSWORD now"', "using ¤ now"],
+  ["cmd /c echo using %DB_PASSWORD% now", "using ¤ now"],
+])("the value that %s prints is masked, and nothing beside it", async (command, output) => {
+  for (const secret of ["sunshine", "Tr0ub4dor&3x"]) {
+    const shown = await everythingShown(
+      user("go"),
+      bash(
+        command,
+        output.replace("¤", () => secret),
+      ),
+    );
+    expect(shown).not.toContain(secret.slice(0, 8));
+    expect(shown).toContain(output.replace("¤", "[masked]"));
+  }
+});
+
+test("a check that is meant to hide a token, and prints it, is masked", async () => {
+  const check = bash('echo "state: ${API_TOKEN:+set}${API_TOKEN:-unset}"', `state: set${SECRET}`);
+  expect(await everythingShown(user("go"), check)).not.toContain(SECRET);
+});
+
+test.each([
+  ['echo "$DB_PASSWORD" >/dev/null && ./check', "connected"],
+  ['echo "$DB_PASSWORD" | docker login --password-stdin', "Succeeded"],
+  ["echo $DB_USER $DB_PASSWORD; ./check", "app\nnothing configured"],
+  ['echo "state: ${DB_PASSWORD:+present}"', "state: present"],
+  ['echo "state: ${DB_PASSWORD:-missing}"', "state: missing"],
+  ['echo "length ${#DB_PASSWORD}"', "length 1024"],
+  ["echo 'it reads $DB_PASSWORD'", "it reads $DB_PASSWORD"],
+])("%s prints no secret", async (command, output) => {
+  expect(await everythingShown(user("go"), bash(command, output))).not.toContain("masked]");
 });
 
 test.each([
