@@ -1,8 +1,9 @@
 // Weighs a name, its value and the syntax between them. The less one says, the more the others must.
 import { PASSWORD_LABEL } from "./prose-places.ts";
 import type { Value } from "./read-value.ts";
-import type { SecretName } from "./secret-names.ts";
+import { namesSomethingElse, type SecretName } from "./secret-names.ts";
 import {
+  hasDigitsForLetters,
   isCode,
   isHarmless,
   isMadeOfWords,
@@ -58,10 +59,11 @@ function isDesignToken(name: string, text: string): boolean {
 }
 
 /** The next flag, or a piece of a program. */
-function isSyntax({ sure }: SecretName, text: string, tie: Tie): boolean {
+function isSyntax({ sure, kind }: SecretName, text: string, tie: Tie): boolean {
   if (text.startsWith("-")) return isMadeOfWords(text) && !(tie === "setting" && looksChosen(text));
   if (tie !== "setting" && HEX_CONSTANT.test(text)) return true;
-  if (tie !== "setting") return isCode(text) && !(sure && tie === "assigned" && isScrambled(text));
+  const isNoName = isScrambled(text) || (kind === "password" && hasDigitsForLetters(text));
+  if (tie !== "setting") return isCode(text) && !(sure && tie === "assigned" && isNoName);
   return !/^\w+$/.test(text) && (sure ? isPlainlyCode(text) : isCode(text));
 }
 
@@ -89,6 +91,7 @@ function isSecretBeside({ kind }: SecretName, { text, quote }: Value): boolean {
   // People choose secrets too, but `db-2024` is the name of a stored one.
   if (kind === "secret" && quote && looksChosen(text) && /^[^/-]+\d{3}$|^\w+[!@#$%^&*+]/.test(text))
     return true;
+  if (namesSomethingElse(/^([\w.-]+)=[^=]/.exec(text)?.[1] ?? "")) return false;
   if (kind !== "password") return (looksRandom(text) && !/["()]/.test(text)) || looksLikePassword(text);
   return /^[\p{L}\d][^=(|/]*$/u.test(text) ? looksChosen(text) || looksRandom(text, 12) : looksRandom(text);
 }

@@ -66,6 +66,8 @@ const WRAPPER = /(?:[\w.:[\] ]{1,40}\(|[bru@$LN{])(?=["'])/y;
 const CONVERSION = /^(?:\[\]byte|String::from|Some|Secret\w*|Buffer\.from)\($/;
 /** Commands that take a variable's name and its value as two words. */
 const AFTER_SETTER = /(?<=\b(?:(?:setx|SETX)(?: \/[mM])?|setenv|set -[gUlx]{1,3}|ENV) )[A-Z\d_]+ /y;
+/** Helm's values, which may follow each other with commas. */
+const AFTER_SET_FLAG = /(?<=--set(?:-string)?[ =]\S{0,200})/y;
 /** A program sets a variable of the environment, or gives its default. */
 const AFTER_ENV = /(?<=env\w{0,20}(?:\.\w{1,10})?[([]["'])|process\.env\./iy;
 const IN_BRACES = /(?<=;(?:pwd|password)=)\{[^}\n]{1,200}\}(?![^\s;"'\\])/iy;
@@ -162,6 +164,7 @@ function tieOf(text: string, { name, start, lead }: Named, joint: string, value:
   if (isFlag && /^(?:[ =]|", ?)$/.test(joint))
     return joint === "=" || value.quote || matchAt(AT_ARGUMENTS_END, text, end) ? "setting" : "assigned";
   if (joint === "=" && (/^[A-Z\d_]+$/.test(name) || /[?&;]/.test(lead))) return "setting";
+  if (joint === "=" && matchAt(AFTER_SET_FLAG, text, start)) return "setting";
   if (joint === " " && matchAt(AFTER_SETTER, text, start)) return "setting";
   if (
     /,|\|\||\?\?|or/.test(joint) &&

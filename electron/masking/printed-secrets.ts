@@ -17,16 +17,24 @@ const MAX_SCRIPT_CHARS = 20_000;
 const MAX_LINES = 16;
 const PRINTS_NAME =
   /\b(?:echo|printf|printenv|Write-(?:Output|Host)|(?:config|env)[ :]get|configure get|output -raw|jq -r|grep(?=[^\n]{0,200}\| ?(?:cut|awk|sed)))\s[^\n|;&>]{1,200}/g;
+/** In a one-line program. */
+const PRINTS_EXPRESSION = /\b(?:print(?:ln)?\(|console\.log\(|puts |node -p )[^\n|;&]{1,200}/g;
+/** In `echo "checking the token"` the word is none, and `${#API_KEY}` gives only a length. */
+const VARIABLE = /(?<=\$\{?|\$env:|\.)\w+|(?<![#\w])\w*_\w+/g;
 const PRINTS_FILE = /\b(?:cat|head|tail|sed -n|nl|Get-Content) [^\n|;&<>]{1,300}/g;
 const PRINTS_STORED =
-  /\b(?:auth token|print-(?:access|identity)-token|get secrets? |secrets versions access|get-secret-value|secret show|op read|pass show|find-(?:generic|internet)-password|kv get|get-login-password)/;
+  /\b(?:auth token|print-(?:access|identity)-token|get secrets? |secrets versions access|get-secret-value|secret show|op read|pass show|find-(?:generic|internet)-password|kv get|get-login-password|keys list|--with-decryption)/;
+const PRINTS_NEW = /\b(?:openssl rand|rails secret|pwgen|secrets\.token_\w+\(|randomBytes\()/;
 const HEREDOC_FILE = /^(?=.*<<).*?(?:>|\btee )\s?["']?([^\s"'<>]+)/m;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)\n((?:[-+ @].*\n){0,100})/gm;
 const STORED: SecretName = { name: "secret", kind: "secret", sure: true };
-/** A word that has a line to itself, but for the line's number or a heading. */
-const BARE_VALUE = /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: )?["']?([^\s"']{6,})["']?\s*$/;
+/** A word that has a line to itself, but for the line's number, a heading, or a field's name that says nothing. */
+const BARE_VALUE =
+  /^(?: {0,8}\d{1,7}(?:[→\t]|: | \| )|Output: | *"[Vv]alue": )?["']?([^\s"']{6,})(?:["'],?)?\s*$/;
 /** What the command's other steps print: a path, a tag, or a setting with its name. */
 const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+(?:[=:][^=]|:$)|\.[a-z]{1,4}$/;
+/** Its one line of output is the password, even if that is a plain word. */
+const READS_ONLY_PASSWORD = /^(?!.*\b(?:echo|printf) )[^;&|\n]*password[^;&|\n]*(?:\| ?base64 -[\w-]+)?$/i;
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** The bare values that a call read or wrote under a secret's name, each as a setting with that name. */
@@ -108,18 +116,19 @@ function bareSettings(named: SecretName | undefined, text: () => string, command
     .split("\n", MAX_LINES + 1);
   if (lines.length > MAX_LINES) return [];
   const values = lines.flatMap((line) => BARE_VALUE.exec(line)?.[1] ?? []);
-  return settings(named, /\bgit /.test(command) ? values.filter((value) => !COMMIT.test(value)) : values);
+  const own = /\bgit /.test(command) ? values.filter((value) => !COMMIT.test(value)) : values;
+  return settings(named, own, lines.length === 1 && READS_ONLY_PASSWORD.test(command));
 }
 
 function namePrintedBy(command: string): SecretName | undefined {
   const wordsAfter = (printer: RegExp, word: RegExp): string[] =>
     (command.match(printer) ?? []).flatMap((step) => step.match(word) ?? []);
   const [named] = [
-    // In `echo "checking the token"` the word is no variable.
-    ...wordsAfter(PRINTS_NAME, /(?<=\$\{?|\$env:|\.)\w+|\w*_\w+/g).flatMap(sureName),
+    ...wordsAfter(PRINTS_NAME, VARIABLE).flatMap(sureName),
+    ...wordsAfter(PRINTS_EXPRESSION, VARIABLE).flatMap(sureName),
     ...wordsAfter(PRINTS_FILE, /[^\s"']+/g).flatMap((path) => nameOfFile(path) ?? []),
   ];
-  return named ?? (PRINTS_STORED.test(command) ? STORED : undefined);
+  return named ?? (PRINTS_STORED.test(command) || PRINTS_NEW.test(command) ? STORED : undefined);
 }
 
 function nameOfFile(path: string): SecretName | undefined {

@@ -24,10 +24,12 @@ const UNMISTAKABLE =
 const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%^&*])|^\$(?:env:|[{(])|\$\{|\{\{|[#%]\{(?:[@\w.]*[}[(]|[@a-z_.]*(?: |$))|^%\w+%$|^%[-+#.\d]*[a-z]\W*$|%[sqv](?:$|[ /:])|^%\(\w+\)|^\{[A-Za-z_.[\]]*\d?\]?(?:!r)?\}|^<[a-zA-Z][\w .:/|()-]*>?$|^\+\w{1,40}\+$|^<<|^\(?\.[*+]|^\[[\w .:-]*\]?$|^@\w+@$|^__\w+__$|\*{3}|•|[xX]{5}|\.\.\.|REDACTED|\[masked|^!(?:Ref|Sub|Get|vault|secret)|^ENC\[/;
 const LOCATION =
-  /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:id|name)=\w|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,4}\d?$/;
-/** What a validation rule, a table's schema or a package's manifest has under a name. */
-const DECLARATION = /^(?:required|nullable|sometimes)\||^n?(?:var)?char\(\d+\)|^(?:workspace|npm):/i;
-const MEASURE = /^(?:[-+~]?\d[\d,._]{0,9}(?:[kKmM%]|m?s|h|d)?|v?\d+(?:\.\d+){2}\S{0,20}|\d{4}-\d\d-\d\d\S*)$/;
+  /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:id|name)=\w|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,7}\d?$/;
+/** What a validation rule, a table's schema or a package's manifest has under a name, and a header's own name. */
+const DECLARATION =
+  /^(?:required|nullable|sometimes)\||^n?(?:var)?char\(\d+\)|^(?:workspace|npm):|^x(?:-[a-z]+){1,4}-(?:key|token|secret)$/i;
+const MEASURE =
+  /^(?:[-+~]?\d[\d,._]{0,9}(?:[kKmM%]|m?s|h|d)?|[v^~]?\d+(?:\.\d+){2}\S{0,20}|\d{4}-\d\d-\d\d\S*)$/;
 const ENV_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A member of a usual object, a variable that is named for a secret, a type, or a call with a call or a keyword. */
 const FROM_PROGRAM =
@@ -122,6 +124,11 @@ export function isSpelledAsPassword(value: string): boolean {
   return /password|secret/i.test(value)
     ? /\d\d$/.test(value)
     : /p[a@4][s$5]{2}w[o0]rd|[s$5][e3]cr[e3]t/i.test(value);
+}
+
+/** As in `g0pherHoles`, where a program's name would have its digits at the end of a word. */
+export function hasDigitsForLetters(value: string): boolean {
+  return /^[A-Za-z\d]+$/.test(value) && /[A-Za-z]\d[a-z]{2}/.test(value) && !isPlainlyCode(value);
 }
 
 export function isSentence(value: string): boolean {

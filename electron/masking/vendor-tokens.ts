@@ -64,6 +64,7 @@ const VENDORS: [name: string, kind: SecretKind, prefix: RegExp][] = [
   ["Shopify", "token", /shp(?:pa|ca|at|ss)_/],
   ["Slack", "token", /xox[a-z]-|xapp-/],
   ["Square", "token", /sq0(?:atp|csp)-/],
+  ["SonarQube", "token", /sq[apu]_(?=[\da-f]{40})/],
   ["Stripe", "key", /[sr]k_(?:live|test)_|whsec_/],
   ["Supabase", "key", /sbp_|sb_secret_/],
   ["Tailscale", "key", /tskey-/],

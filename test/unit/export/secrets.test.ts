@@ -201,26 +201,37 @@ test.each([
   [shell("grep API_TOKEN .env | cut -d= -f2"), filler(30)],
   [shell("curl -s localhost/login | jq -r .token"), filler(30)],
   [shell("cat ~/.config/app/token"), filler(30)],
+  [shell(`python -c "import os; print(os.environ['WEBHOOK_SECRET'])"`), filler(30)],
+  [shell('node -e "console.log(process.env.JWT_SECRET)"'), filler(30)],
+  [shell("bin/rails runner 'puts Rails.application.secret_key_base'"), filler(30)],
+  [shell("openssl rand -base64 24"), filler(32)],
+  [shell("az storage account keys list -n shop"), filler(30), '    "value": "', '",'],
+  [shell("op read op://Infra/Postgres/password"), "quiet-harbour-green-kettle"],
   [shell("cat /run/secrets/db"), "hazel2027"],
   [shell("kubectl get secret db -o jsonpath='{.data.url}' | base64 -d"), filler(16)],
   [["Read", { file_path: "/app/config/master.key" }], filler(32), "     1\t"],
   [["Write", { file_path: "/app/db_password.txt", content: "hazel2027\n" }], "hazel2027", "Wrote "],
-])("a bare value is masked when its call names it: %j", async ([name, input], secret, lead = "") => {
-  const ask = await sessionOf(
-    [user("Look"), call("c", name, input), result("c", `${lead}${secret}\n`), answer("Seen.")],
-    [user("Use it"), answer(`I used ${secret} there.`)],
-  );
-  const texts = [
-    (await ask("export", { format: "json", mask: true })).text,
-    (await ask("export", { format: "md", mask: true, loop: 1 })).text,
-    await ask("handoff"),
-  ];
-  for (const text of texts) expect([text.includes("[masked]"), text.includes(secret)]).toEqual([true, false]);
-});
+])(
+  "a bare value is masked when its call names it: %j",
+  async ([name, input], secret, lead = "", tail = "") => {
+    const ask = await sessionOf(
+      [user("Look"), call("c", name, input), result("c", `${lead}${secret}${tail}\n`), answer("Seen.")],
+      [user("Use it"), answer(`I used ${secret} there.`)],
+    );
+    const texts = [
+      (await ask("export", { format: "json", mask: true })).text,
+      (await ask("export", { format: "md", mask: true, loop: 1 })).text,
+      await ask("handoff"),
+    ];
+    for (const text of texts)
+      expect([text.includes("[masked]"), text.includes(secret)]).toEqual([true, false]);
+  },
+);
 
 test.each([
   ['echo "checking the token"; uuidgen', filler(30)],
   ["cat src/token.ts", filler(30)],
+  ["echo $AWS_REGION; echo ${#AWS_SECRET_ACCESS_KEY}", "eu-central-1\n40"],
   ["echo $API_TOKEN | wc -c; git rev-parse HEAD", "3f9a7c1e5b8d42e6a0c4f7b2d9e1a6c3b8d42e6a"],
   ["echo $DB_PASSWORD | wc -c; ls", "report2027.txt"],
 ])("the output of %s is no secret", async (command, printed) => {

@@ -360,6 +360,12 @@ Name=a;AccountKey=«/OpalReduXime/Tavo4g==»
 SEARCH_ADMIN=¤
 export MAPS_API="§"
 ./codecov -t «3f9c1d7e-52ab-4c08-9e61-b7a40d2f85c3» -f coverage.xml
+helm upgrade -i a b --set adminPassword=«sunshine»,persistence.enabled=true
+config: {Host:db User:api Password:«m0ssyStones» SSL:true}
+sonar-scanner -Dsonar.login=«sqp_¤a1b2c3d4»
+here is my weather key, put it in the env file⏎⏎§
+La contraseña del servidor es «Olivo#1987» y nada más.
+Le mot de passe de la base est «sapin2021»
 - name: DB_PASSWORD⏎  value: «M4pleGrove»
  - name: API_TOKEN⏎-  value: §⏎+  value: §
  variable "db_password" {⏎-  default = "«maple2021»"⏎+  default = "«birch2022»"

@@ -393,6 +393,10 @@ INSERT INTO users (name, password) VALUES ('maple2021', $1);
 echo 0123abcd4567ef890123abcd4567ef89 > head.txt
 napi_create_function_with_a_very_long_name(env)
 max_tokens: 4096
+WARN invalid token request_id=3f9c1d7e-52ab-4c08-9e61-b7a40d2f85c3 status=401
+{"Key": "exports/2026/03/items-0007.parquet", "Size": 512}
+const APIKeyHeader = "X-Store-Api-Key"
+"@scope/auth-token": "^4.12.0-beta.3"
 "input_tokens": 123456, "token_count": 99887766
 TOKEN=$OTHER
 PASSWORD="\${DB_PASSWORD}"
