@@ -33,7 +33,7 @@ export const CODE_PLACES: Place[] = [
   password("SQL", "SET PASSWORD", raw`(?: FOR \S{1,100})? ?= ?(?:PASSWORD\()?${QUOTED}`),
   password(
     "connection",
-    raw`(?:mysqli|(?:mysqli?|oci)_p?connect|PDO|getConnection|Sequelize|(?:pymysql|MySQLdb)\.connect)\(`,
+    raw`(?:mysqli|(?:mysqli?|oci)_p?connect|PDO(?:->__construct)?|getConnection|Sequelize|(?:pymysql|MySQLdb)\.connect)\(`,
     raw`(?:${ARGUMENT}){2}${LITERAL}`,
   ),
   password("Wi-Fi", raw`WiFi\.(?:begin|softAP)\(`, ARGUMENT + LITERAL),

@@ -24,6 +24,7 @@ export const COMMAND_PLACES: Place[] = [
     raw`${ARGS} (?:-[a-zA-Z]{0,4}[uU] ?|-a |--(?:proxy-user|user|auth)[ =])${LOGIN}`,
   ),
   generated("curl -u", "key", "curl(?= )", raw`${ARGS} (?:-u ?|--user[ =])["']?([\w-]{16,200}):`),
+  password("Bundler", "bundle config", raw`(?: set)?(?: --\w{1,10})? [\w:/-]{1,80}\.[\w./-]{1,80} ${LOGIN}`),
   password("mysql -p", raw`(?:mysql|mariadb)[a-z-]{0,8}(?= )`, raw`${ARGS} -p${WORD}`),
   password(
     "-p",

@@ -27,7 +27,7 @@ const CAPITALS = /^[A-Z\d_]{5,}$/;
 /** At most 32 bits, which is too few for a key. */
 const HEX_CONSTANT = /^0x[\da-f]{1,8}[ul]{0,3}$/i;
 const TOKEN_PATH =
-  /^(?:--|[${])?[a-z]{1,12}(?:[./-](?:[a-z]{1,12}(?:[A-Z][a-z]{2,12})?|h?\d{1,3}(?:x[sl])?)){1,8}\}?$/;
+  /^(?:--|[${])?[a-z]{1,12}(?:[./-](?:[a-z]{1,12}(?:[A-Z][a-z]{2,12}|[1-9]00)?|h?\d{1,3}(?:x[sl])?)){1,8}\}?$/;
 
 export function isSecret(named: SecretName, value: Value, tie: Tie): boolean {
   const { text, quote } = value;

@@ -15,7 +15,7 @@ const MIXES = /\d[a-z]{0,12}[A-Z]|[A-Z]\d|[A-Za-z\d][!@#$%^&*]/g;
 const WORD_AROUND = new RegExp(String.raw`(?<=(${CHAR}*))${CHAR}+(?:={1,2}(?!${CHAR}))?`, "y");
 /** A bundler numbers the names that clash. */
 const BUNDLED_NAME = /^[A-Za-z]+[a-z][A-Z][a-z]+(?:\$[a-z]+)?\$\d\d?$/;
-const OWN_NAME = /[\w.-]+(?=["']?[ \t]{0,4}[:= ][ \t]{0,4}["']?$)/;
+const OWN_NAME = /(?:[Pp]ublic )?[\w.-]+(?=["']?[ \t]{0,4}[:= ][ \t]{0,4}["']?$)/;
 
 export function* findNearbySecrets(text: string): Generator<Finding> {
   const mixes = rewound(MIXES);

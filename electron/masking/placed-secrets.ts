@@ -120,6 +120,15 @@ const PLACES: Place[] = [
     "[Bb]earer ",
     raw`(?:["'\x60] ?(?:[+.,&]|\.\.|\|\|) ?["'\x60])?([\w.~+/|-]{16,8000}={0,2})`,
   ),
+  generated("Laravel", "key", "base64:", raw`([A-Za-z\d+/]{43}=)`),
+  atSign(
+    password(
+      "PgBouncer",
+      '" "',
+      raw`(?<=(?:^|\n|\t|→)"[\w.-]{1,63}" ")([^\s"]{6,200})"(?![^\r\n])`,
+      isNoWord,
+    ),
+  ),
   password("Basic", "Basic ", raw`([A-Za-z\d+/]{8,400}={0,2})`, (value) =>
     /^[\w.@+-]+:[!-~]{3,}$/.test(fromBase64(value)),
   ),

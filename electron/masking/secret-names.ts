@@ -43,7 +43,7 @@ const NEUTRAL_ENDING =
 const ABOUT =
   /\b(?:ids?|name|path|file|dir|url|uri|address|endpoint|type|count|len|length|limit|usage|hash|sha|digest|fingerprint|ref|arn|prefix|env|var|field|label|version|commit)\b/;
 const PUBLIC =
-  /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|recv|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
+  /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|user signing|recv|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
 /** Charts and manifests give the name of a stored secret under these. */
 const STORED_SECRET = /\b(?:existing|image pull) secrets?$/;
 const PASS_OF_WORK = /\b(?:single|one|two|three|multi|third|final|render|forward|backward) pass$/;

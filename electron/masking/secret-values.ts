@@ -39,7 +39,7 @@ const NUMBERED_VARIABLE =
   /^(?:(?:hashed|(?:en|de)crypted|encoded|plain|raw|stored|current|new|old|confirm|access|refresh|client|api)_?(?:password|secret|token|key)|password_?(?:hash|input|field))_?v?\d$/i;
 /** Code about secrets is full of these, and their digits would make its names look generated. */
 const ALGORITHM =
-  /(?:sha|aes|rsa|ed|base|utf)-?(?:1|8|16|32|64|128|192|224|256|384|448|512|2048|4096|25519)(?!\d)|pkcs[#-]?\d\d?|md5|x509|latin-?1/gi;
+  /(?:sha|aes|rsa|ed|base|utf)-?(?:1|8|16|32|64|128|192|224|256|384|448|512|2048|4096|25519)(?!\d)|pkcs[#-]?\d\d?|md5|argon2i?d?|pbkdf2|x509|latin-?1/gi;
 /** A name whose parts each keep to one case, however short or unlike words they are. */
 const SNAKE_CASE = /^_{0,2}(?:(?:[a-z]{1,12}\d{0,3}[a-z]?|[A-Z]{1,12}\d{0,3})(?:_|$)){2,12}$/;
 const DIGITS_OF_CODE =

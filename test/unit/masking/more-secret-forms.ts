@@ -366,6 +366,10 @@ sonar-scanner -Dsonar.login=«sqp_¤a1b2c3d4»
 here is my weather key, put it in the env file⏎⏎§
 La contraseña del servidor es «Olivo#1987» y nada más.
 Le mot de passe de la base est «sapin2021»
+base64:«§Kq7wZ2xTb9m=»
+"reader" "«P0olingCedar»"
+bundle config set --global gems.example.com ann:«maple2021»
+#0 /srv/a.php(9): PDO->__construct('mysql:host=db;d...', 'ann', '«maple_2021»')
 - name: DB_PASSWORD⏎  value: «M4pleGrove»
  - name: API_TOKEN⏎-  value: §⏎+  value: §
  variable "db_password" {⏎-  default = "«maple2021»"⏎+  default = "«birch2022»"

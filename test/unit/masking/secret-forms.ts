@@ -393,6 +393,11 @@ INSERT INTO users (name, password) VALUES ('maple2021', $1);
 echo 0123abcd4567ef890123abcd4567ef89 > head.txt
 napi_create_function_with_a_very_long_name(env)
 max_tokens: 4096
+  public key: Zr4Tn8QaVx2LmK7wYc5PdH1sJb9GfE3uNo6RiXt0BkA=
+user.signingkey=4B1E9C7A02D3F586
+<Chip token="color.accent.strong700" />
+The password is Argon2id before it is stored.
+"Name" "Value"
 WARN invalid token request_id=3f9c1d7e-52ab-4c08-9e61-b7a40d2f85c3 status=401
 {"Key": "exports/2026/03/items-0007.parquet", "Size": 512}
 const APIKeyHeader = "X-Store-Api-Key"
