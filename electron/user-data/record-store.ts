@@ -13,7 +13,7 @@ import { Parts, SessionRecord } from "./records.ts";
 export type RecordChange = { record: SessionRecord; change: (now: SessionRecord) => Partial<Parts> };
 
 /** These say which session a record is about, and are not worth storing by themselves. */
-const BOOKKEEPING = new Set(["identity", "copies", "movedFrom", "leftAs", "formerKey"]);
+const BOOKKEEPING = new Set(["identity", "copies", "formerFiles", "leftAs", "formerKey"]);
 const BEFORE_ALL = -1;
 
 export function newRecord(identity: Identity): SessionRecord {

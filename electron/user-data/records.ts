@@ -155,8 +155,8 @@ export const Parts = EditHistory.extend({
   identity: StoredIdentity,
   /** The paths of other files that were seen to hold the session while its own did. */
   copies: z.array(z.string()).default([]),
-  /** The file that had the marks before its latest move. */
-  movedFrom: StoredIdentity.pick({ path: true, fileId: true }).optional(),
+  /** The files that had the marks before, and would get them back. Earliest first. */
+  formerFiles: z.array(StoredIdentity.pick({ path: true, fileId: true })).default([]),
   /** The version of the file as our last write left it. */
   leftAs: z.string().optional(),
   intent: Intent.optional(),

@@ -13,7 +13,7 @@ import type { Parts, SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
 import { isFollowed, StarCopy } from "./star-copy.ts";
 
-const NOT_IN_BACKUP = "The file that it was meant for is gone, and this one may be a backup.";
+const FILE_WENT = "The file that it was meant for went away while it was pending.";
 
 /**
  * Keeps each record pointing at its session's file. A file is known by its path or by its inode, and one that
@@ -108,12 +108,18 @@ export class MovedFiles {
     if (isUnchanged && !isCopyMisplaced(record, file)) return undefined;
     // The catalog may not have heard of the latest move yet.
     if (fileId === undefined || fileId !== lastingFileId(path)) return undefined;
-    const hasReturned = own !== undefined && file !== own;
-    const movedFrom = hasReturned ? undefined : { path: identity.path, fileId: identity.fileId };
+    const returnsTo = record.formerFiles.findLastIndex(
+      (former) => former.path === path || (former.fileId === fileId && fileId !== identity.fileId),
+    );
+    // The files that only stood in for one that returns have no claim any more.
+    const formerFiles =
+      returnsTo >= 0
+        ? record.formerFiles.slice(0, returnsTo)
+        : [...record.formerFiles, { path: identity.path, fileId: identity.fileId }];
     return {
       identity: { ...identity, path, fileId },
       copies,
-      ...(path !== identity.path && { movedFrom }),
+      ...(path !== identity.path && { formerFiles }),
     };
   }
 
@@ -122,7 +128,7 @@ export class MovedFiles {
     // An edit, or another process, knows better where the file is by now.
     if (now.intent || !isDeepStrictEqual(now.identity, seen.identity)) return {};
     const title = now.ownTitle?.pending &&
-      now.copies.includes(file.path) && { ownTitle: { text: now.ownTitle.text, failure: NOT_IN_BACKUP } };
+      now.copies.includes(file.path) && { ownTitle: { text: now.ownTitle.text, failure: FILE_WENT } };
     if (!now.star || !isCopyMisplaced(now, file)) return { ...parts, ...title };
     const { sessions } = new StarCopy(this.#catalog, now, this.#userData.keptFolder(now), file);
     return { ...parts, ...title, star: { ...now.star, sessions } };
@@ -141,34 +147,42 @@ export class MovedFiles {
     );
   }
 
-  /** The file that had the marks before, or one put back in its place, unless the session has gone on without it. */
-  #returned({ movedFrom }: SessionRecord, alike: Session[], own: Session | undefined): Session | undefined {
-    if (!movedFrom) return undefined;
-    return alike.find(
-      (session) =>
-        (session.path === movedFrom.path || this.#userData.identityOf(session).fileId === movedFrom.fileId) &&
-        (!own || compareProgress(session, own) >= 0),
-    );
+  /** A file that had the marks before, or one put back in its place, unless the session has gone on without it. */
+  #returned({ formerFiles }: SessionRecord, alike: Session[], own: Session | undefined): Session | undefined {
+    const [best] = formerFiles
+      .flatMap(({ path, fileId }) =>
+        alike.filter((one) => one.path === path || this.#userData.identityOf(one).fileId === fileId),
+      )
+      .sort((one, other) => compareProgress(other, one));
+    return best && (!own || compareProgress(best, own) >= 0) ? best : undefined;
   }
 
   /** Once the record's file is gone: of the files not known as its copies, the one that is ahead of all others. Else its best backup. */
-  #successor(
-    { identity: { path }, copies }: SessionRecord,
-    alike: Session[],
-    namesakes: Session[],
-  ): Session | undefined {
-    const unknown = alike.filter((session) => !copies.includes(session.path));
+  #successor(record: SessionRecord, alike: Session[], namesakes: Session[]): Session | undefined {
+    const { path } = record.identity;
+    const unknown = alike.filter((session) => !record.copies.includes(session.path));
     const hasKey = (session: Session): number => Number(session === session.namesakes.first);
     const [best, next] = (unknown.length > 0 ? unknown : alike).toSorted(
       (one, other) => compareProgress(other, one) || hasKey(other) - hasKey(one),
     );
     // One of two new files is the moved one, which shows when it goes on.
     if (!best || (next && unknown.length > 0 && compareProgress(best, next) === 0)) return undefined;
-    const isGone = !existsSync(path) || namesakes.some((session) => session.path === path);
+    const isGone =
+      !existsSync(path) ||
+      namesakes.some((session) => session.path === path) ||
+      hasLeftFolders(record, path, this.#catalog);
     // A run on other folders cannot see where it went within the usual ones.
     const isOutOfView = !this.#catalog.showsSomeOf(dirname(path)) && within(this.#usualFolders())(path);
     return isGone && !isOutOfView ? best : undefined;
   }
+}
+
+/** Whether the marks went from the usual folders to a file outside them, as to a backup that was opened once. */
+export function hasLeftFolders({ formerFiles }: SessionRecord, path: string, catalog: Catalog): boolean {
+  if (formerFiles.length === 0) return false;
+  const { folders, isClosed } = catalog.folders();
+  const isInFolders = within(folders);
+  return !isClosed && !isInFolders(path) && formerFiles.some((former) => isInFolders(former.path));
 }
 
 export function hasMoved({ identity, star }: SessionRecord, original: Session): boolean {

@@ -5,6 +5,7 @@ import { homeOf, type KeptCopy } from "../../catalog/origin.ts";
 import { isOfDemo } from "../../files/demo-folder.ts";
 import type { KeptSession, SessionRecord } from "../../user-data/records.ts";
 import type { UserData } from "../../user-data/user-data.ts";
+import { hasLeftFolders } from "./moved-files.ts";
 
 /** Copies with the same `content` can stand in for each other. `familySize` counts the sessions kept with it. */
 type ShownCopy = KeptCopy & { content: string; familySize: number };
@@ -52,7 +53,8 @@ export class ShownCopies {
       const home = isMain ? identity.path : kept.path;
       // A file that is there and has not been read is only outside this run's folders, or about to be read.
       const isLost =
-        !(isMain ? original : isListed(id, home)) && (catalog.hasRead(home) || !existsSync(home));
+        !(isMain ? original : isListed(id, home)) &&
+        (catalog.hasRead(home) || !existsSync(home) || hasLeftFolders(record, home, catalog));
       if (!isLost && !(original && star.differing)) return [];
       const path = join(userData.keptFolder(record), kept.copy);
       // A copy that differs may have an output which a later copy of the same log lacks.

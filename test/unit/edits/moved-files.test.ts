@@ -224,6 +224,49 @@ test.each([true, false])("marks return to an original that turns up again (star:
   expect(await place.marked()).toEqual([restored]);
 });
 
+test.each([true, false])("marks return through several backups (star: %s)", async (starred) => {
+  const place = await markedPlace("claude-code", starred);
+  cpSync(place.path, place.inFolder("today"));
+  await place.marked();
+  const away = move(place.path, join(place.home, "away", place.name));
+  expect(await place.marked()).toEqual([place.inFolder("today")]);
+  const rotated = move(place.inFolder("today"), place.inFolder("yesterday"));
+  expect(await place.marked()).toEqual([rotated]);
+  move(away, place.path);
+  expect(await place.marked()).toEqual([place.path]);
+  cpSync(rotated, place.inFolder("today"));
+  expect(await place.marked()).toEqual([place.path]);
+});
+
+test("a backup that stood in does not take the marks back from the original", async () => {
+  const place = await markedPlace("claude-code", false);
+  const backup = place.inFolder("backup");
+  cpSync(place.path, backup);
+  const away = move(place.path, join(place.home, "away", place.name));
+  expect(await place.marked()).toEqual([backup]);
+  const unplugged = move(backup, join(place.home, "unplugged", place.name));
+  move(away, place.path);
+  expect(await place.marked()).toEqual([place.path]);
+  goOn(move(unplugged, backup));
+  expect(await place.marked()).toEqual([place.path]);
+});
+
+test("marks that went to a backup outside the usual folders are still found in those", async () => {
+  const place = await markedPlace("claude-code", true);
+  writeFileSync(join(place.host.dataDir, "settings.json"), JSON.stringify({ folders: [place.dir] }));
+  const usual = async () => {
+    await using app = await place.launch(null);
+    return markedIn(app);
+  };
+  const outside = join(place.home, "disk", place.name);
+  cpSync(place.path, outside);
+  rmSync(place.path);
+  expect(await place.marked([place.dir, dirname(outside)])).toEqual([outside]);
+  expect(await usual()).toEqual(["kept"]);
+  cpSync(outside, place.inFolder("backup"));
+  expect(await usual()).toEqual([place.inFolder("backup")]);
+});
+
 test("a file that is put back in the old place gets the marks, unless it is behind", async () => {
   const place = await markedPlace("claude-code", true);
   const moved = move(place.path, place.inFolder("moved"));
