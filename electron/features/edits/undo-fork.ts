@@ -34,12 +34,14 @@ export async function undoFork(edited: EditedSession, fork: MadeFork): Promise<U
 }
 
 async function reasonToKeep(
-  { catalog, userData, session }: EditedSession,
+  { catalog, userData, session, record }: EditedSession,
   fork: MadeFork,
 ): Promise<string | null> {
   const { outline, summary, source } = session;
   if (extentOf(outline).items !== fork.items) return "it has been used";
   if (summary.starred || summary.keptCopy) return "it is starred or kept";
+  if (record.formerFiles.some(({ fileId }) => fileId !== record.identity.fileId))
+    return "this file is a copy of the one that Loopscope made";
   // A run that was given only the fork's file lists neither its original nor its own forks.
   const forkPaths = userData.records
     .all()

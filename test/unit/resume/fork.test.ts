@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import * as claude from "../../support/logs/claude-code.ts";
 import * as codex from "../../support/logs/codex.ts";
@@ -212,6 +212,17 @@ test("a fork that was forked stays also where only its own file is in view", asy
   await fork(1, forked.key);
   const { ask } = await openService([forked.path], { home });
   await expect(ask("undo", { key: forked.key })).rejects.toThrow("another session was forked from it");
+});
+
+test("undo leaves the backup of a fork whose own file is gone", async () => {
+  const { fork, folder, home } = await opened(claude.log(user("a"), answer("b"), user("c"), answer("d")));
+  const made = await fork(2);
+  const backup = join(folder, "backup", basename(made.path));
+  cpSync(made.path, backup);
+  rmSync(made.path);
+  const { ask } = await openService([folder], { home });
+  await expect(ask("undo", { key: made.key })).rejects.toThrow("a copy of the one that Loopscope made");
+  expect(existsSync(backup)).toBe(true);
 });
 
 test("a retry names each changed file once, also that of a sub-agent which was cut off", async () => {
