@@ -15,7 +15,7 @@ import type { BloomFilters, UnitFilters } from "../search/bloom-filters.ts";
  * in the file's name, so that processes of two releases never write into one index. The index holds list prices,
  * so a new price table raises it too.
  */
-const INDEX_VERSION = 32;
+const INDEX_VERSION = 33;
 const INDEX_NAME = /^index(?:-(\d+))?\.sqlite/;
 
 const SETUP = `

@@ -267,9 +267,8 @@ export class Conversation {
     else this.#notice(event, "Compaction failed");
     const { model = this.model, tokens, costUsd } = usageOf(data.compactionTokensUsed);
     if (!tokens) return;
-    const turn = { item: 0, id, at, model, tokens, costUsd };
-    this.#totals.note(turn);
-    this.transcript.outline.otherTurns.push(turn);
+    // Copilot's totals leave out this call, with its tokens and its credits.
+    this.transcript.outline.otherTurns.push({ item: 0, id, at, model, tokens, costUsd });
   }
 
   #wake({ at, line }: Event, label: string, text: string): void {

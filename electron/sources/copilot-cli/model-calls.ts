@@ -105,7 +105,7 @@ export class ShutdownTotals {
     return this.#credits(creditsInUsd(totalNanoAiu) ?? 0, this.#session, id, at);
   }
 
-  /** The credits since the last total, which leaves out compactions. The log does not say which call used how many. */
+  /** The credits since the last total. The log does not say which call used how many. */
   #credits(totalUsd: number, tally: Tally, id: string | undefined, at?: number): Turn[] {
     if (totalUsd === 0) return [];
     const paid = tally.withoutCost.splice(0).filter(({ inTotal }) => !inTotal?.cost);

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { costOf, spendOf } from "../../../electron/catalog/usage/spend.ts";
+import { costOf, spendOf, turnsOf } from "../../../electron/catalog/usage/spend.ts";
 import { askCopilot } from "../../../electron/sources/copilot-cli/server.ts";
 import { SOURCES } from "../../../electron/sources/registry.ts";
 import { FileReader } from "../../../electron/stores/file-reader.ts";
@@ -236,6 +236,23 @@ test("the credits that a log states count once, after the user's prices and befo
   expect(await totalOf(family)).toEqual([3, "$3.00"]);
   expect(await totalOf([...family, compaction, said("gpt-4.1")])).toEqual([5, "$3.50+"]);
   expect(await totalOf(family, own)).toEqual([3, "~$0.04+"]);
+});
+
+test("a compaction is no part of a total, and does not make one count again", async () => {
+  const used = { model: "gpt-4.1", inputTokens: 1000, outputTokens: 20, cacheReadTokens: 0 };
+  const billed = { ...used, copilotUsage: { totalNanoAiu: 100e9 } };
+  const compaction = event("session.compaction_complete", { success: true, compactionTokensUsed: billed });
+  const shutdown = event("session.shutdown", {
+    modelMetrics: { "gpt-4.1": { requests: { count: 1 }, usage: used, totalNanoAiu: 100e9 } },
+  });
+  const spendIn = async (...events) => spendOf(turnsOf(await open(user("a"), ...events)));
+  const both = [{ calls: 2, tokens: { input: 2000, output: 40 }, loggedUsd: 2 }];
+  const said = event("assistant.message", { content: "Yes", model: "gpt-4.1", outputTokens: 20 });
+  expect(await spendIn(said, compaction, shutdown)).toMatchObject(both);
+  const resumed = event("session.resume");
+  expect(await spendIn(reply("Yes", [], billed), shutdown, resumed, compaction, shutdown)).toMatchObject(
+    both,
+  );
 });
 
 test("the start of a key means the session, and not the sub-agents that are named after it", async () => {
