@@ -3,7 +3,7 @@ import type { Turn } from "../../../shared/model/loop.ts";
 import { sentTokens } from "../../../shared/model/sum-tokens.ts";
 import type { Outline } from "../../stores/outline.ts";
 import { hashOfText } from "../session/repeats.ts";
-import { addCall, listUsdOf, type Spend, wasBilled } from "../usage/spend.ts";
+import { addBill, billOf, type Spend, wasBilled } from "../usage/spend.ts";
 
 /** A session's model calls, as rows of numbers: a large library has half a million. */
 export type Calls = Float64Array;
@@ -21,8 +21,13 @@ export const CALL = {
   loggedUsd: 8,
   listUsd: 9,
   calls: 10,
+  flags: 11,
 } as const;
-export const CALL_FIELDS = 11;
+export const CALL_FIELDS = 12;
+
+/** The bits of `flags`. */
+const LACKS_INPUT = 1;
+const PAID_IN_TOTAL = 2;
 
 /** Ollama has only a thousand ids, so one tells a call only together with what it was sent. */
 const REUSED_ID = /\bchatcmpl-\d{1,3}\b/;
@@ -36,11 +41,13 @@ export function packCalls(outlines: Outline[]): Uint8Array {
     let modelsBefore = 0;
     const add = (turn: Turn, loop: number, loopAt = 0): void => {
       if (!wasBilled(turn)) return;
-      const { at = loopAt, model, tokens, costUsd = 0, calls = 1 } = turn;
+      const { at = loopAt, model } = turn;
       if (!models.includes(model)) models.push(model);
-      const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = tokens ?? {};
+      const { tokens, loggedUsd, listUsd, calls, lacksInput, isPaidInTotal } = billOf(turn);
+      const { input, output, cacheRead, cacheWrite } = tokens;
+      const flags = (lacksInput ? LACKS_INPUT : 0) | (isPaidInTotal ? PAID_IN_TOTAL : 0);
       numbers.push(hashOfCall(turn), at, loop, modelsBefore + models.indexOf(model));
-      numbers.push(input, output, cacheRead, cacheWrite, costUsd, listUsdOf(turn), calls);
+      numbers.push(input, output, cacheRead, cacheWrite, loggedUsd, listUsd, calls, flags);
     };
     for (const turn of otherTurns) add(turn, PREAMBLE);
     for (const [loop, { turns, startedAt, endedAt }] of loops.entries())
@@ -79,11 +86,13 @@ export function addCallAt(spend: Spend, calls: Calls, position: number): void {
     cacheRead: fieldOf(calls, position, CALL.cacheRead),
     cacheWrite: fieldOf(calls, position, CALL.cacheWrite),
   };
-  addCall(
-    spend,
+  const flags = fieldOf(calls, position, CALL.flags);
+  addBill(spend, {
+    calls: fieldOf(calls, position, CALL.calls),
     tokens,
-    fieldOf(calls, position, CALL.loggedUsd),
-    fieldOf(calls, position, CALL.listUsd),
-    fieldOf(calls, position, CALL.calls),
-  );
+    loggedUsd: fieldOf(calls, position, CALL.loggedUsd),
+    listUsd: fieldOf(calls, position, CALL.listUsd),
+    lacksInput: (flags & LACKS_INPUT) !== 0,
+    isPaidInTotal: (flags & PAID_IN_TOTAL) !== 0,
+  });
 }

@@ -3,6 +3,7 @@ import type { Price, Settings } from "../../../shared/model/settings.ts";
 import { sumCosts } from "../../../shared/model/sum-costs.ts";
 import { addTokens, noTokens, sentTokens } from "../../../shared/model/sum-tokens.ts";
 import { UNKNOWN_MODEL } from "../../../shared/model/usage.ts";
+import { modelsInJointName } from "../../sources/transcript/joint-name.ts";
 import type { Outline } from "../../stores/outline.ts";
 import { listPriceOf } from "./list-price.ts";
 
@@ -25,10 +26,13 @@ export type Spend = {
   lacksPaidInput?: boolean;
 };
 
-/** These stand in the place of a call's list price. */
-const LACKS_INPUT = -1;
-const PAID_IN_TOTAL = -2;
-const LACKS_PAID_INPUT = -3;
+/** What one turn adds to a spend. */
+export type Bill = Pick<Spend, "calls" | "tokens" | "loggedUsd" | "listUsd"> & {
+  /** Not even a later total has its input. */
+  lacksInput: boolean;
+  /** A later total has its cost. */
+  isPaidInTotal: boolean;
+};
 
 export function noSpend(model: string | null): Spend {
   return { model, calls: 0, tokens: noTokens(), loggedUsd: 0, listUsd: 0, unpricedCalls: 0 };
@@ -39,36 +43,25 @@ export function wasBilled({ tokens, costUsd }: Turn): boolean {
   return Boolean(costUsd || (tokens && sentTokens(tokens) + tokens.output));
 }
 
-/** 0 where the log states the cost, or the table cannot. */
-export function listUsdOf({
-  model,
-  at = Date.now(),
-  tokens,
-  hourCacheTokens,
-  lacksInput,
-  inTotal,
-  costUsd,
-}: Turn): number {
-  if (costUsd) return 0;
-  if (lacksInput && !inTotal?.input) return inTotal?.cost ? LACKS_PAID_INPUT : LACKS_INPUT;
-  if (inTotal?.cost) return PAID_IN_TOTAL;
-  return (model && tokens && listPriceOf(model, at, tokens, hourCacheTokens)) || 0;
+export function billOf(turn: Turn): Bill {
+  const { model, at = Date.now(), calls = 1, tokens = noTokens(), costUsd: loggedUsd = 0, inTotal } = turn;
+  const lacksInput = Boolean(turn.lacksInput && !inTotal?.input && !loggedUsd);
+  const isPaidInTotal = Boolean(inTotal?.cost);
+  const takesListPrice = model && !loggedUsd && !lacksInput && !isPaidInTotal;
+  const listUsd = (takesListPrice && listPriceOf(model, at, tokens, turn.hourCacheTokens)) || 0;
+  return { calls, tokens, loggedUsd, listUsd, lacksInput, isPaidInTotal };
 }
 
-export function addCall(
+export function addBill(
   spend: Spend,
-  tokens: Tokens | undefined,
-  loggedUsd = 0,
-  listUsd = 0,
-  calls = 1,
+  { calls, tokens, loggedUsd, listUsd, lacksInput, isPaidInTotal }: Bill,
 ): void {
   spend.calls += calls;
-  if (tokens) addTokens(spend.tokens, tokens);
+  addTokens(spend.tokens, tokens);
   spend.loggedUsd += loggedUsd;
-  if (listUsd === LACKS_INPUT) spend.lacksInput = true;
-  else if (listUsd === LACKS_PAID_INPUT) spend.lacksPaidInput = true;
-  else if (listUsd !== PAID_IN_TOTAL) spend.listUsd += listUsd;
-  if (!loggedUsd && !listUsd) spend.unpricedCalls++;
+  spend.listUsd += listUsd;
+  if (lacksInput) spend[isPaidInTotal ? "lacksPaidInput" : "lacksInput"] = true;
+  else if (!loggedUsd && !listUsd && !isPaidInTotal) spend.unpricedCalls++;
 }
 
 export function turnsOf({ otherTurns, loops }: Outline): Turn[] {
@@ -82,7 +75,7 @@ export function spendOf(turns: Turn[]): Spend[] {
     if (!wasBilled(turn)) continue;
     const spend = byModel.get(turn.model) ?? noSpend(turn.model ?? null);
     byModel.set(turn.model, spend);
-    addCall(spend, turn.tokens, turn.costUsd, listUsdOf(turn), turn.calls);
+    addBill(spend, billOf(turn));
   }
   return [...byModel.values()];
 }
@@ -110,7 +103,7 @@ export function priced(spend: Spend, prices: Prices): Cost {
   const own = ownPriceOf(spend.model, prices);
   const { model, loggedUsd, listUsd, unpricedCalls, lacksInput, lacksPaidInput } = spend;
   // One figure for several models cannot be parted, so it gives way to the user's price for any of them.
-  if (!own && model?.includes(" + ") && model.split(" + ").some((one) => ownPriceOf(one, prices)))
+  if (!own && modelsInJointName(model).some((one) => ownPriceOf(one, prices)))
     return { costUsd: null, lacksInput: true };
   return {
     costUsd: own ? usdAt(own, spend.tokens) : loggedUsd + listUsd || null,

@@ -2,6 +2,7 @@ import type { Tokens, Turn } from "../../../shared/model/loop.ts";
 import { addTokens, noTokens, sentTokens } from "../../../shared/model/sum-tokens.ts";
 import { asCount } from "../../files/as-count.ts";
 import { asObject, asString, type JsonObject } from "../../files/json-value.ts";
+import { jointNameOf } from "../transcript/joint-name.ts";
 import { tokensApart } from "../transcript/tokens-apart.ts";
 
 /** The model calls that the log has shown one by one, their tokens by model, and what its totals have cost. */
@@ -114,8 +115,8 @@ export class ShutdownTotals {
     if (costUsd < MIN_USD) return [];
     this.#session.usd += costUsd;
     this.#process.usd += costUsd;
-    const models = new Set(paid.flatMap(({ model }) => model ?? []));
-    return [{ item: 0, id, at, model: [...models].sort().join(" + ") || undefined, costUsd, calls: 0 }];
+    const model = jointNameOf(paid.flatMap((turn) => turn.model ?? []));
+    return [{ item: 0, id, at, model, costUsd, calls: 0 }];
   }
 
   startProcess(): void {
