@@ -14,9 +14,12 @@ import { excerpt } from "../../shared/text/excerpt.ts";
 import { formatCount, formatNumber, formatTokens } from "../../shared/text/format-count.ts";
 import { timeText } from "../../shared/text/local-day.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
+import { flow, terminalColumns } from "./flow.ts";
 import { plain, styled } from "./output.ts";
 
 const TITLE_CHARS = 48;
+const MIN_TITLE_CHARS = 24;
+const GAP = "  ";
 
 export function usageLines(
   { rows, total, thrownAway }: Usage,
@@ -24,22 +27,16 @@ export function usageLines(
   lost: LostCaches,
   quotas: Output<"quotas">,
 ): string[] {
-  const nameOf = (row: UsageRow, dimension: Dimension): string =>
-    dimension === "session"
-      ? `${row.session}  ${excerpt(row.title ?? "", TITLE_CHARS)}`
-      : (row[dimension] ?? (dimension === "machine" ? LOCAL : "–"));
-  const table = aligned(
+  const headings = by.flatMap((name) =>
+    name === "session" ? ["Session", "Title"] : name.replace(/^./, (letter) => letter.toUpperCase()),
+  );
+  const table = fitted(
     [
-      [
-        ...by.map((name) => name.replace(/^./, (letter) => letter.toUpperCase())),
-        "Calls",
-        ...TOKEN_KINDS.map(([, label]) => label),
-        "Cost",
-      ],
-      ...rows.map((row) => [...by.map((dimension) => plain(nameOf(row, dimension))), ...figuresOf(row)]),
-      [...by.map((_, index) => (index === 0 ? "Total" : "")), ...figuresOf(total)],
+      headings,
+      ...rows.map((row) => by.flatMap((dimension) => namesOf(row, dimension)).map(plain)),
+      headings.map((_, index) => (index === 0 ? "Total" : "")),
     ],
-    by.length,
+    [["Calls", ...TOKEN_KINDS.map(([, label]) => label), "Cost"], ...[...rows, total].map(figuresOf)],
   );
   const causes = thrownAway.map((row) => `${row.cause} ${costText(row)}`).join(", ");
   const extra = lost.extraUsd === null ? "" : `, ~${formatDollars(lost.extraUsd)} more than from the cache`;
@@ -60,6 +57,13 @@ export function usageLines(
   ];
 }
 
+function namesOf(row: UsageRow, dimension: Dimension): string[] {
+  if (dimension !== "session") return [row[dimension] ?? (dimension === "machine" ? LOCAL : "–")];
+  const key = row.session ?? "";
+  const room = terminalColumns() - (key + GAP).length;
+  return [key, excerpt(row.title ?? "", room < MIN_TITLE_CHARS ? TITLE_CHARS : Math.min(TITLE_CHARS, room))];
+}
+
 function figuresOf(usage: UsageTotal): string[] {
   return [
     formatNumber(usage.calls),
@@ -68,17 +72,28 @@ function figuresOf(usage: UsageTotal): string[] {
   ];
 }
 
-/** Names to the left, and figures to the right. */
-function aligned(table: string[][], nameCount: number): string[] {
+/** Names to the left, and figures to the right. Where a terminal is too narrow, a row's figures go under its names. */
+function fitted(names: string[][], figures: string[][]): string[] {
+  const fits = ([line = ""]: string[]): boolean => stringWidth(line) <= terminalColumns();
+  const all = aligned(figures, "right");
+  const callsAndCost = (): string[][] => figures.map((cells) => [...cells.slice(0, 1), ...cells.slice(-1)]);
+  const shown = fits(all) ? all : aligned(callsAndCost(), "right");
+  const lines = aligned(names, "left").map((line, row) => line + GAP + shown[row]);
+  if (fits(lines)) return lines;
+  const margin = " ".repeat(Math.max(0, terminalColumns() - stringWidth(shown[0] ?? "")));
+  return names.map((cells, row) => `${flow(cells.filter(Boolean), GAP, 2)}\n${margin}${shown[row]}`);
+}
+
+function aligned(table: string[][], side: "left" | "right"): string[] {
   const widths = table.map((cells) => cells.map((cell) => stringWidth(cell)));
   const widest = widths.reduce((most, row) => row.map((width, column) => Math.max(width, most[column] ?? 0)));
   return table.map((cells, row) =>
     cells
       .map((cell, column) => {
         const padding = " ".repeat((widest[column] ?? 0) - (widths[row]?.[column] ?? 0));
-        return column < nameCount ? cell + padding : padding + cell;
+        return side === "left" ? cell + padding : padding + cell;
       })
-      .join("  "),
+      .join(GAP),
   );
 }
 

@@ -244,6 +244,20 @@ test.skipIf(process.platform !== "linux" || !findProgram("script")).each([60, 80
   },
 );
 
+test.skipIf(process.platform !== "linux" || !findProgram("script")).each([
+  [52, "session"],
+  [80, "session"],
+  [80, "project,model"],
+])("the usage table fits a terminal of %i columns by %s, with every name whole", (columns, by) => {
+  const command = `stty cols ${columns} rows 24; "${process.execPath}" "${BIN}" usage --by ${by} --demo 2>/dev/null`;
+  const env = { ...scratchEnv(), NO_COLOR: "1" };
+  const shown = execFileSync("script", ["-qec", command, "/dev/null"], { env, encoding: "utf8" });
+  const [table] = shown.split("\r\n\r\n");
+  expect(table.split("\r\n").filter((line) => stringWidth(line) > columns)).toEqual([]);
+  for (const { session, project } of loopscope(["usage", "--by", by, "--demo", "--json"]).json().rows)
+    expect(table).toContain(session ?? project ?? "–");
+});
+
 test.skipIf(process.platform !== "linux" || !findProgram("script"))(
   "there is colour on a terminal, unless NO_COLOR is set",
   () => {
