@@ -45,6 +45,14 @@ export class ShutdownTotals {
   readonly #session = noTally();
   #process = noTally();
   #hasRecords = false;
+  /** Which of the session's next totals take in calls that a fork's origin counts too, and cannot be parted from them. */
+  readonly #inherited = new Set<"input" | "cost">();
+
+  noteFork(): void {
+    const { withoutInput, withoutCost } = this.#session;
+    if (withoutInput.some(({ inTotal }) => !inTotal?.input)) this.#inherited.add("input");
+    if (withoutCost.some(({ inTotal }) => !inTotal?.cost)) this.#inherited.add("cost");
+  }
 
   noteRecord(turn: Turn): void {
     this.#hasRecords = true;
@@ -81,7 +89,10 @@ export class ShutdownTotals {
     const isOfSession = Math.abs(stated - this.#session.calls) < Math.abs(stated - this.#process.calls);
     const tally = isOfSession ? this.#session : this.#process;
     const { byModel, withoutInput } = tally;
-    if (metrics.length > 0) for (const turn of withoutInput.splice(0)) (turn.inTotal ??= {}).input = true;
+    if (metrics.length === 0) return [];
+    const covered = withoutInput.splice(0);
+    const isOwn = !(isOfSession && this.#inherited.delete("input"));
+    if (isOwn) for (const turn of covered) (turn.inTotal ??= {}).input = true;
     // Replies do not always name their model, so their output cannot be taken from one model's total.
     const hasOutput = this.#process.byModel.values().some(({ output }) => output > 0);
     const turns: Turn[] = metrics.flatMap(({ model, usage, requests }: JsonObject & { model: string }) => {
@@ -96,7 +107,7 @@ export class ShutdownTotals {
       return turn;
     });
     const usd = metrics.reduce((sum, one: JsonObject) => sum + (creditsInUsd(one.totalNanoAiu) ?? 0), 0);
-    return [...turns, ...this.#credits(usd, tally, id, at)];
+    return [...(isOwn ? turns : []), ...this.#credits(usd, tally, id, at)];
   }
 
   /** What a checkpoint's total for the whole session adds. */
@@ -110,13 +121,14 @@ export class ShutdownTotals {
   #credits(totalUsd: number, tally: Tally, id: string | undefined, at?: number): Turn[] {
     if (totalUsd === 0) return [];
     const paid = tally.withoutCost.splice(0).filter(({ inTotal }) => !inTotal?.cost);
-    for (const turn of paid) (turn.inTotal ??= {}).cost = true;
+    const isOwn = !(tally === this.#session && this.#inherited.delete("cost"));
+    if (isOwn) for (const turn of paid) (turn.inTotal ??= {}).cost = true;
     const costUsd = totalUsd - tally.usd;
     if (costUsd < MIN_USD) return [];
     this.#session.usd += costUsd;
     this.#process.usd += costUsd;
     const model = jointNameOf(paid.flatMap((turn) => turn.model ?? []));
-    return [{ item: 0, id, at, model, costUsd, calls: 0 }];
+    return isOwn ? [{ item: 0, id, at, model, costUsd, calls: 0 }] : [];
   }
 
   startProcess(): void {

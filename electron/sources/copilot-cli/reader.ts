@@ -97,8 +97,10 @@ export class CopilotReader implements LineReader {
         return true;
       case "session.info": {
         const message = asString(data.message) ?? "";
-        if (data.infoType === "fork" && message.startsWith("Forked from"))
+        if (data.infoType === "fork" && message.startsWith("Forked from")) {
           header.forkedFromId = message.match(IDS)?.findLast((one) => one !== header.id);
+          this.#totals.noteFork();
+        }
         return false;
       }
       case "user.message":

@@ -255,6 +255,31 @@ test("a compaction is no part of a total, and does not make one count again", as
   );
 });
 
+test("a fork's total does not count again what its origin's does", async () => {
+  const said = event("assistant.message", { content: "Yes", model: "gpt-4.1", outputTokens: 20 });
+  const forked = [
+    event("session.info", { infoType: "fork", message: "Forked from a" }),
+    event("session.resume"),
+  ];
+  const totalAt = (count) =>
+    event("session.shutdown", {
+      modelMetrics: {
+        "gpt-4.1": { requests: { count }, usage: { inputTokens: count * 1000 }, totalNanoAiu: count * 100e9 },
+      },
+    });
+  const spendIn = async (...events) => spendOf(turnsOf(await open(user("a"), said, ...events)));
+  expect(await spendIn(forked, said, totalAt(2))).toMatchObject([
+    { tokens: { input: 0 }, loggedUsd: 0, lacksInput: true },
+  ]);
+  expect(await spendIn(forked, said, totalAt(2), event("session.resume"), said, totalAt(3))).toMatchObject([
+    { tokens: { input: 1000 }, loggedUsd: 1, lacksInput: true },
+  ]);
+  // An inherited total has the same id in both logs, and so counts once.
+  expect(await spendIn(totalAt(1), forked, said, totalAt(2))).toMatchObject([
+    { tokens: { input: 2000 }, loggedUsd: 2 },
+  ]);
+});
+
 test("the start of a key means the session, and not the sub-agents that are named after it", async () => {
   const home = scratchDir();
   writeSession(home, "s1-long", BUSY_DAY);
