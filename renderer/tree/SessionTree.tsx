@@ -105,7 +105,7 @@ export function SessionTree(): ReactNode {
       heightOf={(row) => (row.kind === "session" || row.kind === "runs" ? CARD_HEIGHT_PX : LINE_HEIGHT_PX)}
       cursor={cursor}
       wish={wish}
-      query={JSON.stringify([filters, order])}
+      query={{ order: JSON.stringify(order), filter: isFiltering(filters) ? JSON.stringify(filters) : null }}
       place={place}
       onMove={move}
       onOpen={(row) => row.kind === "session" && visit(row.session.key, arrangement)}

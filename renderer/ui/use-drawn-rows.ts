@@ -2,7 +2,7 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { type RefObject, useCallback } from "react";
 import type { Rows } from "./rows-shift.ts";
 import type { TreeRow } from "./tree-keys.ts";
-import { type ListPlace, useSteadyRows } from "./use-steady-rows.ts";
+import { type ListPlace, type RowQuery, useSteadyRows } from "./use-steady-rows.ts";
 
 export const LINE_HEIGHT_PX = 28;
 
@@ -11,8 +11,7 @@ export type RowSource<Row> = Rows<Row> & {
   cursor: number;
   /** Differs whenever the person asks for a row or for other rows. Without it, every move of the cursor is theirs. */
   wish?: unknown;
-  /** What the rows were picked and sorted by. */
-  query?: string;
+  query?: RowQuery;
   place: ListPlace<Row>;
 };
 

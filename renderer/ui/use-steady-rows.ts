@@ -5,13 +5,18 @@ import { type Rows, shiftOf } from "./rows-shift.ts";
 
 type DrawnRow = { id: string; start: number; size: number };
 
+/** What the rows were sorted and picked by. The filter is null while none is set. */
+export type RowQuery = { order: string; filter: string | null };
+
 /** How a list was last drawn. It outlives the list, which can then come back as it was left. */
 export type ListPlace<Row> = {
   topPx: number;
   rows: Row[];
   drawn: DrawnRow[];
   currentId?: string;
-  query?: string;
+  query?: RowQuery;
+  /** Where the list stood when a filter was set. */
+  unfiltered?: { topPx: number; rows: Row[] };
 };
 
 export const newListPlace = <Row>(): ListPlace<Row> => ({ topPx: 0, rows: [], drawn: [] });
@@ -23,7 +28,7 @@ export const newListPlace = <Row>(): ListPlace<Row> => ({ topPx: 0, rows: [], dr
  */
 export function useSteadyRows<Row>(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
-  source: Rows<Row> & { place: ListPlace<Row>; query?: string },
+  source: Rows<Row> & { place: ListPlace<Row>; query?: RowQuery },
   drawn: DrawnRow[],
   currentId: string | undefined,
   coveredPx: number,
@@ -46,10 +51,19 @@ export function useSteadyRows<Row>(
     const isPulledIn = scrollHeight - scrollTop - height < 1;
     let top = isPulledIn ? Math.max(scrollTop, virtualizer.scrollOffset ?? 0) : scrollTop;
     const wasVisible = row && wasAt !== undefined && wasAt + row.size > top && wasAt < top + height;
-    if (before.query !== undefined && before.query !== source.query) {
-      // Other rows are read from their start, unless they have only come back around the current one.
-      const stays = wasVisible && source.rows.length > before.rows.length;
-      scroller.scrollTo({ top: stays ? top + row.start - wasAt : 0 });
+    const [was, now] = [before.query, source.query];
+    if (was && now && was.order !== now.order) {
+      Object.assign(source.place, { unfiltered: undefined });
+      scroller.scrollTo({ top: 0 });
+      return;
+    }
+    if (was && now && was.filter !== now.filter) {
+      if (was.filter === null) Object.assign(source.place, { unfiltered: { topPx: top, rows: before.rows } });
+      const left = now.filter === null ? before.unfiltered : undefined;
+      // Other rows are read from their start, unless they are back around the current one or as they were left.
+      if (wasVisible && source.rows.length >= before.rows.length) top += row.start - wasAt;
+      else top = left?.topPx ? left.topPx + shiftOf(left.rows, source, left.topPx, left.topPx + height) : 0;
+      scroller.scrollTo({ top });
       return;
     }
     // At the very top, new rows are what the person wants to see.

@@ -81,11 +81,15 @@ test("a filter shows its first matches, and what was picked from them stays put 
   const match = (position) => page.locator(`[aria-level='2'][aria-posinset='${position}']`);
   await expect(page.getByRole("treeitem", { level: 1 })).not.toContainText("600");
   await expect(match(1)).toBeInViewport();
+  await filter.clear();
+  await expect(row(page, "Chat 160.")).toBeInViewport();
 
   await filter.fill("Chat 25");
   await match(4).click();
   const before = await selectedRow(page).boundingBox();
-  await filter.clear();
+  // Some of these keys bring rows back, and some change nothing.
+  await filter.press("End");
+  for (const _ of "Chat 25") await filter.press("Backspace");
   await expect(selectedRow(page)).toHaveAttribute("aria-setsize", "600");
   await expect.poll(() => selectedRow(page).boundingBox()).toEqual(before);
 });
