@@ -29,7 +29,11 @@ const EMPTY_TITLES: Record<Shelf, string> = {
 
 type SizedRow = Row & { isShort: boolean };
 
-const place = newListPlace<SizedRow>();
+const places = {
+  open: newListPlace<SizedRow>(),
+  older: newListPlace<SizedRow>(),
+  dismissed: newListPlace<SizedRow>(),
+};
 
 export function InboxView(): ReactNode {
   const shelf = useInbox((state) => state.shelf);
@@ -98,6 +102,7 @@ export function InboxView(): ReactNode {
       ) : (
         <>
           <VirtualTree
+            key={shelf}
             label="Inbox"
             rows={rows}
             idOf={({ group, member }) => member?.key ?? group.heading}
@@ -105,7 +110,7 @@ export function InboxView(): ReactNode {
               member?.entry ? entryHeightPx(isShort) : member ? CARD_HEIGHT_PX : LINE_HEIGHT_PX
             }
             cursor={cursor}
-            place={place}
+            place={places[shelf]}
             onMove={move}
             onToggle={({ group }) =>
               useInbox.setState(({ folded }) => ({ folded: toggled(folded, group.heading) }))

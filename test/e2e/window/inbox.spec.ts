@@ -110,6 +110,16 @@ test("each kind of agent is in its place, on the board and in the inbox", async 
     await shrinkToSmallest(app, page);
     const sentence = row(page, /^Answer/).locator(".need-line");
     await expect.poll(() => sentence.evaluate((line) => line.scrollHeight - line.clientHeight)).toBe(0);
+  });
+
+  await test.step("each shelf keeps its own place", async () => {
+    const scrolledPx = () => page.getByRole("tree").evaluate(({ scrollTop }) => scrollTop);
+    await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, 60));
+    await chip(page, "Older").click();
+    await expect(row(page, /Nowhere/)).toBeInViewport();
+    await chip(page, "Open").click();
+    await expect(row(page, /^Answer/)).toBeAttached();
+    await expect.poll(scrolledPx).toBe(60);
     await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1360, 860));
   });
 
