@@ -70,11 +70,15 @@ function markdown(text: string): Root["children"] {
 
 function markdownBlocks(text: string): Root["children"] {
   const tree = toHtmlTree.runSync(parseMarkdown(text));
+  // Code loses its colours before any text loses its layout.
+  let spare = MAX_ELEMENTS - elementsIn(tree);
   visit(tree, "element", (node, _index, parent) => {
     const [content] = node.children;
     if (parent?.type !== "element" || parent.tagName !== "pre" || content?.type !== "text") return undefined;
     const language = String(node.properties.className ?? "").replace("language-", "");
-    node.children = highlighted(content.value, language) ?? node.children;
+    const children = (spare > 0 && highlighted(content.value, language)) || node.children;
+    spare -= elementsIn({ type: "root", children });
+    if (spare > 0) node.children = children;
     return SKIP;
   });
   return tree.children;

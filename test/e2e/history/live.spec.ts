@@ -79,11 +79,13 @@ test("a reader who has scrolled up in a streaming reply stays there, however lon
   await read.evaluate((element) => element.scrollIntoView({ block: "center" }));
   await expect(read).toBeInViewport();
   const place = await read.boundingBox();
-  // First more elements than are drawn, then more characters than are parsed.
-  for (const [index, more] of ["\n\n*a*".repeat(2000), paragraphs(80, 200), paragraphs(200, 400)].entries()) {
+  // First code with more colours than are drawn, then more elements, then more characters than are parsed.
+  const code = `\n\n~~~js\n${"[1,2,3,4,5,6,7,8]\n".repeat(400)}~~~`;
+  for (const [index, more] of [code, "\n\n*a*".repeat(2000), paragraphs(80, 400)].entries()) {
     stream(`${more}\n\nEnd of ${index}.`);
     await expect(history).toContainText(`End of ${index}.`);
     expect(await read.boundingBox()).toEqual(place);
+    await expect(history.locator(".markdown pre")).toHaveCount(1);
   }
 });
 
