@@ -51,7 +51,8 @@ function Card({ session }: { session: SessionSummary }): ReactNode {
           <span className="card-status" data-status={need ? colourOf(need) : status}>
             {need?.kind === "stuck" ? "Running, stuck" : STATUS_WORDS[need ? "waiting" : status]}
           </span>{" "}
-          <MachineName session={session} /> {showsCost && <SessionCost session={session} />}{" "}
+          <MachineName session={session} />{" "}
+          {showsCost && <SessionCost session={session} className="card-cost" isBrief />}{" "}
           {session.uptimeSecs !== null && (
             <span>
               <Uptime session={session} /> active

@@ -11,9 +11,16 @@ export function useWorkRevision(key?: string): number {
   useEffect(() => {
     const restMs = REST_MS[key === undefined ? "library" : "session"];
     const askAgain = coalesce(async () => setRevision((old) => old + 1), restMs);
-    return onEvent("catalog-changed", ({ keys }) => {
-      if (key === undefined || keys.some((changed) => mayWorkFor(key, changed))) askAgain();
-    });
+    const stops = [
+      onEvent("catalog-changed", ({ keys }) => {
+        if (key === undefined || keys.some((changed) => mayWorkFor(key, changed))) askAgain();
+      }),
+      // A price for a model that only relayed sub-agents used changes costs, but no session's summary.
+      onEvent("settings-changed", () => key === undefined && askAgain()),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
   }, [key]);
   return revision;
 }

@@ -5,14 +5,15 @@ import { useAnswer } from "../ipc/use-answer.ts";
 import { useWorkRevision } from "../store/use-work-revision.ts";
 import { CostFigure } from "./CostFigure.tsx";
 
-/** A session's cost, and its sub-agents' beside it. */
-export function SessionCost({
-  session,
-  className,
-}: {
+type Props = {
   session: SessionSummary;
   className?: string;
-}): ReactNode {
+  /** For a row with no room for words. */
+  isBrief?: boolean;
+};
+
+/** A session's cost, and its sub-agents' beside it. */
+export function SessionCost({ session, className, isBrief }: Props): ReactNode {
   const subAgents = useAnswer("subAgentCost", { key: session.key }, useWorkRevision()).value;
   const [own, theirs] = [costText(session), subAgents ? costText(subAgents) : null];
   if (own === null && theirs === null) return null;
@@ -22,10 +23,10 @@ export function SessionCost({
     <span className={className}>
       <CostFigure cost={session} />
       {subAgents && !addsNothing && (
-        <>
-          {", sub-agents "}
+        <span>
+          {isBrief ? " + " : ", sub-agents "}
           <CostFigure cost={subAgents} />
-        </>
+        </span>
       )}
     </span>
   );

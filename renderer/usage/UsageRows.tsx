@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { TOKEN_KINDS, type Usage, type UsageRow, type UsageTotal } from "../../shared/model/usage.ts";
+import { costText } from "../../shared/text/cost-text.ts";
 import { formatNumber } from "../../shared/text/format-count.ts";
 import { inert } from "../../shared/text/inert.ts";
 import { tokenCell } from "../../shared/text/token-figures.ts";
@@ -102,16 +103,25 @@ function SessionName({ row }: { row: UsageRow }): ReactNode {
 }
 
 function Figures({ usage }: { usage: UsageTotal }): ReactNode {
+  // A running total states a cost, and neither the calls nor the tokens behind it.
+  const isCounted = usage.calls > 0 || TOKEN_KINDS.some(([kind]) => usage.tokens[kind] > 0);
   return (
     <>
-      <td>{formatNumber(usage.calls)}</td>
+      <td>{usage.calls > 0 ? formatNumber(usage.calls) : "–"}</td>
       {TOKEN_KINDS.map(([kind]) => (
-        <td key={kind} title={tokenCell(usage.tokens, kind, formatNumber, "Not logged")}>
-          {tokenCell(usage.tokens, kind)}
+        <td
+          key={kind}
+          title={isCounted ? tokenCell(usage.tokens, kind, formatNumber, "Not logged") : "Not logged"}
+        >
+          {isCounted ? tokenCell(usage.tokens, kind) : "–"}
         </td>
       ))}
       <td>
-        <CostFigure cost={usage} />
+        {costText(usage) === null ? (
+          <span title="Part of a total that the log states">–</span>
+        ) : (
+          <CostFigure cost={usage} />
+        )}
       </td>
     </>
   );

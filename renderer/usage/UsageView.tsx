@@ -55,7 +55,7 @@ export function UsageView(): ReactNode {
         />
       </div>
       {answer.problem && <ProblemNotice problem={answer.problem} />}
-      {usage?.total.calls === 0 && (
+      {usage?.rowCount === 0 && (
         <p className="usage-none">
           No model calls {range === "all" ? "are logged" : "in this range"}. Some agents log no token counts.
           {range !== "all" && (
@@ -65,7 +65,7 @@ export function UsageView(): ReactNode {
           )}
         </p>
       )}
-      {usage && usage.total.calls > 0 && (
+      {usage && usage.rowCount > 0 && (
         <>
           <section className="overview-box">
             <Totals usage={usage} />
@@ -109,18 +109,22 @@ function Totals({ usage: { total } }: { usage: Usage }): ReactNode {
           <CostFigure cost={total} />
         </b>
       </p>
-      <p>
-        <b>{formatNumber(total.calls)}</b> {total.calls === 1 ? "call" : "calls"}
-      </p>
+      {total.calls > 0 && (
+        <p>
+          <b>{formatNumber(total.calls)}</b> {total.calls === 1 ? "call" : "calls"}
+        </p>
+      )}
       {sent > 0 && (
         <p>
           <b>{formatTokens(sent)}</b> tokens in, {Math.floor((100 * total.tokens.cacheRead) / sent)}% from the
           cache
         </p>
       )}
-      <p>
-        <b>{formatTokens(total.tokens.output)}</b> {sent > 0 ? "out" : "tokens out"}
-      </p>
+      {total.calls > 0 && (
+        <p>
+          <b>{formatTokens(total.tokens.output)}</b> {sent > 0 ? "out" : "tokens out"}
+        </p>
+      )}
       <p className="usage-basis">{costNote({ ...total, unpricedModels: undefined })}</p>
     </div>
   );

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { writeAgent } from "../../support/logs/agents.ts";
-import { billed, billedLoop } from "../../support/logs/billed.ts";
+import { billed, billedLoop, cents } from "../../support/logs/billed.ts";
 import { interrupt, log, user } from "../../support/logs/claude-code.ts";
+import * as copilot from "../../support/logs/copilot-cli.ts";
 import { scratchDir, writeLog } from "../../support/scratch.ts";
 import { expect, test } from "../harness/app.ts";
+import { callFrom } from "../harness/bridge.ts";
 import { button, heading, openSession, row, shrinkToSmallest } from "./parts.ts";
 
 test("usage is grouped and sorted, takes a price, follows the logs, and leads to its sessions", async ({
@@ -92,5 +94,43 @@ test("usage is grouped and sorted, takes a price, follows the logs, and leads to
     await expect.poll(scrolledPx).toBe(leftAtPx);
     await button(page, "Forward").click({ clickCount: 2 });
     await expect(heading(page)).toHaveText("Now");
+  });
+
+  const message = billed("r", cents(100), undefined, { model: "relayed" });
+  const relayed = { type: "progress", data: { type: "agent_progress", message } };
+  writeAgent(home, "relay", [user("Relay"), relayed, billed("e", cents(1000))]);
+  const said = (model) => copilot.event("assistant.message", { content: "Yes", model, outputTokens: 20 });
+  const spent = copilot.event("session.usage_checkpoint", { totalNanoAiu: 300e9 });
+  const events = [copilot.user("Credits"), said("one"), said("two"), spent];
+  copilot.writeSession(
+    home,
+    "s1",
+    events.map((event) => ({ ...event, timestamp: new Date() })),
+  );
+  await expect(page.getByRole("main")).toContainText("Credits");
+
+  await test.step("a price counts at once for a model that only a relayed sub-agent used", async () => {
+    await page.keyboard.press("ControlOrMeta+3");
+    await page.getByTitle("Show all again").click();
+    await expect(total).toContainText("~$17.75+");
+    await callFrom(page, "changeSettings", {
+      setPrice: { model: "relayed", price: { input: 10, output: 0 } },
+    });
+    await expect(total).toContainText(/~\$18\.75$/);
+  });
+
+  await test.step("a tree that is sorted by cost has room for a cost beside its sub-agents'", async () => {
+    await button(page, "Sort, group and sources").click();
+    await page.getByRole("menuitemcheckbox", { name: "Cost" }).click();
+    await page.keyboard.press("Escape");
+    await expect(row(page, /^Relay/)).toContainText("~$1.00");
+    await expect(row(page, /^Relay/).getByText("~$10.00")).toBeInViewport({ ratio: 0.9 });
+  });
+
+  await test.step("credits that belong to no call are shown, and their calls are not counted as none", async () => {
+    await page.getByRole("radiogroup", { name: "Group by" }).getByText("Model").click();
+    await expect(page.getByRole("row", { name: /^two/ })).toHaveText(/–$/);
+    await button(page, "one + two").click();
+    await expect(total).toHaveText(/^Total–+\$3\.00$/);
   });
 });
