@@ -77,6 +77,7 @@ export function useInboxRows(): { groups: Group[]; rows: Row[]; cursor: number }
 
 export function enter({ key, entry }: Member): void {
   useInbox.setState({ enteredKey: entry ? undefined : key, onHeading: undefined });
-  // A question closes the last reply, which may be longer than the window.
-  select({ key, loop: entry?.kind === "question" ? undefined : entry?.loop });
+  if (entry?.kind !== "question") select({ key, loop: entry?.loop });
+  // A question that no call asked closes the last reply, which may be longer than the window.
+  else select(entry.item === null ? { key } : { key, loop: entry.loop, item: entry.item });
 }

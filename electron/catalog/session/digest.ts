@@ -1,4 +1,5 @@
 import { ONLY_AN_IMAGE } from "../../sources/transcript/prompt-heading.ts";
+import { ASKS_WITHOUT_WAITING } from "../../sources/transcript/question-call.ts";
 import {
   type Content,
   type Header,
@@ -48,8 +49,8 @@ export type Digest = Pick<Outline, "faultCount" | "unknownTypes" | "share"> &
 export type LastLoop = {
   /** What the agent said after its last call. */
   answer?: Content;
-  /** The input of a call that asked without waiting, if the person has said nothing since. */
-  openQuestion?: Content;
+  /** A call that asked without waiting, if the person has said nothing since. */
+  openQuestion?: { item: number; input: Content };
   /** The log's own words for why it stopped, uncut by the verdict. */
   detail?: string;
   httpStatus?: number;
@@ -61,8 +62,6 @@ export type LastLoop = {
 };
 
 const ANSWER_END_CHARS = 4000;
-/** Codex's tool. It returns at once, and the answer comes as a prompt. */
-const ASKS_WITHOUT_WAITING = "request_user_input_async";
 
 export function digestOf(outline: Outline): Digest {
   const toolNames = new Set<string>();
@@ -124,6 +123,6 @@ function lastLoopOf(loop: OutlineLoop | undefined): LastLoop {
     ({ kind, label, tool }) =>
       (kind === "prompt" && !label) || (label === ASKS_WITHOUT_WAITING && tool?.state === "returned"),
   );
-  const openQuestion = asked?.tool && asked.content;
+  const openQuestion = loop && asked?.tool && { item: loop.items.indexOf(asked), input: asked.content };
   return { answer, openQuestion, detail, httpStatus, abandoned: loop?.abandoned, wasTendedTo, openCall };
 }

@@ -6,8 +6,9 @@ import { excerpt } from "../../../shared/text/excerpt.ts";
 import { planIn } from "../../../shared/text/shown-markdown.ts";
 import { asObject } from "../../files/json-value.ts";
 import { followUpHeadline } from "../../sources/transcript/follow-up-headline.ts";
+import { ASKS_WITHOUT_WAITING, questionsOfCall } from "../../sources/transcript/question-call.ts";
 import { scriptHeadline } from "../../sources/transcript/script-headline.ts";
-import { viewOfCall } from "../../sources/transcript/tool-view.ts";
+import { isQuestionTool, viewOfCall } from "../../sources/transcript/tool-view.ts";
 import { type Content, isLineRef, type OutlineItem } from "../../stores/outline.ts";
 import type { BodyLoader } from "../../stores/body-loader.ts";
 import { searchableText } from "../search/passages.ts";
@@ -33,7 +34,7 @@ export function wholeItem(session: OpenSession, bodies: BodyLoader, item: Outlin
   return {
     ...facts,
     text: typeof input === "string" ? input : indented(input),
-    headline: excerpt(followUp || headlineOf(label, view, body), 200),
+    headline: excerpt(followUp || headlineOf(label ?? "", view, body), 200),
     view,
     result: output && { text: output.text, images: output.images },
     childKey,
@@ -113,7 +114,7 @@ function clippedView(view: ToolView): ToolView {
   }
 }
 
-function headlineOf(name: string | undefined, view: ToolView, body: Body): string {
+function headlineOf(name: string, view: ToolView, body: Body): string {
   switch (view.kind) {
     case "shell":
       return commandLine(view.command);
@@ -123,7 +124,8 @@ function headlineOf(name: string | undefined, view: ToolView, body: Body): strin
       return `${view.todos.filter((todo) => todo.state === "done").length} of ${view.todos.length} done`;
     case "other": {
       const ofScript = name === "exec" && typeof body.input === "string" && scriptHeadline(body.input);
-      return ofScript || (planIn(body.input)?.replace(/^#+ /, "") ?? searchableText(body));
+      const asked = (isQuestionTool(name) || name === ASKS_WITHOUT_WAITING) && questionsOfCall(body.input);
+      return ofScript || asked || (planIn(body.input)?.replace(/^#+ /, "") ?? searchableText(body));
     }
     default:
       return view.path;

@@ -8,9 +8,10 @@ import type { Session } from "../../catalog/session/session.ts";
 import { errorCode } from "../../files/file-errors.ts";
 import { ProblemError } from "../../../shared/problem.ts";
 import { LogBodies } from "../../stores/body-loader.ts";
+import { questionsOfCall } from "../../sources/transcript/question-call.ts";
 import { viewOfCall } from "../../sources/transcript/tool-view.ts";
 import type { Content } from "../../stores/outline.ts";
-import { questionOf, questionsOfCall } from "./question.ts";
+import { questionOf } from "./question.ts";
 import { remedyOf } from "./remedy.ts";
 
 export function lastEndOf({ digest, summary }: Session): number {
@@ -38,17 +39,15 @@ export function endedNeedOf(session: Session): Need | null {
   }
   // A sub-agent asks its parent.
   const question = header.parent ? null : lastQuestionOf(session);
-  return question
-    ? { kind: "question", event: "question", action: "Answer", detail: question, ...place }
-    : null;
+  return question && { kind: "question", event: "question", action: "Answer", ...place, ...question };
 }
 
-function lastQuestionOf(session: Session): string | null {
+function lastQuestionOf(session: Session): { detail: string; item?: number } | null {
   const { openQuestion, answer } = session.digest.lastLoop;
-  return (
-    (openQuestion && questionsOfCall(bodyOf(session, openQuestion).input)) ??
-    questionOf(bodyOf(session, answer).text)
-  );
+  const inCall = openQuestion && questionsOfCall(bodyOf(session, openQuestion.input).input);
+  if (inCall) return { detail: inCall, item: openQuestion.item };
+  const inReply = questionOf(bodyOf(session, answer).text);
+  return inReply ? { detail: inReply } : null;
 }
 
 /** A verdict names only the tool, and the person wants to know which command. */

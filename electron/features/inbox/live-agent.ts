@@ -11,9 +11,10 @@ import type { OpenSession } from "../../catalog/session/open-session.ts";
 import { failingCall } from "../../catalog/session/repeated-call.ts";
 import { outcomesOf } from "../../catalog/session/session.ts";
 import { asObject, asString } from "../../files/json-value.ts";
+import { questionsOfCall } from "../../sources/transcript/question-call.ts";
 import { isQuestionTool } from "../../sources/transcript/tool-view.ts";
 import type { OutlineItem } from "../../stores/outline.ts";
-import { lastWordsOf, questionsOfCall } from "./question.ts";
+import { lastWordsOf } from "./question.ts";
 
 const MAX_CALL_CHARS = 120;
 const MAX_PATH_CHARS = 40;

@@ -1,8 +1,7 @@
 import { excerpt } from "../../../shared/text/excerpt.ts";
-import { asArray, asObject, asString } from "../../files/json-value.ts";
+import { MAX_QUESTION_CHARS } from "../../sources/transcript/question-call.ts";
 
 const END_CHARS = 4000;
-const MAX_SHOWN_CHARS = 240;
 /** More than this after a question, and it was the writer's own way into an explanation. */
 const MAX_FOLLOWING_CHARS = 320;
 const MAX_CLOSING_CHARS = 260;
@@ -48,15 +47,7 @@ function withoutMarks(line: string): string {
 
 export function lastWordsOf(reply: string): string | null {
   const lines = paragraphsAtEnd(reply).at(-1)?.split("\n");
-  return lines ? excerpt(lines.map(withoutMarks).join(" "), MAX_SHOWN_CHARS) : null;
-}
-
-/** What a call to a tool for questions asks, without the choices. */
-export function questionsOfCall(input: unknown): string | null {
-  const asked = asArray(asObject(input).questions ?? [input])
-    .map(asObject)
-    .flatMap(({ question, title }) => asString(question ?? title) ?? []);
-  return excerpt(asked.join(" "), MAX_SHOWN_CHARS) || null;
+  return lines ? excerpt(lines.map(withoutMarks).join(" "), MAX_QUESTION_CHARS) : null;
 }
 
 /** The question with which a reply ends, if it ends by asking the person something. */
@@ -66,7 +57,7 @@ export function questionOf(reply: string): string | null {
   for (const paragraph of paragraphsAtEnd(reply).toReversed()) {
     const lines = paragraph.split("\n").filter((line) => line.trim());
     const question = questionIn(lines, closingChars > 0);
-    if (question) return excerpt(question, MAX_SHOWN_CHARS);
+    if (question) return excerpt(question, MAX_QUESTION_CHARS);
     // The choices, or a short last word, may follow the question.
     if (!LIST_ITEM.test(lines[0] ?? "")) closingChars += paragraph.length;
     if (closingChars > MAX_CLOSING_CHARS) break;

@@ -30,10 +30,15 @@ test.for([
   expect(await speakersIn("agent-a")).toEqual(speakers);
 });
 
-test("a script's lines stay apart in its headline", async () => {
+const questions = [{ header: "Soil", question: "Which soil?", options: [{ label: "Clay" }] }];
+
+test.for([
+  ["a script's lines, kept apart", "Bash", { command: "cd app\n\ngo test" }, "cd app ↵ go test"],
+  ["a question, without its choices", "AskUserQuestion", { questions }, "Which soil?"],
+])("a headline gives %s", async ([, name, input, expected]) => {
   const dir = scratchDir();
-  writeLog(join(dir, "s.jsonl"), ...log(user("Test"), call("c", "Bash", { command: "cd app\n\ngo test" })));
+  writeLog(join(dir, "s.jsonl"), ...log(user("Test"), call("c", name, input)));
   const { ask } = await openService([dir]);
   const { headline } = await ask("wholeItem", { key: "claude-code:s", address: { loop: 0, item: 1 } });
-  expect(headline).toBe("cd app ↵ go test");
+  expect(headline).toBe(expected);
 });

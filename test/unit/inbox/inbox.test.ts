@@ -270,6 +270,6 @@ describe("a question that Codex asked without waiting", () => {
     );
     writeLog(join(home, ".codex", codex.rolloutName()), ...lines);
     const { entries } = await inboxOf(home);
-    expect(entries).toMatchObject(details.map((detail) => ({ kind: "question", detail })));
+    expect(entries).toMatchObject(details.map((detail) => ({ kind: "question", detail, item: 1 })));
   });
 });
