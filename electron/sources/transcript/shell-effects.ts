@@ -12,9 +12,10 @@ import { simplified, type Step, stepsOf, stringsOf } from "./shell-steps.ts";
 
 const MAY_COMMIT_OR_OPEN = /\b(?:commit|merge|cherry-pick|revert|rebase|am|pull|create)\b/;
 const MAY_LIST = /\b(?:log|show)\b/;
-const SCRIPT_MAY_CHANGE = /g(?:it|h)(?:\.exe)? /;
-const OPENS_PULL_REQUEST = /create_pull_request$/;
-const PRINTS_ADDRESS = /^gh (pr (list|view|status)|api|search) .*(url|URL)/;
+const SCRIPT_MAY_CHANGE = /g(?:it|h|lab)(?:\.exe)? /;
+const OPENS_PULL_REQUEST = /create_(pull|merge)_request$/;
+const OPENS = /^(gh pr create|glab mr (create|new)|git push .*merge_request\.create)\b/;
+const PRINTS_ADDRESS = /^(gh (pr (list|view|status)|api|search) .*(url|URL)|glab (api|mr (list|view)) )/;
 const NOT_OPENED = /^(pull request create failed|GraphQL: No commits between|aborted: )/m;
 /** Its group is missing where a script computes the folder. */
 const WORKDIR = /\bworkdir["']?\s*:\s*(?:["']([^"'\n]*))?/g;
@@ -104,7 +105,7 @@ export class ShellEffects {
         this.#addCommits(one.item, [one.commit], one.staged);
     if (!plan && opens === 0) this.#watched.delete(callId);
     const linked = opens > 0 ? pullRequestsPrinted(text).slice(-opens) : [];
-    if (linked.length === 0 || /pull request .* already exists/.test(text)) return linked.at(-1);
+    if (linked.length === 0 || /(pull|merge) request .*already exists/.test(text)) return linked.at(-1);
     if (NOT_OPENED.test(text)) return undefined;
     item.pullRequests = linked;
     return linked.at(-1);
@@ -190,8 +191,8 @@ export class ShellEffects {
 
 /** None where a step prints a pull request's address whether or not one was opened. */
 function pullRequestsOpenedBy(steps: Step[]): number {
-  const lines = steps.map(({ words }) => (words[0] === "gh" ? words.join(" ") : ""));
-  const opens = (line = ""): boolean => /^gh pr create\b/.test(line);
+  const lines = steps.map(({ words }) => (/^g(h|lab|it)$/.test(words[0] ?? "") ? words.join(" ") : ""));
+  const opens = (line = ""): boolean => OPENS.test(line);
   const lists = (line: string, at: number): boolean =>
     PRINTS_ADDRESS.test(line) &&
     !(steps[at]?.isChained && opens(lines[at - 1]) && !line.startsWith("gh pr list"));

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { actionOf, failedActions, locationOf, MAY_CHANGE_FILES, pathsChangedBy } from "./powershell-files.ts";
 import type { Step } from "./shell-steps.ts";
 
-/** A literal path with an extension. Any other word may be a folder, a pattern or a variable. */
-const FILE = /^(?!-)[^$`*?{}~\n]*[^$`*?{}~\n/\\.]\.[A-Za-z]\w{0,9}$/;
+/** A literal path with an extension, or a file's usual name. Any other word may be a folder, a pattern or a variable. */
+const FILE =
+  /^(?!-)[^$`*?{}~\n]*(?:[^$`*?{}~\n/\\.]\.[A-Za-z]\w{0,9}|(?<![^/\\])(?:\.(?:env|editorconfig|git(?:attributes|modules|keep)|\w{1,20}(?:ignore|rc|-versions?))|[A-Z][a-z]{1,12}file|LICENSE|CODEOWNERS))$/;
 const ABSOLUTE = /^([\\/]|[A-Za-z]:)/;
 const SCRATCH = /^(\/(dev|(private\/)?(tmp|var\/folders))|[A-Za-z]:\/Users\/[^/]+\/AppData\/Local\/Temp)\//;
 const ON_A_DRIVE = /^[A-Za-z]:/;
@@ -12,7 +13,7 @@ const GIT_BASH_DRIVE = /^\/([a-z])(?=\/)/;
 const TEST = /^(\[\[?|test)$/;
 const COMPLAINT =
   /^(?:\S{0,40}\/)?(?:rm|mv|cp|sed|tee|fatal|(?:ba|z)?sh|\(eval\)):.{0,1100}(?:no such file|permission denied|not permitted|did not match any).*/gim;
-const WRITES = /\b(?:rm|mv|cp|tee)\b|>(?!&| ?\/dev\/null)/;
+const WRITES = /\b(?:rm|mv|cp|tee|restore)\b|checkout [^\n]{0,200}-- |>(?!&| ?\/dev\/null)/;
 const STREAM_EDITOR = /\b(?:sed|perl)\b/;
 const IN_PLACE = /^-(?:[a-zE0]{0,3}i|-in-place)/;
 const IN_PLACE_IN_LINE = new RegExp(`[\\s'"\\\\]${IN_PLACE.source.slice(1)}`);
@@ -46,6 +47,8 @@ export function mayWriteFiles(command: string): boolean {
 export function filesNamedBy(steps: Step[], start: string | undefined, output = ""): NamedFiles {
   const complaints = output.match(COMPLAINT)?.slice(0, MAX_COMPLAINTS).join("\n") ?? "";
   const missed = new Set(complaints.split(/[\s'"‘’`:]+/));
+  const isMissed = (word: string): boolean =>
+    word.includes(" ") ? complaints.includes(word) : missed.has(word);
   const named: NamedFiles = { written: [], staged: [], gitFolder: start, endFolder: start };
   const pushed: (string | undefined)[] = [];
   const isOnWindows = ON_A_DRIVE.test(start ?? "");
@@ -65,12 +68,12 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
     const files = (words: string[]): string[] =>
       words
         .filter((word) => word.length < MAX_PATH_CHARS && FILE.test(word) && !step.patterns?.includes(word))
-        .filter((word) => !(word.includes(" ") ? complaints.includes(word) : missed.has(word)))
+        .filter((word) => !isMissed(word))
         .flatMap((word) => placeOf(folder, word) ?? []);
     isConditional = TEST.test(program) || (isConditional && step.isChained);
     if (!isConditional && !isInDoubt)
       named.written.push(
-        ...files([...step.redirects, ...(action ? pathsChangedBy(step) : targetsOf(step.words))]),
+        ...files([...step.redirects, ...(action ? pathsChangedBy(step) : targetsOf(step.words, isMissed))]),
       );
     if (program === "pushd") pushed.push(named.endFolder);
     if (program === "popd") named.endFolder = pushed.pop();
@@ -80,6 +83,7 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
     }
     if (program !== "git") continue;
     if (rest[0] === "add") named.staged.push(...files(rest));
+    if (rest[0] === "commit") named.staged.push(...files(afterDashes(rest)));
     if (/^(commit|merge|cherry-pick|revert|rebase)$/.test(rest[0] ?? "")) named.gitFolder = folder;
     if (rest[0] === "log" || rest[0] === "show") named.logFolder = folder;
   }
@@ -136,17 +140,39 @@ function folderIn(words: string[]): string {
   return words.slice(Number(hasOption)).join(" ") || "~";
 }
 
-function targetsOf(words: string[]): string[] {
-  const [program, ...rest] = words[0] === "git" ? words.slice(1) : words;
+function afterDashes(words: string[]): string[] {
+  return words.includes("--") ? words.slice(words.indexOf("--") + 1) : [];
+}
+
+/** Where `cp` or `mv` puts those of its sources that it found. */
+function destinationsOf(operands: string[], isMissed: (word: string) => boolean): string[] {
+  const target = operands.at(-1) ?? "";
+  const sources = operands.slice(0, -1).filter((source) => !isMissed(source));
+  const isFolder = /\/$|^\.\.?$/.test(target);
+  return sources.map((source) => (isFolder ? posix.join(target, posix.basename(source)) : target));
+}
+
+function targetsOf(words: string[], isMissed: (word: string) => boolean): string[] {
+  const isGit = words[0] === "git";
+  const [program, ...rest] = isGit ? words.slice(1) : words;
   const has = (option: RegExp): boolean => rest.some((word) => option.test(word));
   const operands = rest.filter((word) => word !== "" && !word.startsWith("-"));
+  if (isGit && has(/^(--(cached|dry-run)|-[rf]*n[rf]*)$/)) return [];
   switch (program) {
     case "rm":
-    case "mv":
     case "tee":
-      return has(/^--(cached|dry-run)$/) ? [] : operands;
+      return operands;
+    case "mv":
+      return has(/^-\w*t/) ? operands : [...operands.slice(0, -1), ...destinationsOf(operands, isMissed)];
     case "cp":
-      return has(/^-\w*[rRat]/) ? [] : operands.slice(-1);
+      return has(/^-\w*[rRat]/) ? [] : destinationsOf(operands, isMissed);
+    case "checkout":
+      return isGit ? afterDashes(rest) : [];
+    case "restore":
+      // Its source may be a tag, such as `v1.x`.
+      return isGit && (has(/^(--worktree|-W)$/) || !has(/^(--staged|-S)$/))
+        ? operands.slice(Number(has(/^(--source|-s)$/)))
+        : [];
     case "sed":
     case "perl": {
       const scripts = rest.filter((word) => /^-\w*[ef]$/.test(word)).length;

@@ -270,6 +270,20 @@ test("a pull request that was open already is not the call's own", () => {
   expect(ran("gh pr create --fill && gh pr view --json url -q .url", url).pullRequests).toHaveLength(1);
 });
 
+test("GitLab's merge requests count as pull requests", () => {
+  const url = "https://example.com/a/b/-/merge_requests/7";
+  const pushed = `remote: View merge request for fix:   \nremote:   ${url}   \n`;
+  expect(ran("glab mr create --fill", `!7 Fix (fix)\n ${url}`).pullRequests).toEqual([{ number: 7, url }]);
+  expect(ran("git push -o merge_request.create", pushed).pullRequests).toEqual([{ number: 7, url }]);
+  expect(ran("git commit -m Fix && git push", pushed).pullRequests).toBeUndefined();
+  const refusal = "Another open merge request already exists for this source branch: !7";
+  expect(ran("git push; glab mr create --fill", pushed + refusal).pullRequests).toBeUndefined();
+});
+
+test("a commit's own paths are among its files", () => {
+  expect(ran('git commit -m "Fix cart" -- a.ts', MADE).committed).toEqual(["a.ts"]);
+});
+
 test("a command names the files that it writes and commits, but no scratch file or pattern", () => {
   const command = `cd web && sed -i '' 's/a.b/c.d/' a.ts && echo "x > y.ts" > b.md 2>/tmp/e.log; rm *.o "$F.ts"
     git add c.ts src && git commit -m "Fix cart"`;
@@ -284,6 +298,14 @@ test.each([
   ["pushd web && rm a.md && popd && rm b.md", "", ["web/a.md", "b.md"]],
   ["rm a.md b.md; ls b.md", "rm: cannot remove 'a.md': No such file\nls: b.md: No such file", ["b.md"]],
   ["git rm --cached a.md; [ -f b.md ] && rm b.md; [[ a > c.md ]]; cp -r d e.com; rm f.md", "", ["f.md"]],
+  ["mv a.md b.md; cp a.md c.md; rm d.md", "mv: cannot stat 'a.md': No such file or directory", ["d.md"]],
+  ["git rm -n a.md; git mv --dry-run a.md b.md; git restore --staged c.md; git checkout v1.x", "", undefined],
+  ["cp a.md web/b.md docs/; mv web/c.md .", "", ["docs/a.md", "docs/b.md", "web/c.md", "c.md"]],
+  [
+    "echo a >> .gitignore; cp b web/.env; rm -r Makefile .next .github",
+    "",
+    [".gitignore", "web/.env", "Makefile"],
+  ],
   ["npm test && rm a.md", "Exit code: 1\n", undefined],
   ["npm test && rm a.md", "Exit code: 0\n", ["a.md"]],
   ["sed -i -e s/a/b/ -e s/c/d.e a.md", "", ["a.md"]],
@@ -315,9 +337,17 @@ test("every way to write a file passes the quick test that spares other commands
   const spelled = options.flatMap((one) => [` ${one}`, `\t${one}`, ` '${one}'`, ` "${one}"`, ` \\\n${one}`]);
   const commands = [
     ...["sed", "perl"].flatMap((program) => spelled.map((option) => `${program}${option} s/a/b/ a.md`)),
-    ...["rm", "git rm", "mv b", "git mv b", "cp b", "ls | tee", "ls | tee -a"].map(
-      (start) => `${start} a.md`,
-    ),
+    ...[
+      "rm",
+      "git rm",
+      "mv b",
+      "git mv b",
+      "cp b",
+      "ls | tee",
+      "ls | tee -a",
+      "git restore -s v1.x",
+      "git checkout HEAD~ --",
+    ].map((start) => `${start} a.md`),
     ...[">", "> ", ">>", "2>", "&>", "&>> ", "2>&1 >", ">/dev/null 2>"].map((sign) => `ls ${sign}a.md`),
     "sed -ie s/a/b/ a.md",
     "bash -c 'sed --in-place s/a/b/ a.md'",
