@@ -87,6 +87,7 @@ describe("an entry leads with what to do", () => {
     ],
     ["a spent key", [go, apiError("403 Key limit exceeded (total limit)")], {}, "stopped Top up"],
     ["a spent trial", [go, apiError("429 Free allocated quota exceeded.")], {}, "stopped Top up"],
+    ["a spent budget", [go, apiError("400 Budget has been exceeded!")], {}, "stopped Top up"],
     ["no credit", [go, apiError("Credit balance is too low")], {}, "stopped Top up: out of credit"],
     [
       "a limit that lasts",

@@ -6,6 +6,23 @@ const EXPLANATION = "The cache is keyed by path, so a moved file misses it and i
 
 test.for([
   ["Done.\n\n**Want me to open the pull request?**", "Want me to open the pull request?"],
+  ["Would you like me to:\n1. **Fix** it\n2. Leave it", "Would you like me to: Fix it / Leave it"],
+  [
+    "I need two things from you:\n\n- the region\n- the name",
+    "I need two things from you: the region / the name",
+  ],
+  ["Shall I go on?\n- Yes, now\n- No, later", "Shall I go on?"],
+  ["Anything else before I write the plan?", "Anything else before I write the plan?"],
+  ["How about a cache here? It is small.", "How about a cache here?"],
+  ['Do you want it to read "Save?"', 'Do you want it to read "Save?"'],
+  ["It deletes every row. Reply **yes** to go ahead.", "Reply yes to go ahead."],
+  ["Please sign in there, then tell me.", "Please sign in there, then tell me."],
+  ["削除してもよろしいでしょうか。", "削除してもよろしいでしょうか。"],
+  ["Could it fail again? No. Nothing else calls it.", null],
+  ["- **Can it block?** Not any more.", null],
+  ["Tuned. The outcome? Half the time.", null],
+  ["Opened: [Why is it slow?](https://example.com/1)", null],
+  ["Untracked:\n\n    ?? a.txt\n\nI left it.", null],
   ["Which layout do you prefer?\n\n1. Flat\n2. Nested", "Which layout do you prefer?"],
   ["Should I also migrate the old rows? It takes a minute.", "Should I also migrate the old rows?"],
   [
@@ -72,6 +89,7 @@ test.for([
   ["Try again in 1 day 2 hours and 5 minutes.", "2027-03-29T00:35:00.000Z"],
   ["Please try again in 1m30.5s.", "2027-03-27T22:31:30.500Z"],
   ["Retry after 500 milliseconds.", "2027-03-27T22:30:00.500Z"],
+  ["Your quota will reset after 1h2m3s.", "2027-03-27T23:32:03.000Z"],
   ["Please try again in 250ms.", "2027-03-27T22:30:00.250Z"],
   ["retry after 30 seconds", "2027-03-27T22:30:30.000Z"],
   ["You've hit your limit · resets 11pm (UTC)", "2027-03-27T23:00:00.000Z"],

@@ -17,6 +17,13 @@ test.each([
 test.each([
   ["403 Key limit exceeded (daily limit)", "rate-limit"],
   ["API error (429): No capacity available for model m on the server", "provider-error"],
+  ["You have exhausted your capacity on this model.", "rate-limit"],
+  ["You're out of extra usage · resets 5am", "rate-limit"],
+  ["Too many tokens per day, please wait before trying again.", "rate-limit"],
+  ["too many tokens: total number of tokens in the prompt cannot exceed 9000", "context-overflow"],
+  ["Too many input tokens. Max input tokens: 9000", "context-overflow"],
+  ["The prompt (length 9100) is longer than the maximum model length of 9000.", "context-overflow"],
+  ["400 messages.429: a result is missing", "provider-error"],
   ["<400> InvalidParameter: Range of input length should be [1, 9000]", "context-overflow"],
 ])("%s is sorted as %s", (text, kind) => {
   expect(errorKind(text)).toBe(kind);
