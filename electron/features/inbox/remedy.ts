@@ -7,7 +7,7 @@ import { resetTimeOf } from "./reset-time.ts";
 const SIGNED_OUT =
   /\/login\b|unauthori[sz]ed|authenticat|\bauth ?error|(invalid|incorrect|missing|no) (x-)?api.?key|api.?key (is )?(not valid|invalid|missing)|(log|sign) ?in again|(token|login)\b.{0,40}\b(expired|revoked)/i;
 const OUT_OF_CREDIT =
-  /credit (balance|limit)|out of credits?|(any|available|included|more) credits|billing (details|hard limit)|budget (has been )?exceeded|no quota|insufficient.(quota|credits?|funds|balance)|exceeded your current quota|quota exceeded\. check your plan|payment required|key limit exceeded \(total|free allocated quota exceeded/i;
+  /credit (balance|limit)|out of credits?|(any|available|included|requires more) credits|billing (details|hard limit)|budget (has been )?exceeded|no quota|insufficient.(quota|credits?|funds|balance)|exceeded your current quota|quota exceeded\. check your plan|payment required|key limit exceeded \(total|free allocated quota exceeded/i;
 const TOO_LARGE = /request too large/i;
 const NOT_IN_PLAN = /^to use .{0,60}upgrade to/i;
 const GENERAL_LEAD = /^(The model call failed|A rate or usage limit was reached): /;
