@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { actionOf, failedActions, locationOf, MAY_CHANGE_FILES, pathsChangedBy } from "./powershell-files.ts";
+import { filesWrittenInPython, MAY_WRITE_IN_PYTHON, PYTHON } from "./python-files.ts";
 import type { Step } from "./shell-steps.ts";
 
 /** A literal path with an extension, or a file's usual name. Any other word may be a folder, a pattern or a variable. */
@@ -39,6 +40,7 @@ export function mayWriteFiles(command: string): boolean {
   return (
     WRITES.test(command) ||
     MAY_CHANGE_FILES.test(command) ||
+    (command.includes("python") && MAY_WRITE_IN_PYTHON.test(command)) ||
     (STREAM_EDITOR.test(command) && IN_PLACE_IN_LINE.test(command))
   );
 }
@@ -158,6 +160,8 @@ function targetsOf(words: string[], isMissed: (word: string) => boolean): string
   const has = (option: RegExp): boolean => rest.some((word) => option.test(word));
   const operands = rest.filter((word) => word !== "" && !word.startsWith("-"));
   if (isGit && has(/^(--(cached|dry-run)|-[rf]*n[rf]*)$/)) return [];
+  if (PYTHON.test(program ?? ""))
+    return rest.includes("-c") ? filesWrittenInPython(rest[rest.indexOf("-c") + 1] ?? "") : [];
   switch (program) {
     case "rm":
     case "tee":

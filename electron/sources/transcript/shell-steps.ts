@@ -22,6 +22,7 @@ export const MAX_COMMAND_CHARS = 100_000;
 const MAX_NESTED_SHELLS = 3;
 const HERE_DOCUMENT =
   /(?<!<)<<-?[ \t]*\\?(['"]?)((?<=['"])[^'"\n]{1,40}|[A-Za-z_][\w.-]{0,40})\1(.*)[^]*?(?:\n[ \t]*\2(?![^\s)"])|$)/;
+const READS_SCRIPT = /(?<![\w-])python[\d.]*(?: -)? ?$/;
 const MAY_HAVE_HERE_TEXT = /<<|@['"]/;
 /** What opens or closes a level, and the escapes, strings, comments and sums in which nothing does. */
 const MARK_IN_CODE = new RegExp(
@@ -118,7 +119,7 @@ export function stringsOf(script: string): string[] {
   );
 }
 
-/** A `<<` in quotes starts nothing, unless it is in a `$(…)` there. */
+/** A `<<` in quotes starts nothing, unless it is in a `$(…)` there. Python's script is kept, as if given with `-c`. */
 function withoutHereTexts(command: string): string {
   if (!MAY_HAVE_HERE_TEXT.test(command)) return command;
   const open: string[] = [];
@@ -132,7 +133,10 @@ function withoutHereTexts(command: string): string {
     const [mark, , , restOfLine, hereQuote] = found;
     if (mark === (isQuoted ? '"' : ")")) open.pop();
     else if (mark === '"' || mark === "(" || mark === "$(") open.push(mark);
-    kept += command.slice(from, found.index) + (restOfLine ?? (hereQuote ? " ''" : mark));
+    const before = command.slice(from, found.index);
+    const isScript = restOfLine !== undefined && READS_SCRIPT.test(before.slice(-20));
+    const script = isScript ? ` -c "${mark.slice(mark.indexOf("\n") + 1).replace(/["\\]/g, "\\$&")}"` : "";
+    kept += before + script + (restOfLine ?? (hereQuote ? " ''" : mark));
     from = marks.lastIndex;
   }
 }

@@ -325,6 +325,29 @@ test.each([
   expect(ran(command, output).shellWrites).toEqual(files);
 });
 
+test.each([
+  [
+    "p = 'a.md'\ns = open(p).read()\nopen(p, 'w').write(s)\np = \"b.md\"\nwith open(p, \"a\") as f:\n  f.write(s)",
+    ["a.md", "b.md"],
+  ],
+  ["p = pathlib.Path('a.md')\np.write_text('x')\nPath('b.md').write_bytes(b'')", ["a.md", "b.md"]],
+  [
+    "for p in ['a.md',\n    'b.md']:\n  s = ''\n  open(p, 'w')\n  if s:\n    open('c.md', 'w')",
+    ["a.md", "b.md"],
+  ],
+  ["import json; json.dump({}, open('a.md', 'w'))", ["a.md"]],
+  ["s = open('a.md').read()\nif s:\n  open('a.md', 'w')", undefined],
+  ["p = 'a.md'\nfor p in glob('*'):\n  open(p, 'w')\nopen(p, 'w')", undefined],
+  ["p = 'a.md'\nif x:\n  p = 'b.md'\nopen(p, 'w')\nopen(d + 'c.md', 'w')", undefined],
+  ["s = '''\nopen('a.md', 'w')\nrm b.md\n'''\nprint(\"open('c.md', 'w')\")", undefined],
+  ["os.chdir('web')\nopen('a.md', 'w')", undefined],
+])("a few lines of Python name the files that they write: %j", (script, files) => {
+  const inQuotes = `"${script.replaceAll('"', '\\"')}"`;
+  for (const given of [`- <<'EOF'\n${script}\nEOF`, `<<PY 2>&1\n${script}\nPY\nls`, `-c ${inQuotes}`])
+    expect(ran(`python3 ${given}`, "").shellWrites, given).toEqual(files);
+  expect(ran(`python3 tool.py <<EOF\n${script}\nEOF`, "").shellWrites).toBeUndefined();
+});
+
 test("on Windows a path as Git Bash writes it is on its drive, and the temporary folder is scratch", () => {
   const command = "rm /d/shop/a.md /c/Users/me/AppData/Local/Temp/b.md; cd /d/shop/web && rm c.md";
   const written = (project) => ran(command, "", "Bash", { project }).shellWrites;
