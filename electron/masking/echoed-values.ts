@@ -4,6 +4,8 @@ import { type Step, stepsOf } from "../sources/transcript/shell-steps.ts";
 /** `isSure` is false where another step may have printed the line. */
 export type EchoedValue = { variable: string; value: string; line: string; isSure: boolean };
 
+/** Each value is looked for in each line, past each expansion beside it. */
+const [MAX_LINES, MAX_PARTS] = [300, 41];
 const PRINTER = /^(?:echo|printf|printenv|Write-(?:Output|Host))$/i;
 const SILENT = /^(?:cd|source|\.|export|set|fi|done)$/;
 /** Its one group makes `split` give texts and expansions by turns. */
@@ -20,7 +22,7 @@ export function echoedValues(
   output: () => string,
 ): EchoedValue[] {
   const printed = stepsOf(command).flatMap(templatesOf);
-  const templates = printed.map((template) => template?.split(EXPANSION));
+  const templates = printed.map((template) => template?.split(EXPANSION, MAX_PARTS));
   const places = templates.flatMap((parts = [], position) =>
     parts.flatMap((part, at) => {
       const [, braced, bare, ofCmd] = WHOLE_VALUE.exec(part) ?? [];
@@ -29,7 +31,7 @@ export function echoedValues(
     }),
   );
   if (places.length === 0) return [];
-  const lines = output().trim().split(/\r?\n/);
+  const lines = output().trim().split(/\r?\n/, MAX_LINES);
   const isInOrder = lines.length === printed.length && !printed.includes(undefined);
   return places.flatMap(({ variable, parts, at, position }) => {
     const isSure = isInOrder || TELLING.test(textsOf(parts).join(""));

@@ -43,7 +43,8 @@ export class PlainWords {
     if (this.#secrets.size === 0 || TAG_FIELD.test(fieldName)) return [];
     const findWords = (this.#findWords ??= repeatFinder(this.#secrets.values()));
     const isSecretIn = (layer: string, word: Finding): boolean =>
-      isGivenAsValue(layer, word) || this.#printedLines.has(lineAround(layer, word));
+      isGivenAsValue(layer, word) ||
+      (this.#printedLines.size > 0 && this.#printedLines.has(lineAround(layer, word)));
     return findSecrets(text, [(layer) => findWords(layer).filter((word) => isSecretIn(layer, word))]);
   }
 }

@@ -34,7 +34,8 @@ const BARE_VALUE =
 /** What the command's other steps print: a path, a tag, or a setting with its name. */
 const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+(?:[=:][^=]|:$)|\.[a-z]{1,4}$/;
 /** Its one line of output is the password, even if that is a plain word. */
-const READS_ONLY_PASSWORD = /^(?!.*\b(?:echo|printf) )[^;&|\n]*password[^;&|\n]*(?:\| ?base64 -[\w-]+)?$/i;
+const READS_ONLY_PASSWORD =
+  /^(?!.*\b(?:echo|printf) )[^;&|\n]{0,300}password[^;&|\n]{0,300}(?:\| ?base64 -[\w-]+)?$/i;
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** The bare values that a call read or wrote under a secret's name, each as a setting with that name. */

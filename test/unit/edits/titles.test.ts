@@ -35,6 +35,10 @@ async function titleOf(lines, fields = {}, lastWords = "Done.") {
 
 test.each([
   [
+    "Stop linting src/**/*.ts in the nightly build",
+    [user("Stop linting src/**/*.ts in the **nightly** build")],
+  ],
+  [
     "Cache parsed templates",
     [user("Implement the following plan:\n\n# Plan: Cache parsed templates\n\nFirst…")],
   ],

@@ -6,7 +6,7 @@ export const MAX_PHRASE_CHARS = 100;
 const MAX_CUT_CHARS = 90;
 const MIN_CLAUSE_CHARS = 24;
 const NOT_PROSE =
-  /```[^]*?(?:```|$)|<\/?[a-z][^<>\n]*>|\[(?:Image|Pasted)[^\]\n]*\]|^[ \t]*(?:#+|[->*]|\d+\.)\s+|\*\*|:?`(?= )|`/gim;
+  /```[^]*?(?:```|$)|<\/?[a-z][^<>\n]*>|\[(?:Image|Pasted)[^\]\n]*\]|^[ \t]*(?:#+|[->*]|\d+\.)\s+|(?<!\/)\*\*(?!\/)|:?`(?= )|`/gim;
 /** Codex puts this before the title of a pull request. */
 const TOOL_TAG = /^\[codex\] /;
 /** A long line that runs on in lower case was wrapped, not ended. */
