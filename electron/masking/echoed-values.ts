@@ -12,6 +12,8 @@ const SILENT = /^(?:cd|source|\.|export|set|fi|done)$/;
 const EXPANSION = /(\$\{[^{}]*\}|\$\([^()]*\)|\$(?:env:)?\w+|%\w+%)/;
 /** One that gives a variable whole, if it is set. */
 const WHOLE_VALUE = /^(?:\$\{(\w+)(?::?[-=?].*)?\}|\$(?:env:)?(\w+)|%(\w+)%)$/;
+/** Codex says first how the command ran. */
+const TOOL_HEADING = /^(?:.*\n){0,8}?Output:\s/;
 /** With fewer letters of its own, a template fits any line. */
 const TELLING = /(?:\p{L}\P{L}*){3}/u;
 
@@ -31,11 +33,13 @@ export function echoedValues(
     }),
   );
   if (places.length === 0) return [];
-  const lines = output().trim().split(/\r?\n/, MAX_LINES);
-  const isInOrder = lines.length === printed.length && !printed.includes(undefined);
+  const lines = output().replace(TOOL_HEADING, "").trim().split(/\r?\n/, MAX_LINES);
+  const isForeseen = !printed.includes(undefined);
+  const isInOrder = isForeseen && lines.length === printed.length;
+  const varying = lines.filter((line) => !printed.includes(line));
   return places.flatMap(({ variable, parts, at, position }) => {
-    const isSure = isInOrder || TELLING.test(textsOf(parts).join(""));
-    return (isInOrder ? lines.slice(position, position + 1) : lines).flatMap((line) => {
+    const isSure = isForeseen || TELLING.test(textsOf(parts).join(""));
+    return (isInOrder ? lines.slice(position, position + 1) : varying).flatMap((line) => {
       const value = valueIn(line, parts, at) ?? "";
       return /^[^\s"]+$/.test(value) ? { variable, value, line, isSure } : [];
     });

@@ -3,7 +3,7 @@ import { CODE_PLACES } from "./code-places.ts";
 import { COMMAND_PLACES } from "./command-places.ts";
 import { fromBase64 } from "./decode.ts";
 import { type Finding, findingAt, matchAt, NEXT_LINE, rewound } from "./finding.ts";
-import { atSign, generated, isNoWord, password, type Place } from "./place.ts";
+import { atSign, generated, isNoWord, isTyped, password, type Place } from "./place.ts";
 import { PROSE_PLACES } from "./prose-places.ts";
 import { hasNameStem } from "./secret-names.ts";
 import {
@@ -122,12 +122,7 @@ const PLACES: Place[] = [
   ),
   generated("Laravel", "key", "base64:", raw`([A-Za-z\d+/]{43}=)`),
   atSign(
-    password(
-      "PgBouncer",
-      '" "',
-      raw`(?<=(?:^|\n|\t|→)"[\w.-]{1,63}" ")([^\s"]{6,200})"(?![^\r\n])`,
-      isNoWord,
-    ),
+    password("PgBouncer", '" "', raw`(?<=(?:^|\n|\t|→)"[\w.-]{1,63}" ")([^\s"]{6,200})"(?![^\r\n])`, isTyped),
   ),
   password("Basic", "Basic ", raw`([A-Za-z\d+/]{8,400}={0,2})`, (value) =>
     /^[\w.@+-]+:[!-~]{3,}$/.test(fromBase64(value)),

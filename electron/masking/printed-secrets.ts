@@ -24,7 +24,8 @@ const VARIABLE = /(?<=\$\{?|\$env:|\.)\w+|(?<![#\w])\w*_\w+/g;
 const PRINTS_FILE = /\b(?:cat|head|tail|sed -n|nl|Get-Content) [^\n|;&<>]{1,300}/g;
 const PRINTS_STORED =
   /\b(?:auth token|print-(?:access|identity)-token|get secrets? |secrets versions access|get-secret-value|secret show|op read|pass show|find-(?:generic|internet)-password|kv get|get-login-password|keys list|--with-decryption)/;
-const PRINTS_NEW = /\b(?:openssl rand|rails secret|pwgen|secrets\.token_\w+\(|randomBytes\()/;
+const PRINTS_NEW =
+  /^(?:openssl rand|(?:bin\/)?rails secret|pwgen)\b|\b(?:print|console\.log)\(.{0,60}(?:secrets\.token_\w+|randomBytes)\(/;
 const HEREDOC_FILE = /^(?=.*<<).*?(?:>|\btee )\s?["']?([^\s"'<>]+)/m;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)\n((?:[-+ @].*\n){0,100})/gm;
 const STORED: SecretName = { name: "secret", kind: "secret", sure: true };
@@ -35,7 +36,7 @@ const BARE_VALUE =
 const SOMETHING_ELSE = /^[~.]{0,2}\/[\w.-]+\/|^<|^[\w.-]+(?:[=:][^=]|:$)|\.[a-z]{1,4}$/;
 /** Its one line of output is the password, even if that is a plain word. */
 const READS_ONLY_PASSWORD =
-  /^(?!.*\b(?:echo|printf) )[^;&|\n]{0,300}password[^;&|\n]{0,300}(?:\| ?base64 -[\w-]+)?$/i;
+  /^(?:cat|op read|pass show|kubectl get secrets?) [^;&|\n]{0,300}password[\w.}"']{0,10}(?: ?\| ?base64 -[\w-]+)?$/i;
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** The bare values that a call read or wrote under a secret's name, each as a setting with that name. */
@@ -126,7 +127,11 @@ function namePrintedBy(command: string): SecretName | undefined {
     (command.match(printer) ?? []).flatMap((step) => step.match(word) ?? []);
   const [named] = [
     ...wordsAfter(PRINTS_NAME, VARIABLE).flatMap(sureName),
-    ...wordsAfter(PRINTS_EXPRESSION, VARIABLE).flatMap(sureName),
+    // Of several, no one can tell which printed a line.
+    ...(command.match(PRINTS_EXPRESSION)?.length === 1
+      ? wordsAfter(PRINTS_EXPRESSION, VARIABLE)
+      : []
+    ).flatMap(sureName),
     ...wordsAfter(PRINTS_FILE, /[^\s"']+/g).flatMap((path) => nameOfFile(path) ?? []),
   ];
   return named ?? (PRINTS_STORED.test(command) || PRINTS_NEW.test(command) ? STORED : undefined);

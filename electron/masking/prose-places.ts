@@ -6,6 +6,8 @@ const raw = String.raw;
 const VALUE = raw`["'\x60*“「]{0,3}((?:(?!\\[nrt])[!#-&(-+\--_a-~]){5,200}[\w!#$%&@^=+?])`;
 const IS = raw`["'*]{0,3}(?:(?: [A-Za-zÀ-ÿ']{1,14}){1,4}(?= (?:ist|lautet|est?|é|is)[: ]))? ?(?:[:=：]|(?:是|为|為|は|는|ist|lautet|es|é|est|is)[:：]?|(?<![!-~])) ?`;
 const ACCOUNT_WORD = raw`(?:[Ll]og ?[Ii]n|[Ss]ign[ _]?(?:[Ii]n|[Uu]p)|[Rr]egister|[Aa]uth(?!or)|[Aa]dmin|[Uu]ser|[Aa]ccount)`;
+/** The service whose key it is, and not a kind of key that is no secret. */
+const OWNER = "(?!publi|cache|primary|foreign|idempotency|sort|partition|ssh|SSH|gpg|GPG)[A-Za-z]{2,14} ";
 const OTHER_SCRIPTS = "密码|密碼|口令|密钥|密鑰|秘钥|令牌|パスワード|비밀번호|[Пп]ароль|ПАРОЛЬ";
 const LATIN_WORDS = [
   "passwort",
@@ -62,7 +64,7 @@ export const PROSE_PLACES: Place[] = [
   generated(
     "key",
     "key",
-    raw`(?:[Mm]y|[Yy]our|[Oo]ur|new) (?!public|cache)(?:[A-Za-z]{2,14} )?(?:API |api )?key`,
+    raw`(?:(?:[Mm]y|[Oo]ur) ${OWNER}|(?:[Mm]y|[Yy]our|[Oo]ur|new) )(?:API |api )?key`,
     raw`(?: is:? |:?\s{1,12}|[, ][^\n]{1,80}\n{1,2}(?=\S+(?:\n|$)))["'\x60]?([\w-]{20,200})(?![\w./])`,
   ),
 ];

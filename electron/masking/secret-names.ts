@@ -43,7 +43,7 @@ const NEUTRAL_ENDING =
 const ABOUT =
   /\b(?:ids?|name|path|file|dir|url|uri|address|endpoint|type|count|len|length|limit|usage|hash|sha|digest|fingerprint|ref|arn|prefix|env|var|field|label|version|commit)\b/;
 const PUBLIC =
-  /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|user signing|recv|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
+  /\b(?:public|pub|publishable|site|page|next|continuation|cursor|sync|cache|idempotency|partition|sort|foreign|object|dedupe?|row|host|gpg|recv|cancellation|lock|first|second|last) ?(?:keys?|tokens?|pass)$/;
 /** Charts and manifests give the name of a stored secret under these. */
 const STORED_SECRET = /\b(?:existing|image pull) secrets?$/;
 const PASS_OF_WORK = /\b(?:single|one|two|three|multi|third|final|render|forward|backward) pass$/;
@@ -53,6 +53,8 @@ export const hasNameStem = (name: string): boolean => ANY_STEM.test(name);
 export function secretName(name: string): SecretName | null {
   // An id may happen to end in "Pw" or "Key".
   if (name.length >= ID_CHARS && looksRandom(name.split(/[\W_]/).at(-1) ?? "", ID_CHARS)) return null;
+  // Git has only the id of a key under this name.
+  if (name === "user.signingkey") return null;
   const spelled = wordsOf(name).join(" ").toLowerCase();
   const words = spelled.replace(NEUTRAL_ENDING, "");
   if (PUBLIC.test(words) || STORED_SECRET.test(words) || PASS_OF_WORK.test(words)) return null;

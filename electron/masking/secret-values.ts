@@ -24,10 +24,10 @@ const UNMISTAKABLE =
 const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%^&*])|^\$(?:env:|[{(])|\$\{|\{\{|[#%]\{(?:[@\w.]*[}[(]|[@a-z_.]*(?: |$))|^%\w+%$|^%[-+#.\d]*[a-z]\W*$|%[sqv](?:$|[ /:])|^%\(\w+\)|^\{[A-Za-z_.[\]]*\d?\]?(?:!r)?\}|^<[a-zA-Z][\w .:/|()-]*>?$|^\+\w{1,40}\+$|^<<|^\(?\.[*+]|^\[[\w .:-]*\]?$|^@\w+@$|^__\w+__$|\*{3}|•|[xX]{5}|\.\.\.|REDACTED|\[masked|^!(?:Ref|Sub|Get|vault|secret)|^ENC\[/;
 const LOCATION =
-  /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:id|name)=\w|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,7}\d?$/;
-/** What a validation rule, a table's schema or a package's manifest has under a name, and a header's own name. */
-const DECLARATION =
-  /^(?:required|nullable|sometimes)\||^n?(?:var)?char\(\d+\)|^(?:workspace|npm):|^x(?:-[a-z]+){1,4}-(?:key|token|secret)$/i;
+  /^(?:~|\.{1,2})\/|^[A-Za-z]:\\|^[a-z][a-z\d+]{1,15}:\/\/|^arn:|^sha\d+[:-]|^(?:id|name)=\w|^[\w./-]+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|[jt]sx?|py|rs|sh)(?::\d+)*$|^[a-z][\w.-]*\/[\w./-]+\.(?:[a-z]{2,4}\d?|jsonl|parquet)$/;
+/** What a validation rule, a table's schema or a package's manifest has under a name. */
+const DECLARATION = /^(?:required|nullable|sometimes)\||^n?(?:var)?char\(\d+\)|^(?:workspace|npm):/i;
+const HEADER_NAME = /^X(?:-[A-Z][A-Za-z]+){1,4}-(?:Key|Token|Secret)$/;
 const MEASURE =
   /^(?:[-+~]?\d[\d,._]{0,9}(?:[kKmM%]|m?s|h|d)?|[v^~]?\d+(?:\.\d+){2}\S{0,20}|\d{4}-\d\d-\d\d\S*)$/;
 const ENV_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
@@ -146,7 +146,7 @@ export function isHarmless(value: string): boolean {
 
 function readsAsHarmless(value: string): boolean {
   if (REFERENCE.test(value) || LOCATION.test(value) || !/[\p{L}\d]/u.test(value)) return true;
-  if (DECLARATION.test(value)) return true;
+  if (DECLARATION.test(value) || HEADER_NAME.test(value)) return true;
   if (MEASURE.test(value) && !/^\d{4,}$/.test(value)) return true;
   if ((ENV_NAME.test(value) || /^\/[\w.@-]*(?:\/(?!.*=$)|$)/.test(value)) && wordShare(value) >= 0.65)
     return true;

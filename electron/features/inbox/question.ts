@@ -17,7 +17,7 @@ const PERSONAL =
   /\b(?:you|your|me|we|should|shall|want|prefer|or|ok)\b|(?<!^(?:how|where|why) (?:do|can) )\bI\b/i;
 const EXPLAINS = /^(?:so,? |but )?(?:why|how|what)\b(?! about)|^the \w+\?|^为什么/i;
 /** After a question, it shows that the writer has answered it. */
-const OWN_ANSWER = /^(?:(?:yes|no)[,.]|not any|because\b)/i;
+const OWN_ANSWER = /^(?:(?:yes|no)[,.](?! or\b)|not any|because\b)/i;
 /** Not inside a code span, from where an odd number of backticks would be left. */
 const SENTENCE_END =
   /(?<=[.!?][)"”]?)(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+(?=[^`]*(?:`[^`]*`[^`]*)*$)|(?<=[。？！])(?![」』”])/;
@@ -27,7 +27,7 @@ const ASKS =
 const ASIDE = /\S \((?![^()]*\b(?:you|your|me|we|I|should|shall|want|ok|okay|right)\b)[^()]*\?\)$/i;
 /** Asks without a question mark. An offer that starts "let me know if" needs no answer. */
 const REQUESTS =
-  /^(?:please )?(?:(?:let me know|tell me) (?:which|whether|how you|what you(?! think)|when you)|confirm (?:whether|which|and I|that .{1,100}, and I)|(?:pick|choose) one(?:[.:]| and I)|reply (?:with|["“]?yes)\b|send (?:it|them) over)|^please (?:confirm|choose|pick|provide|attach|describe|clarify|approve|advise|reply|(?:run and )?paste|review\b.*\bbefore (?:I|we))\b|^please .{1,200}\b(?:then|and|or) tell me\b|^then reply\b|\bI need .{1,40} from you:$|^请(?:告诉我|确认|选择)|^(?:I['’]m )?waiting for you to\b|\buntil you (?:tell me|confirm|decide)\b|\b(?:I need|waiting for|awaiting) your (?:decision|confirmation|approval|answer|go-ahead|input)/i;
+  /^(?:please )?(?:(?:let me know|tell me) (?:which|whether|how you|what you(?! think)|when you)|confirm (?:whether|which|and I|that .{1,100}, and I)|(?:pick|choose) one(?:[.:]| and I)|reply (?:with )?["“`]?(?:yes|\w or \w)\b|send (?:it|them) over)|^please (?:confirm|choose|pick|provide|attach|describe|clarify|approve|advise|reply|(?:run and )?paste|review\b.*\bbefore (?:I|we))\b|^please .{1,200}\b(?:then|and|or) tell me\b(?! if\b)|^then reply\b|\bI need .{1,40} from you:$|^请(?:告诉我|确认|选择)|^(?:I['’]m )?waiting for you to\b|\buntil you (?:tell me|confirm|decide)\b|\b(?:I need|waiting for|awaiting) your (?:decision|confirmation|approval|answer|go-ahead|input)/i;
 /** Such as an emoji. */
 const BEFORE_WORDS = /^\P{L}+/u;
 const PLEASANTRY =
@@ -97,9 +97,8 @@ function questionIn(lines: string[], isFollowed: boolean): string | undefined {
         EXPLAINS.test(sentence) ||
         line.startsWith("#") ||
         (isItem && /^(does|is) (it|this)\b/i.test(sentence));
-      const isMeant =
-        !OWN_ANSWER.test(next) &&
-        (!isRhetorical || PERSONAL.test(sentence) || (following === 0 && !isFollowed && !isItem));
+      const hasLastWord = following === 0 && !isFollowed && !isItem;
+      const isMeant = PERSONAL.test(sentence) || hasLastWord || !(isRhetorical || OWN_ANSWER.test(next));
       if (
         ((ASKS.test(sentence) && !ASIDE.test(sentence) && isMeant) || REQUESTS.test(sentence)) &&
         !PLEASANTRY.test(sentence.replace(BEFORE_WORDS, ""))

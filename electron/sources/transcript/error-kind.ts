@@ -6,7 +6,7 @@ const RATE_LIMIT =
 const QUOTA =
   /exhausted your (capacity|daily quota)|quota exceeded for|per minute limit|too many tokens(, please wait| per day)|ThrottlingException|out of extra usage|premium request allowance/i;
 /** It may also be a count of tokens, the end of one, or a message's place in a list. */
-const STATUS_IN_TEXT = /(?<!\d,|\w[.[])\b429\b(?![,.]\d)/;
+const STATUS_IN_TEXT = /(?<!\d[,.]|(?:messages|contents|input)[.[])\b429\b(?![,.]\d)/;
 /** Google answers 429 also when its own servers are full. */
 const NO_CAPACITY = /no capacity available/i;
 // Each provider has words of its own for it.

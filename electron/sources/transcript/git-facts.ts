@@ -4,7 +4,7 @@ import { asString } from "../../files/json-value.ts";
 const MAX_URL_CHARS = 2000;
 /** `gh`, `glab` and GitLab's answer to a push print the address on a line of its own, which a tool may pass on in JSON. */
 const PRINTED_URL =
-  /(?:^(?:remote:)? {0,4}|\\n|")(https?:\/\/[^\s"\\]{1,500}\/(?:pull|merge_requests)\/\d+)(?= {0,20}\r?$|\\[rn]|")/gm;
+  /(?:^(?:remote: {1,4}| )?|\\n|")(https?:\/\/[^\s"\\]{1,500}\/(?:pull|merge_requests)\/\d+)(?= {0,20}\r?$|\\[rn]|")/gm;
 
 /** Git calls a detached head `HEAD`. */
 export function asBranch(value: unknown): string | null {

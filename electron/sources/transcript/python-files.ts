@@ -1,6 +1,7 @@
 // Agents often edit with a few lines of Python: read a file, replace some of it, and write it back.
 
 export const PYTHON = /^python[\d.]*$/;
+export const TRACEBACK = "Traceback (most recent call last)";
 export const MAY_WRITE_IN_PYTHON = /write_(?:text|bytes)\(|, ?(?:mode=)?\\?["'][wa]b?\\?["']/;
 
 const LONG_STRING = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)/g;
@@ -8,7 +9,7 @@ const LONG_STRING = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)/g;
 const STATEMENT = /^([ \t]*)(for \w+ in [[(][^\])]{0,2000}[\])]:|[^\s;][^\n;]*)|; *([^\n;]+)/gm;
 const LITERAL = /^\s*(["'])([^"'\\\n]+)\1\s*$/;
 const AS_PATH = /(?:pathlib\.)?Path\(([^()]*)\)/g;
-const BINDS = /^(\w+) *= *(.*)|^for ([\w, ]{1,100}) in (?:[[(](.*)[\])]:$)?/s;
+const BINDS = /^(\w+) *(?:= *(.*)|[+/]=)|^for ([\w, ]{1,100}) in (?:[[(](.*)[\])]:$)?/s;
 /** No quote stands before it, so it is not in a string. */
 const WRITES =
   /^(?!if )[\w .,(={}]{0,60}?\bopen\(([^,()]+), ?(?:mode=)?["'][wa]b?["']|^([^\s(]+)\.write_(?:text|bytes)\(/;
@@ -37,6 +38,7 @@ function* statementsOf(script: string): Generator<{ text: string; isSure: boolea
     const text = (first ?? further).replace(AS_PATH, "$1");
     indent = lead ?? indent;
     if (indent === "") isInLoop = text.startsWith("for ");
+    else if (/\b(?:continue|break)$/.test(text)) isInLoop = false;
     blockIndent = indent === "" ? undefined : (blockIndent ?? indent);
     yield { text, isSure: indent === "" || (isInLoop && indent === blockIndent) };
   }

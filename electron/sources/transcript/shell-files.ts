@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { actionOf, failedActions, locationOf, MAY_CHANGE_FILES, pathsChangedBy } from "./powershell-files.ts";
-import { filesWrittenInPython, MAY_WRITE_IN_PYTHON, PYTHON } from "./python-files.ts";
+import { filesWrittenInPython, MAY_WRITE_IN_PYTHON, PYTHON, TRACEBACK } from "./python-files.ts";
 import type { Step } from "./shell-steps.ts";
 
 /** A literal path with an extension, or a file's usual name. Any other word may be a folder, a pattern or a variable. */
@@ -13,7 +13,7 @@ const ON_A_DRIVE = /^[A-Za-z]:/;
 const GIT_BASH_DRIVE = /^\/([a-z])(?=\/)/;
 const TEST = /^(\[\[?|test)$/;
 const COMPLAINT =
-  /^(?:\S{0,40}\/)?(?:rm|mv|cp|sed|tee|fatal|(?:ba|z)?sh|\(eval\)):.{0,1100}(?:no such file|permission denied|not permitted|did not match any).*/gim;
+  /^(?:\S{0,40}\/)?(?:rm|mv|cp|sed|tee|fatal|error|(?:ba|z)?sh|\(eval\)):.{0,1100}(?:no such file|permission denied|not permitted|did not match any).*/gim;
 const WRITES = /\b(?:rm|mv|cp|tee|restore)\b|checkout [^\n]{0,200}-- |>(?!&| ?\/dev\/null)/;
 const STREAM_EDITOR = /\b(?:sed|perl)\b/;
 const IN_PLACE = /^-(?:[a-zE0]{0,3}i|-in-place)/;
@@ -65,7 +65,10 @@ export function filesNamedBy(steps: Step[], start: string | undefined, output = 
     const [name = "", ...rest] = step.words;
     const action = step.powerShell && actionOf(name);
     const program = action ?? name;
-    const isInDoubt = step.powerShell?.isInBlock === true || failed.has(action);
+    const isInDoubt =
+      step.powerShell?.isInBlock === true ||
+      failed.has(action) ||
+      (PYTHON.test(name) && output.includes(TRACEBACK));
     const folder = step.folder === undefined ? named.endFolder : placeOf(named.endFolder, step.folder);
     const files = (words: string[]): string[] =>
       words

@@ -184,6 +184,9 @@ test("a short plain password is masked in quotes after a word about secrets", as
 
 test.each([
   ["echo $DB_PASSWORD", "¤"],
+  ["echo $DB_PASSWORD", "Wall time: 0.1 seconds\nOutput:\n¤"],
+  ["echo $DB_PASSWORD", "Output: ¤"],
+  ["echo Looking; printenv JWT_SECRET", "WARN the file is old\nLooking\n¤\nShell cwd was reset to /app"],
   ["echo $DB_USER $DB_PASSWORD", "app ¤"],
   ["echo $DB_PASSWORD $DB_HOST $UNSET_PORT done", "¤ db 5432 done"],
   ['echo "$DB_USER:$DB_PASSWORD@$DB_HOST"', "app:¤@db.internal"],
@@ -222,6 +225,10 @@ test.each([
   ['echo "state: ${DB_PASSWORD:+present}"', "state: present"],
   ['echo "state: ${DB_PASSWORD:-missing}"', "state: missing"],
   ['echo "length ${#DB_PASSWORD}"', "length 1024"],
+  ['node -e "console.log(typeof auth.hashPassword)"', "function"],
+  ["kubectl get secret db-password -o jsonpath={.metadata.namespace}", "production"],
+  ['python -c "print(tok.pad_token); print(model.name)"', "None\nWren2.5-7B-Instruct"],
+  ["export S=$(openssl rand -hex 32); docker run -d app", madeUp("id", 64, "0123456789abcdef")],
   ["echo 'it reads $DB_PASSWORD'", "it reads $DB_PASSWORD"],
 ])("%s prints no secret", async (command, output) => {
   expect(await everythingShown(user("go"), bash(command, output))).not.toContain("masked]");

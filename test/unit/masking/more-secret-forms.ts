@@ -370,6 +370,9 @@ base64:«§Kq7wZ2xTb9m=»
 "reader" "«P0olingCedar»"
 bundle config set --global gems.example.com ann:«maple2021»
 #0 /srv/a.php(9): PDO->__construct('mysql:host=db;d...', 'ann', '«maple_2021»')
+USER_SIGNING_KEY=§
+API_KEY=«x-prod-inner-secret»
+DB_PASSWORD=«sun/shine.forever»
 - name: DB_PASSWORD⏎  value: «M4pleGrove»
  - name: API_TOKEN⏎-  value: §⏎+  value: §
  variable "db_password" {⏎-  default = "«maple2021»"⏎+  default = "«birch2022»"

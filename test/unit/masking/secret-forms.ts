@@ -398,6 +398,9 @@ user.signingkey=4B1E9C7A02D3F586
 <Chip token="color.accent.strong700" />
 The password is Argon2id before it is stored.
 "Name" "Value"
+"Content-Type" "application/json"
+Add the new primary key to the table, migration:⏎20260115093000_AddUserIdToOrders
+new idempotency key: 3f9c1d7e-52ab-4c08-9e61-b7a40d2f85c3
 WARN invalid token request_id=3f9c1d7e-52ab-4c08-9e61-b7a40d2f85c3 status=401
 {"Key": "exports/2026/03/items-0007.parquet", "Size": 512}
 const APIKeyHeader = "X-Store-Api-Key"

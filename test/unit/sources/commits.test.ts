@@ -267,6 +267,8 @@ test("a pull request that was open already is not the call's own", () => {
   const refusal = `a pull request for branch "a" into branch "main" already exists:\n${url}`;
   expect(ran("gh pr create --fill", refusal).pullRequests).toBeUndefined();
   expect(ran("gh pr create --fill || gh pr list --json url -q '.[].url'", url).pullRequests).toBeUndefined();
+  const quoted = `${url}\n    https://example.com/a/b/pull/3`;
+  expect(ran("gh pr create --fill && git log -1", quoted).pullRequests).toEqual([{ number: 12, url }]);
   expect(ran("gh pr create --fill && gh pr view --json url -q .url", url).pullRequests).toHaveLength(1);
 });
 
@@ -306,6 +308,8 @@ test.each([
     "",
     [".gitignore", "web/.env", "Makefile"],
   ],
+  ["git restore a.md; ls", "error: pathspec 'a.md' did not match any file(s) known to git", undefined],
+  [`python3 -c "assert 0; open('a.md', 'w')"; ls`, "Traceback (most recent call last):", undefined],
   ["npm test && rm a.md", "Exit code: 1\n", undefined],
   ["npm test && rm a.md", "Exit code: 0\n", ["a.md"]],
   ["sed -i -e s/a/b/ -e s/c/d.e a.md", "", ["a.md"]],
@@ -340,6 +344,8 @@ test.each([
   ["p = 'a.md'\nfor p in glob('*'):\n  open(p, 'w')\nopen(p, 'w')", undefined],
   ["p = 'a.md'\nif x:\n  p = 'b.md'\nopen(p, 'w')\nopen(d + 'c.md', 'w')", undefined],
   ["s = '''\nopen('a.md', 'w')\nrm b.md\n'''\nprint(\"open('c.md', 'w')\")", undefined],
+  ["for p in ['a.md']:\n  if p in done: continue\n  open(p, 'w')", undefined],
+  ["p = 'a.md'\np += '.bak'\nopen(p, 'w')", undefined],
   ["os.chdir('web')\nopen('a.md', 'w')", undefined],
 ])("a few lines of Python name the files that they write: %j", (script, files) => {
   const inQuotes = `"${script.replaceAll('"', '\\"')}"`;

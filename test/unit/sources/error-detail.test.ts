@@ -23,6 +23,7 @@ test.each([
   ["too many tokens: total number of tokens in the prompt cannot exceed 9000", "context-overflow"],
   ["Too many input tokens. Max input tokens: 9000", "context-overflow"],
   ["The prompt (length 9100) is longer than the maximum model length of 9000.", "context-overflow"],
+  ["API Error[429]: slow", "rate-limit"],
   ["400 messages.429: a result is missing", "provider-error"],
   ["<400> InvalidParameter: Range of input length should be [1, 9000]", "context-overflow"],
 ])("%s is sorted as %s", (text, kind) => {
