@@ -1,4 +1,5 @@
 // `echo "using $API_TOKEN for staging"` says where in its output the variable's value stands.
+// So does any step under `set -x`, which the shell repeats with its variables filled in.
 import { type Step, stepsOf } from "../sources/transcript/shell-steps.ts";
 
 /** `isSure` is false where another step may have printed the line. */
@@ -12,10 +13,14 @@ const SILENT = /^(?:cd|source|\.|export|set|fi|done)$/;
 const EXPANSION = /(\$\{[^{}]*\}|\$\([^()]*\)|\$(?:env:)?\w+|%\w+%)/;
 /** One that gives a variable whole, if it is set. */
 const WHOLE_VALUE = /^(?:\$\{(\w+)(?::?[-=?].*)?\}|\$(?:env:)?(\w+)|%(\w+)%)$/;
+const ONE_WORD = /^[^\s"]+$/;
 /** Codex says first how the command ran. */
 const TOOL_HEADING = /^(?:.*\n){0,8}?Output:\s/;
 /** With fewer letters of its own, a template fits any line. */
 const TELLING = /(?:\p{L}\P{L}*){3}/u;
+const TRACES = /\b(?:set|(?:ba|z|da|k)?sh)(?: -\w{1,9}){0,3} (?:-[a-z]{0,9}x|-o xtrace)/;
+/** Zsh adds the script's name and line. */
+const TRACE_MARK = /^\++(?:\S{1,200}:\d+>)? /;
 
 /** The values of the variables that a command line printed, of those whose name is wanted. */
 export function echoedValues(
@@ -26,14 +31,10 @@ export function echoedValues(
   const printed = stepsOf(command).flatMap(templatesOf);
   const templates = printed.map((template) => template?.split(EXPANSION, MAX_PARTS));
   const places = templates.flatMap((parts = [], position) =>
-    parts.flatMap((part, at) => {
-      const [, braced, bare, ofCmd] = WHOLE_VALUE.exec(part) ?? [];
-      const variable = braced ?? bare ?? ofCmd;
-      return variable && isWanted(variable) ? { variable, parts, at, position } : [];
-    }),
+    variablesIn(parts, isWanted).map((place) => ({ ...place, parts, position })),
   );
   if (places.length === 0) return [];
-  const lines = output().replace(TOOL_HEADING, "").trim().split(/\r?\n/, MAX_LINES);
+  const lines = linesOf(output());
   const isForeseen = !printed.includes(undefined);
   const isInOrder = isForeseen && lines.length === printed.length;
   const varying = lines.filter((line) => !printed.includes(line));
@@ -41,9 +42,46 @@ export function echoedValues(
     const isSure = isForeseen || TELLING.test(textsOf(parts).join(""));
     return (isInOrder ? lines.slice(position, position + 1) : varying).flatMap((line) => {
       const value = valueIn(line, parts, at) ?? "";
-      return /^[^\s"]+$/.test(value) ? { variable, value, line, isSure } : [];
+      return ONE_WORD.test(value) ? { variable, value, line, isSure } : [];
     });
   });
+}
+
+/** The same for the values that the shell's trace shows. */
+export function tracedValues(
+  command: string,
+  isWanted: (variable: string) => boolean,
+  output: () => string,
+): EchoedValue[] {
+  if (!TRACES.test(command)) return [];
+  const traced = linesOf(output())
+    .filter((line) => TRACE_MARK.test(line))
+    .map((line) => ({ line, words: stepsOf(line.replace(TRACE_MARK, ""))[0]?.words ?? [] }));
+  return stepsOf(command).flatMap((step) => {
+    const template = step.words.join(" ").split(EXPANSION, MAX_PARTS);
+    return variablesIn(template, isWanted).flatMap(({ variable, at }) => {
+      const found = traced.flatMap(({ line, words }) => {
+        const value = valueIn(words.join(" "), template, at) ?? "";
+        return words.length === step.words.length && ONE_WORD.test(value) ? { variable, value, line } : [];
+      });
+      return found.map((one) => ({ ...one, isSure: found.length === 1 }));
+    });
+  });
+}
+
+function variablesIn(
+  parts: string[],
+  isWanted: (variable: string) => boolean,
+): { variable: string; at: number }[] {
+  return parts.flatMap((part, at) => {
+    const [, braced, bare, ofCmd] = WHOLE_VALUE.exec(part) ?? [];
+    const variable = braced ?? bare ?? ofCmd;
+    return variable && isWanted(variable) ? { variable, at } : [];
+  });
+}
+
+function linesOf(output: string): string[] {
+  return output.replace(TOOL_HEADING, "").trim().split(/\r?\n/, MAX_LINES);
 }
 
 /** A template for each line that a step prints, or `undefined` for output that cannot be foreseen. */

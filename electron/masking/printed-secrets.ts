@@ -5,7 +5,7 @@ import { stringsOf } from "../sources/transcript/shell-steps.ts";
 import { isShellTool, viewOfCall } from "../sources/transcript/tool-view.ts";
 import type { BodyLoader } from "../stores/body-loader.ts";
 import { type Content, isLineRef, type OutlineItem } from "../stores/outline.ts";
-import { echoedValues } from "./echoed-values.ts";
+import { echoedValues, tracedValues } from "./echoed-values.ts";
 import { PRINTED_IN } from "./plain-words.ts";
 import { type SecretName, secretName } from "./secret-names.ts";
 import { looksChosen, looksRandom } from "./secret-values.ts";
@@ -56,7 +56,11 @@ export function printedBy(command: string, output: () => string): string[] {
   const start = command.slice(0, MAX_COMMAND_CHARS);
   const heredocFile = start.includes("<<") && HEREDOC_FILE.exec(start)?.[1];
   const named = namePrintedBy(start);
-  const echoed = named ? echoedValues(start, (variable) => sureName(variable).length > 0, output) : [];
+  const isSecret = (variable: string): boolean => sureName(variable).length > 0;
+  const echoed = [
+    ...(named ? echoedValues(start, isSecret, output) : []),
+    ...tracedValues(start, isSecret, output),
+  ];
   return [
     ...bareSettings(named, output, command),
     ...echoed.flatMap(({ variable, value, line, isSure }) =>

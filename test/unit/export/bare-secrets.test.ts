@@ -213,6 +213,24 @@ test.each([
   }
 });
 
+test.each([
+  ['set -x; ./login app "$DB_PASSWORD" $DB_HOST', "+ ./login app ¤ db\nconnected"],
+  ['set -euxo pipefail; if [ -n "$DB_PASSWORD" ]; then ./go; fi', "+ '[' -n ¤ ']'\n+ ./go"],
+  ["bash -x -c 'echo \"$DB_PASSWORD\" | ./login'", "+ echo ¤\n+ ./login\nconnected"],
+  ["set -e -o xtrace\n./login $DB_USER\n./login app $SMTP_PASS", "+ ./login app\n++ ./login app ¤"],
+  ["zsh -xc './login $PGPASSWORD'", "+zsh:1> ./login ¤"],
+])("the value that the trace of %s shows is masked, and nothing beside it", async (command, output) => {
+  for (const secret of ["sunshine", "'Tr0ub4dor&3x'", SECRET]) {
+    const traced = bash(
+      command,
+      output.replace("¤", () => secret),
+    );
+    const shown = await everythingShown(user("go"), traced);
+    expect(shown).not.toContain(secret.slice(1, 8));
+    expect(shown).toContain(output.replace("¤", secret.replace(/[^']+/, "[masked]")));
+  }
+});
+
 test("a check that is meant to hide a token, and prints it, is masked", async () => {
   const check = bash('echo "state: ${API_TOKEN:+set}${API_TOKEN:-unset}"', `state: set${SECRET}`);
   expect(await everythingShown(user("go"), check)).not.toContain(SECRET);
@@ -224,6 +242,8 @@ test.each([
   ["echo $DB_USER $DB_PASSWORD; ./check", "app\nnothing configured"],
   ['echo "state: ${DB_PASSWORD:+present}"', "state: present"],
   ['echo "state: ${DB_PASSWORD:-missing}"', "state: missing"],
+  ["set -x; ./login $DB_PASSWORD staging", "+ ./login staging"],
+  ['set -x; [ -n "$DB_PASSWORD" ] && ./deploy staging', "+ '[' -n '' ']'"],
   ['echo "length ${#DB_PASSWORD}"', "length 1024"],
   ['node -e "console.log(typeof auth.hashPassword)"', "function"],
   ["kubectl get secret db-password -o jsonpath={.metadata.namespace}", "production"],
