@@ -54,18 +54,20 @@ export function tracedValues(
   output: () => string,
 ): EchoedValue[] {
   if (!TRACES.test(command)) return [];
+  const places = stepsOf(command).flatMap(({ words }) => {
+    const parts = words.join(" ").split(EXPANSION, MAX_PARTS);
+    return variablesIn(parts, isWanted).map((place) => ({ ...place, parts, wordCount: words.length }));
+  });
+  if (places.length === 0) return [];
   const traced = linesOf(output())
     .filter((line) => TRACE_MARK.test(line))
     .map((line) => ({ line, words: stepsOf(line.replace(TRACE_MARK, ""))[0]?.words ?? [] }));
-  return stepsOf(command).flatMap((step) => {
-    const template = step.words.join(" ").split(EXPANSION, MAX_PARTS);
-    return variablesIn(template, isWanted).flatMap(({ variable, at }) => {
-      const found = traced.flatMap(({ line, words }) => {
-        const value = valueIn(words.join(" "), template, at) ?? "";
-        return words.length === step.words.length && ONE_WORD.test(value) ? { variable, value, line } : [];
-      });
-      return found.map((one) => ({ ...one, isSure: found.length === 1 }));
+  return places.flatMap(({ variable, parts, at, wordCount }) => {
+    const found = traced.flatMap(({ line, words }) => {
+      const value = valueIn(words.join(" "), parts, at) ?? "";
+      return words.length === wordCount && ONE_WORD.test(value) ? { variable, value, line } : [];
     });
+    return found.map((one) => ({ ...one, isSure: found.length === 1 }));
   });
 }
 

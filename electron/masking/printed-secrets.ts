@@ -129,13 +129,11 @@ function bareSettings(named: SecretName | undefined, text: () => string, command
 function namePrintedBy(command: string): SecretName | undefined {
   const wordsAfter = (printer: RegExp, word: RegExp): string[] =>
     (command.match(printer) ?? []).flatMap((step) => step.match(word) ?? []);
+  const [expression = "", another] = command.match(PRINTS_EXPRESSION) ?? [];
   const [named] = [
     ...wordsAfter(PRINTS_NAME, VARIABLE).flatMap(sureName),
     // Of several, no one can tell which printed a line.
-    ...(command.match(PRINTS_EXPRESSION)?.length === 1
-      ? wordsAfter(PRINTS_EXPRESSION, VARIABLE)
-      : []
-    ).flatMap(sureName),
+    ...(another ? [] : (expression.match(VARIABLE) ?? [])).flatMap(sureName),
     ...wordsAfter(PRINTS_FILE, /[^\s"']+/g).flatMap((path) => nameOfFile(path) ?? []),
   ];
   return named ?? (PRINTS_STORED.test(command) || PRINTS_NEW.test(command) ? STORED : undefined);
